@@ -1,0 +1,128 @@
+// Package mpibind loads an MPI library at run time and calls it. A process
+// loads one library, and makes every call from one locked thread.
+package mpibind
+
+/*
+#cgo CFLAGS: -std=gnu11 -Wall
+#cgo LDFLAGS: -ldl
+#include <dlfcn.h>
+#include <stdlib.h>
+#include "mpibind.h"
+
+*/
+import "C"
+
+import (
+	_ "embed"
+	"fmt"
+	"path/filepath"
+	"unsafe"
+
+	"commbench/mpibind/abi"
+)
+
+// Header is the text of mpibind.h. Go's build cache does not see one package's header change
+// under another, but it rebuilds the importers of a package whose content changed.
+//
+//go:embed mpibind.h
+var Header string
+
+// A Handle is an MPI handle of any kind.
+type Handle uintptr
+
+// Info describes the library that was really loaded.
+type Info struct {
+	Path, Version, Device string
+	ABI                   abi.Name
+}
+
+var constants = map[string]Handle{}
+
+// Constant returns one of abi.Constants in the loaded library.
+func Constant(name string) Handle {
+	handle, known := constants[name]
+	if !known {
+		panic(name + " is not in abi.Constants")
+	}
+	return handle
+}
+
+// Function returns the address of an MPI function, for C to call, or nil.
+func Function(name string) unsafe.Pointer {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	return unsafe.Pointer(C.cb_lookup(text))
+}
+
+// Load opens a library. It does not initialise MPI.
+func Load(path string) (Info, error) {
+	text := C.CString(path)
+	defer C.free(unsafe.Pointer(text))
+	// Open MPI's plug-ins look for their symbols in the global scope.
+	if C.dlopen(text, C.RTLD_LAZY|C.RTLD_GLOBAL) == nil {
+		return Info{}, fmt.Errorf("cannot load the MPI library: %s", C.GoString(C.dlerror()))
+	}
+	if missing := C.cb_resolve(); missing != nil {
+		return Info{}, fmt.Errorf("%s has no %s: commbench needs MPI 3.0 or later", path, C.GoString(missing))
+	}
+	// Something preloaded may have brought in another library first. The calls go to that one.
+	loaded, err := filepath.EvalSymlinks(C.GoString(C.cb_loaded_file()))
+	if err != nil {
+		return Info{}, err
+	}
+	info := Info{Path: loaded}
+	if info.ABI, _, err = abi.Identify(loaded); err != nil {
+		return Info{}, err
+	}
+	adopt(info.ABI)
+	var version [8192]C.char // MPI_MAX_LIBRARY_VERSION_STRING, where it is largest
+	var length C.int
+	C.cb_Get_library_version(&version[0], &length)
+	info.Version, info.Device = abi.ParseVersion(C.GoString(&version[0]))
+	return info, nil
+}
+
+func adopt(name abi.Name) {
+	for key, constant := range abi.Constants {
+		switch name {
+		case abi.MPICH:
+			constants[key] = Handle(constant.MPICH)
+		case abi.Standard:
+			constants[key] = Handle(constant.Standard)
+		case abi.OpenMPI:
+			constants[key] = Handle(uintptr(Function(constant.OpenMPI)))
+		}
+	}
+	if name.PointerHandles() {
+		C.cb_mpi.pointer_handles = 1
+	}
+	C.cb_mpi.byte = C.cb_handle(Constant("MPI_BYTE"))
+	C.cb_mpi.status_ignore = C.uintptr_t(Constant("MPI_STATUS_IGNORE"))
+}
+
+// Init initialises MPI and returns the world. It asks for no thread support, which would make Open MPI take locks.
+func Init() Comm {
+	C.cb_Init(nil, nil)
+	return newComm(C.cb_handle(Constant("MPI_COMM_WORLD")))
+}
+
+// Finalize ends MPI.
+func Finalize() { C.cb_Finalize() }
+
+// Now reads, in nanoseconds, the clock that the timed loops read.
+func Now() int64 { return int64(C.cb_now()) }
+
+// Alloc returns page-aligned C memory, which MPI may hold on to between calls, or nil if there is none.
+func Alloc(size int) []byte {
+	var memory unsafe.Pointer
+	if C.posix_memalign(&memory, 4096, C.size_t(max(size, 1))) != 0 {
+		return nil
+	}
+	return unsafe.Slice((*byte)(memory), max(size, 1))[:size]
+}
+
+// Free releases what Alloc returned.
+func Free(memory []byte) { C.free(Address(memory)) }
+
+// Address returns where a slice starts.
+func Address[T any](slice []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(slice)) }

@@ -1,0 +1,123 @@
+package results
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+const (
+	// SampleCap is how many samples a Distribution keeps one by one.
+	SampleCap = 4096
+	// bucketsPerE makes a histogram bucket 0.2% wide.
+	bucketsPerE = 500
+	maxBlocks   = 64
+)
+
+// A Distribution holds times in nanoseconds, in bounded memory. Count, Sum, Min and Max are exact.
+type Distribution struct {
+	Count int64 `json:"count"`
+	Sum   int64 `json:"sum_ns"`
+	Min   int64 `json:"min_ns"`
+	Max   int64 `json:"max_ns"`
+	// Samples holds all of them, in order, until there are more than SampleCap.
+	Samples []int64 `json:"samples_ns,omitempty"`
+	// Histogram then holds all of them: bucket b counts those near exp(b/500).
+	Histogram map[int]int64 `json:"histogram,omitempty"`
+	// Blocks then holds the medians of consecutive stretches, which keep the drift that a histogram loses.
+	Blocks []float64 `json:"block_medians_ns,omitempty"`
+}
+
+// Add appends samples in the order in which they were taken.
+func (d *Distribution) Add(samples ...int64) {
+	if len(samples) == 0 {
+		return
+	}
+	batch := Distribution{Count: int64(len(samples)), Min: slices.Min(samples), Max: slices.Max(samples), Samples: samples}
+	for _, ns := range samples {
+		batch.Sum += ns
+	}
+	d.Merge(&batch)
+}
+
+// Merge appends a later distribution.
+func (d *Distribution) Merge(later *Distribution) {
+	if later.Count == 0 {
+		return
+	}
+	if d.Count == 0 || later.Min < d.Min {
+		d.Min = later.Min
+	}
+	d.Max = max(d.Max, later.Max)
+	d.Count += later.Count
+	d.Sum += later.Sum
+	if d.Count <= SampleCap {
+		d.Samples = append(d.Samples, later.Samples...)
+		return
+	}
+	if d.Histogram == nil {
+		d.Histogram = map[int]int64{}
+	}
+	d.spill(d.Samples)
+	d.Samples = nil
+	d.spill(later.Samples)
+	for bucket, count := range later.Histogram {
+		d.Histogram[bucket] += count
+	}
+	d.Blocks = append(d.Blocks, later.Blocks...)
+	for len(d.Blocks) > maxBlocks {
+		halved := d.Blocks[:0]
+		for pair := range slices.Chunk(d.Blocks, 2) {
+			halved = append(halved, (pair[0]+pair[len(pair)-1])/2)
+		}
+		d.Blocks = halved
+	}
+}
+
+func (d *Distribution) spill(samples []int64) {
+	for _, ns := range samples {
+		d.Histogram[int(math.Round(math.Log(float64(max(ns, 1)))*bucketsPerE))]++
+	}
+	for block := range slices.Chunk(samples, SampleCap/8) {
+		sorted := slices.Sorted(slices.Values(block))
+		d.Blocks = append(d.Blocks, float64(sorted[len(sorted)/2]))
+	}
+}
+
+// Weighted returns the distinct times in rising order, and how many samples each stands for.
+func (d *Distribution) Weighted() (ns, counts []float64) {
+	sorted := slices.Clone(d.Samples)
+	slices.Sort(sorted)
+	for i, sample := range sorted {
+		if i == 0 || sample != sorted[i-1] {
+			ns, counts = append(ns, float64(sample)), append(counts, 0)
+		}
+		counts[len(counts)-1]++
+	}
+	for _, bucket := range slices.Sorted(maps.Keys(d.Histogram)) {
+		centre := math.Exp(float64(bucket) / bucketsPerE)
+		ns = append(ns, min(max(centre, float64(d.Min)), float64(d.Max)))
+		counts = append(counts, float64(d.Histogram[bucket]))
+	}
+	return ns, counts
+}
+
+// consistent reports whether the parts agree, as they do unless a file was damaged.
+func (d *Distribution) consistent() bool {
+	held := int64(len(d.Samples))
+	for _, count := range d.Histogram {
+		if count <= 0 {
+			return false
+		}
+		held += count
+	}
+	if held != d.Count || d.Count <= 0 || d.Min < 0 || d.Min > d.Max || (d.Count > SampleCap) != (len(d.Samples) == 0) {
+		return false
+	}
+	if len(d.Samples) == 0 {
+		return len(d.Blocks) > 1
+	}
+	var again Distribution
+	again.Add(d.Samples...)
+	return again.Count == d.Count && again.Sum == d.Sum && again.Min == d.Min && again.Max == d.Max
+}

@@ -1,0 +1,111 @@
+package results
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxLine bounds a record. The largest is an application's full matrix.
+const maxLine = 512 << 20
+
+// A Writer appends records to a result file as they come.
+type Writer struct {
+	file *os.File
+	// stale is set while the file still holds the result that it is to replace.
+	stale bool
+}
+
+// Create opens a result file, and refuses an existing one unless force is set.
+// Even then the old content stays until the first write, so a run that cannot start loses nothing.
+func Create(path string, force bool) (*Writer, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if !errors.Is(err, fs.ErrExist) {
+		return &Writer{file: file}, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Mode().IsRegular() && !force {
+		return nil, fmt.Errorf("%s exists: choose another name, or add --force to replace it", path)
+	}
+	file, err = os.OpenFile(path, os.O_WRONLY, 0)
+	return &Writer{file: file, stale: info.Mode().IsRegular()}, err
+}
+
+// Write appends records, each as one line.
+func (w *Writer) Write(records ...Record) error {
+	var lines bytes.Buffer
+	for _, record := range records {
+		if err := json.NewEncoder(&lines).Encode(record); err != nil {
+			return err
+		}
+	}
+	if w.stale {
+		if err := w.file.Truncate(0); err != nil {
+			return err
+		}
+		w.stale = false
+	}
+	if _, err := w.file.Write(lines.Bytes()); err != nil {
+		return fmt.Errorf("cannot save the result: %w. Free some space, or give -o a path on another disk", err)
+	}
+	return nil
+}
+
+// Close closes the file, and removes it if nothing was ever written to it.
+func (w *Writer) Close() error {
+	if info, err := w.file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return errors.Join(w.file.Close(), os.Remove(w.file.Name()))
+	}
+	return w.file.Close()
+}
+
+// Text decodes a text file as editors save it, with or without a byte order mark.
+func Text(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// ErrNotResult says that a file does not begin as a result file does.
+var ErrNotResult = errors.New("not a commbench result: it does not start with a header record")
+
+// Read reads a result as a stream. One that was cut short opens without its End.
+func Read(r io.Reader) (*Run, error) {
+	text := bufio.NewReader(Text(r))
+	if opening, _ := text.Peek(256); !bytes.HasPrefix(bytes.TrimSpace(opening), []byte("{")) {
+		return nil, ErrNotResult
+	}
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, maxLine)
+	run := &Run{}
+	for number := 1; lines.Scan(); number++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		var record Record
+		err := json.NewDecoder(bytes.NewReader(lines.Bytes())).Decode(&record)
+		switch {
+		case errors.Is(err, io.ErrUnexpectedEOF) && !lines.Scan():
+			return run, lines.Err()
+		case err == nil && run.Header.Format == 0 && (record.Header == nil || record.Header.Format < 1):
+			return nil, ErrNotResult
+		case err == nil && record.Header != nil && record.Header.Format > FormatVersion:
+			return nil, fmt.Errorf("the file has format %d and this commbench reads up to %d: use a newer one", record.Header.Format, FormatVersion)
+		case err == nil:
+			err = run.Add(record)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d is damaged: %w. The lines before it still open: head -n %d FILE > part.jsonl", number, err, number-1)
+		}
+	}
+	return run, lines.Err()
+}

@@ -1,0 +1,87 @@
+package results
+
+import "errors"
+
+// Profile is what the counter saw of one run of an application.
+type Profile struct {
+	// Ranks is the size of MPI_COMM_WORLD; Seen may hold fewer.
+	Ranks int           `json:"ranks"`
+	Seen  []RankProfile `json:"seen"`
+	// Partial says why the counts are not the whole, or is empty.
+	Partial  string  `json:"partial,omitempty"`
+	Library  Library `json:"library"`
+	ExitCode int     `json:"exit_code"`
+	// Timed is false under --counts-only.
+	Timed bool `json:"timed"`
+	// Synced says that a barrier preceded each blocking collective.
+	Synced bool `json:"synced,omitempty"`
+}
+
+// RankProfile is one rank's counts.
+type RankProfile struct {
+	Rank int    `json:"rank"`
+	Host string `json:"host"`
+	// Seconds runs from the end of MPI_Init to the start of MPI_Finalize.
+	Seconds   float64         `json:"seconds"`
+	Functions []FunctionCount `json:"functions,omitempty"`
+	Partners  []PartnerCount  `json:"partners,omitempty"`
+	Sizes     []SizeCount     `json:"sizes,omitempty"`
+	// WaitSeconds is the time spent in the barriers of --sync.
+	WaitSeconds float64 `json:"wait_seconds,omitempty"`
+	// Interfaces is what each interface of the host sent meanwhile, in bytes.
+	Interfaces map[string]int64 `json:"interfaces,omitempty"`
+}
+
+// A Class is a kind of traffic.
+type Class string
+
+// The classes of traffic.
+const (
+	ClassP2P        Class = "p2p"
+	ClassCollective Class = "collective"
+	ClassOneSided   Class = "one-sided"
+	ClassOther      Class = "other"
+)
+
+// FunctionCount is a rank's use of one MPI function.
+type FunctionCount struct {
+	Name    string  `json:"name"`
+	Class   Class   `json:"class"`
+	Calls   int64   `json:"calls"`
+	Bytes   int64   `json:"bytes"`
+	Seconds float64 `json:"seconds"`
+}
+
+// PartnerCount is what a rank sent, point to point, to one world rank.
+type PartnerCount struct {
+	// Rank is -1 for processes outside MPI_COMM_WORLD.
+	Rank     int   `json:"rank"`
+	Messages int64 `json:"messages"`
+	Bytes    int64 `json:"bytes"`
+}
+
+// SizeCount counts a class's messages whose size has Bits binary digits.
+type SizeCount struct {
+	Class    Class `json:"class"`
+	Bits     int   `json:"bits"`
+	Messages int64 `json:"messages"`
+	Bytes    int64 `json:"bytes"`
+}
+
+func (p *Profile) check() error {
+	const mostRanks = 1 << 24
+	sound := p.Ranks <= mostRanks && len(p.Seen) > 0
+	for _, rank := range p.Seen {
+		sound = sound && within(p.Ranks, rank.Rank)
+		for _, partner := range rank.Partners {
+			sound = sound && within(p.Ranks+1, partner.Rank+1)
+		}
+		for _, size := range rank.Sizes {
+			sound = sound && within(63, size.Bits)
+		}
+	}
+	if !sound {
+		return errors.New("the profile names ranks or sizes that cannot be")
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+// Package results holds what a run records, the file that keeps it, and the
+// report that analysis makes of it. Records state what happened and no opinion.
+package results
+
+import "time"
+
+// FormatVersion is the version of the result file that this release writes.
+const FormatVersion = 1
+
+// A Record is one line of a result file. Exactly one of its parts is set.
+type Record struct {
+	Launch int `json:"launch"`
+	Step   int `json:"step"`
+
+	Header  *Header  `json:"header,omitempty"`
+	Start   *Start   `json:"start,omitempty"`
+	Contact *Contact `json:"contact,omitempty"`
+	Point   *Point   `json:"point,omitempty"`
+	Round   *Round   `json:"round,omitempty"`
+	Skip    *Skip    `json:"skip,omitempty"`
+	Fault   *Fault   `json:"fault,omitempty"`
+	Timing  *Timing  `json:"timing,omitempty"`
+	Profile *Profile `json:"profile,omitempty"`
+	End     *End     `json:"end,omitempty"`
+}
+
+// A Kind says which analysis a run wants.
+type Kind string
+
+// The kinds of run.
+const (
+	KindCurves   Kind = "curves"
+	KindAllPairs Kind = "allpairs"
+	KindAccept   Kind = "accept"
+	KindCompare  Kind = "compare"
+	KindProfile  Kind = "profile"
+)
+
+// Header opens a result file.
+type Header struct {
+	Format  int               `json:"format"`
+	Version string            `json:"commbench"`
+	Kind    Kind              `json:"kind"`
+	Command []string          `json:"command"`
+	Started time.Time         `json:"started"`
+	Labels  map[string]string `json:"labels,omitempty"`
+	// Source names the other benchmark whose output this was read from.
+	Source     string      `json:"source,omitempty"`
+	Acceptance *Acceptance `json:"acceptance,omitempty"`
+	Comparison *Comparison `json:"comparison,omitempty"`
+}
+
+// Acceptance is what an acceptance run was asked to judge, and by what.
+type Acceptance struct {
+	Hosts []string `json:"hosts,omitempty"`
+	// Switches lists the hosts of each leaf switch, where the user gave a topology.
+	Switches []Group `json:"switches,omitempty"`
+	Limits   Limits  `json:"limits"`
+}
+
+// A Group is a set of hosts that share an uplink.
+type Group struct {
+	Name  string   `json:"name"`
+	Hosts []string `json:"hosts"`
+}
+
+// Limits are absolute demands on a cluster. A zero or nil field demands nothing.
+type Limits struct {
+	MinMBPerS          float64  `json:"min_mb_per_s,omitempty"`
+	MaxLatencyUs       float64  `json:"max_latency_us,omitempty"`
+	MinUplinkMBPerS    float64  `json:"min_uplink_mb_per_s,omitempty"`
+	MaxLoadStallsShare *float64 `json:"max_load_stalls_share,omitempty"`
+	MTU                int      `json:"mtu,omitempty"`
+}
+
+// Comparison is how the sides of a comparison were run and are to be judged.
+type Comparison struct {
+	Sides []string `json:"sides"`
+	// Looks are the numbers of launches a side after which the run could stop.
+	Looks        []int    `json:"looks"`
+	Margin       float64  `json:"margin"`
+	FailIfSlower *float64 `json:"fail_if_slower,omitempty"`
+}
+
+// Timing is one run of an application under a comparison.
+type Timing struct {
+	Side    string  `json:"side"`
+	Seconds float64 `json:"seconds"`
+	Library Library `json:"library"`
+}
+
+// A Skip is a point that was planned and could not be run.
+type Skip struct {
+	Kernel string `json:"kernel"`
+	Ranks  int    `json:"ranks"`
+	Bytes  int64  `json:"bytes"`
+	Reason string `json:"reason"`
+}
+
+// FaultKind says how a launch went wrong.
+type FaultKind string
+
+// The ways in which a launch goes wrong.
+const (
+	FaultLaunch     FaultKind = "launch"      // the ranks did not start, or not as one job
+	FaultContact    FaultKind = "no-contact"  // some ranks could not reach each other
+	FaultHang       FaultKind = "hang"        // no progress within the timeout
+	FaultDied       FaultKind = "died"        // a rank or the launcher ended early
+	FaultDeadHosts  FaultKind = "dead-hosts"  // nothing can be started on these hosts
+	FaultCorruption FaultKind = "corruption"  // a payload arrived wrong
+	FaultStopped    FaultKind = "interrupted" // a signal ended the run
+)
+
+// A Fault is what ended a launch early.
+type Fault struct {
+	Kind    FaultKind `json:"kind"`
+	Message string    `json:"message"`
+	Hosts   []string  `json:"hosts,omitempty"`
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// End closes a result file. A file without one was cut short.
+type End struct {
+	Seconds  float64 `json:"seconds"`
+	Complete bool    `json:"complete"`
+}

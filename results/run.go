@@ -1,0 +1,168 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A Run is the records so far, arranged for planning and analysis.
+type Run struct {
+	// Name is the file that the run was read from, if any.
+	Name     string
+	Header   Header
+	Launches []*Launch
+	Profile  *Profile
+	End      *End
+}
+
+// A Launch is everything that one start of the ranks recorded.
+type Launch struct {
+	Start   *Start
+	Contact *Contact
+	Points  []*Point
+	Rounds  []*Round
+	Skips   []*Skip
+	Faults  []*Fault
+	Timing  *Timing
+
+	known map[pointKey]*Point
+}
+
+type pointKey struct {
+	Variant
+	purpose Purpose
+	bytes   int64
+	team    string
+}
+
+// Complete reports whether the run did all that it set out to.
+func (r *Run) Complete() bool { return r.End != nil && r.End.Complete }
+
+// Last returns the latest launch, or an empty one.
+func (r *Run) Last() *Launch {
+	if len(r.Launches) == 0 {
+		return &Launch{}
+	}
+	return r.Launches[len(r.Launches)-1]
+}
+
+// Add files a record, refusing one that does not fit those before it.
+// Measurements of the same point are merged, so a soak takes bounded memory.
+func (r *Run) Add(record Record) error {
+	switch {
+	case record.Header != nil && r.Header.Format == 0:
+		r.Header = *record.Header
+		return nil
+	case record.Header != nil || r.End != nil:
+		return errors.New("a second result starts here; keep each result in a file of its own")
+	case record.End != nil:
+		r.End = record.End
+		return nil
+	case record.Profile != nil:
+		r.Profile = record.Profile
+		return record.Profile.check()
+	case record.Launch == len(r.Launches)+1:
+		r.Launches = append(r.Launches, &Launch{known: map[pointKey]*Point{}})
+	case record.Launch < 1 || record.Launch > len(r.Launches):
+		return fmt.Errorf("launch %d is out of order", record.Launch)
+	}
+	return r.Launches[record.Launch-1].add(record)
+}
+
+func (l *Launch) add(record Record) error {
+	if err := l.check(record); err != nil {
+		return err
+	}
+	switch {
+	case record.Start != nil:
+		l.Start = record.Start
+	case record.Contact != nil:
+		l.Contact = record.Contact
+	case record.Point != nil:
+		l.addPoint(record.Point)
+	case record.Round != nil:
+		l.Rounds = append(l.Rounds, record.Round)
+	case record.Skip != nil:
+		l.Skips = append(l.Skips, record.Skip)
+	case record.Fault != nil:
+		l.Faults = append(l.Faults, record.Fault)
+	case record.Timing != nil:
+		l.Timing = record.Timing
+	default:
+		return errors.New("the record is of no known kind")
+	}
+	return nil
+}
+
+func (l *Launch) addPoint(point *Point) {
+	key := pointKey{point.Variant, point.Purpose, point.Bytes, fmt.Sprint(point.Team)}
+	if earlier := l.known[key]; earlier != nil && point.Imported == nil && earlier.Imported == nil {
+		earlier.merge(point)
+		return
+	}
+	l.known[key] = point
+	l.Points = append(l.Points, point)
+}
+
+func within[T int | int32](limit int, indexes ...T) bool {
+	return !slices.ContainsFunc(indexes, func(i T) bool { return i < 0 || int(i) >= limit })
+}
+
+// check lets analysis index by ranks and hosts, and divide by times, without a second thought.
+func (l *Launch) check(record Record) error {
+	sound := true
+	switch {
+	case record.Start != nil:
+		start := record.Start
+		sound = l.Start == nil && len(start.HostOf) > 0 && within(len(start.Hosts), start.HostOf...) &&
+			!slices.ContainsFunc(start.RanksByHost(), func(ranks []int) bool { return ranks == nil })
+	case record.Contact != nil:
+		for _, failure := range record.Contact.Failures {
+			sound = sound && within(len(record.Contact.Hosts), failure.A, failure.B)
+		}
+	case record.Timing != nil:
+		sound = record.Timing.Seconds > 0
+	case record.Point != nil:
+		sound = record.Point.Imported != nil || l.Start != nil && l.soundPoint(record.Point)
+	case record.Round != nil:
+		sound = l.Start != nil && l.soundRound(record.Round)
+	}
+	if !sound {
+		return errors.New("the record's numbers contradict each other or the records before it")
+	}
+	return nil
+}
+
+func (l *Launch) soundPoint(p *Point) bool {
+	ranks := len(l.Start.HostOf)
+	for _, slow := range p.Slowest {
+		if !within(ranks, slow.LastIn, slow.LastOut) {
+			return false
+		}
+	}
+	return len(p.Team) > 1 && len(p.Members) == len(p.Team) && within(ranks, p.Team...) && p.Bytes >= 0 &&
+		p.Times.consistent() && p.Times.Min > 0 && l.soundTraffic(p.Traffic) &&
+		(p.Split == nil || p.Split.Wait.consistent() && p.Split.Cost.consistent())
+}
+
+func (l *Launch) soundRound(r *Round) bool {
+	teams := len(r.Src)
+	for _, length := range []int{len(r.Dst), len(r.Samples), len(r.MinUs), len(r.MedianUs), len(r.MaxUs), len(r.Starved)} {
+		if length != teams {
+			return false
+		}
+	}
+	ranks := len(l.Start.HostOf)
+	return teams > 0 && (r.Streams == nil || len(r.Streams) == teams) && within(ranks, r.Src...) && within(ranks, r.Dst...) &&
+		slices.Min(r.MinUs) > 0 && slices.Min(r.MedianUs) > 0 && l.soundTraffic(r.Traffic)
+}
+
+func (l *Launch) soundTraffic(t Traffic) bool {
+	for host := range t.Hosts {
+		if !within(len(l.Start.Hosts), host) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,107 @@
+package results
+
+// Start describes a launch whose ranks are all up and in contact.
+type Start struct {
+	// Side is the label of the build or setting under comparison.
+	Side     string `json:"side,omitempty"`
+	Launcher string `json:"launcher"`
+	// Binding says who placed the ranks on cores.
+	Binding string `json:"binding"`
+	// Settings are the environment variables that steer MPI and its transports.
+	Settings map[string]string `json:"settings,omitempty"`
+	Hosts    []Host            `json:"hosts"`
+	// HostOf gives each rank's index in Hosts.
+	HostOf []int `json:"host_of"`
+	// ConnectUs is the longest first exchange of any two ranks, by locality.
+	ConnectUs map[Locality]float64 `json:"connect_us,omitempty"`
+}
+
+// Locality says whether a measurement left its host.
+type Locality string
+
+// The two localities.
+const (
+	IntraNode Locality = "intra-node"
+	InterNode Locality = "inter-node"
+)
+
+// Library identifies the MPI library that a process really loaded.
+type Library struct {
+	Path    string `json:"path"`
+	ABI     string `json:"abi,omitempty"`
+	Version string `json:"version,omitempty"`
+	Device  string `json:"device,omitempty"`
+}
+
+func (l Library) String() string {
+	switch {
+	case l.Version == "":
+		return l.Path
+	case l.Device == "":
+		return l.Version + ", " + l.Path
+	}
+	return l.Version + " (" + l.Device + "), " + l.Path
+}
+
+// Host holds the facts of one host.
+type Host struct {
+	Name string `json:"name"`
+	// Machine is the same for hosts that share a kernel, and so their cores and memory.
+	Machine string  `json:"machine"`
+	Kernel  string  `json:"kernel"`
+	Clock   string  `json:"clock"`
+	Cores   int     `json:"cores"`
+	Memory  int64   `json:"memory_available"`
+	Library Library `json:"library"`
+	Ports   []Port  `json:"ports,omitempty"`
+}
+
+// A Port is an active network interface or RDMA port.
+type Port struct {
+	Name string `json:"name"`
+	RDMA bool   `json:"rdma,omitempty"`
+	MTU  int    `json:"mtu,omitempty"`
+	// Mbit is the link speed, or 0 where the port is virtual and its speed a fiction.
+	Mbit int64 `json:"mbit,omitempty"`
+	// Lanes is an RDMA link's width.
+	Lanes int `json:"lanes,omitempty"`
+}
+
+// Host returns the name of a rank's host.
+func (s *Start) Host(rank int) string { return s.Hosts[s.HostOf[rank]].Name }
+
+// RanksByHost lists the ranks of each host, in the order of Hosts.
+func (s *Start) RanksByHost() [][]int {
+	ranks := make([][]int, len(s.Hosts))
+	for rank, host := range s.HostOf {
+		ranks[host] = append(ranks[host], rank)
+	}
+	return ranks
+}
+
+// Locality says whether the ranks all share one host.
+func (s *Start) Locality(ranks ...int) Locality {
+	for _, rank := range ranks {
+		if s.HostOf[rank] != s.HostOf[ranks[0]] {
+			return InterNode
+		}
+	}
+	return IntraNode
+}
+
+// Contact records a first contact in which some ranks did not reach each other.
+type Contact struct {
+	// Hosts names each rank's host.
+	Hosts []string `json:"hosts"`
+	// Sparse says that each rank tried a few partners, not all.
+	Sparse   bool             `json:"sparse,omitempty"`
+	Failures []ContactFailure `json:"failures"`
+}
+
+// A ContactFailure is a pair of ranks whose exchange of growing messages stopped.
+type ContactFailure struct {
+	A int `json:"a"`
+	B int `json:"b"`
+	// Passed is the largest message that went both ways, or 0.
+	Passed int `json:"passed_bytes"`
+}
