@@ -6,17 +6,52 @@ import "strings"
 // interface, an RDMA port such as "mlx5_0:1", or "tcp". Zeros are left out.
 type Counters map[string]int64
 
-// The counters that more than one package names.
+// The counters of an interface or RDMA port.
 const (
-	TxBytes   = "tx_bytes"
-	RxBytes   = "rx_bytes"
-	TxPackets = "tx_packets"
-	// Retransmitted counts TCP segments sent again.
-	Retransmitted = "tcp/retransmitted"
-	// Needless counts those that the receiver then said it already had.
-	Needless = "tcp/retransmitted_needlessly"
-	Loopback = "lo"
+	TxBytes         = "tx_bytes"
+	RxBytes         = "rx_bytes"
+	TxPackets       = "tx_packets"
+	TxDropped       = "tx_dropped"
+	RxDropped       = "rx_dropped"
+	RxOverruns      = "rx_overruns"
+	QueueDrops      = "queue_drops"
+	PauseFrames     = "pause_frames"
+	TxErrors        = "tx_errors"
+	RxErrors        = "rx_errors"
+	SymbolErrors    = "symbol_errors"
+	IntegrityErrors = "link_integrity_errors"
+	Recoveries      = "link_recoveries"
+	Flaps           = "link_flaps"
+	SequenceErrors  = "sequence_errors"
+	AckTimeouts     = "ack_timeouts"
 )
+
+// TCP's counters, in segments. Needless ones were sent again, and the receiver then said that it had them already.
+const (
+	Segments      = "tcp/segments"
+	Retransmitted = "tcp/retransmitted"
+	Needless      = "tcp/retransmitted_needlessly"
+)
+
+// Loopback is the source that counts traffic from a host to itself.
+const Loopback = "lo"
+
+// CountsVolume reports whether a counter rises with any traffic, and not only with trouble.
+func CountsVolume(key string) bool {
+	_, name := SplitCounter(key)
+	return key == Segments || name == TxBytes || name == RxBytes || name == TxPackets
+}
+
+// Resent returns how many segments or RDMA packets a host had to send again.
+func (c Counters) Resent() int64 {
+	resent := max(0, c[Retransmitted]-c[Needless])
+	for key, rise := range c {
+		if _, name := SplitCounter(key); name == SequenceErrors || name == AckTimeouts {
+			resent += rise
+		}
+	}
+	return resent
+}
 
 // SplitCounter divides a key of Counters into its source and name.
 func SplitCounter(key string) (source, name string) {

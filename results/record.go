@@ -115,7 +115,9 @@ const (
 type Fault struct {
 	Kind    FaultKind `json:"kind"`
 	Message string    `json:"message"`
-	Hosts   []string  `json:"hosts,omitempty"`
+	// Hosts and Ranks are those that the message is about.
+	Hosts []string `json:"hosts,omitempty"`
+	Ranks []int    `json:"ranks,omitempty"`
 }
 
 func (f *Fault) Error() string { return f.Message }

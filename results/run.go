@@ -121,6 +121,8 @@ func (l *Launch) check(record Record) error {
 		for _, failure := range record.Contact.Failures {
 			sound = sound && within(len(record.Contact.Hosts), failure.A, failure.B)
 		}
+	case record.Fault != nil:
+		sound = record.Fault.Ranks == nil || l.Start != nil && within(len(l.Start.HostOf), record.Fault.Ranks...)
 	case record.Timing != nil:
 		sound = record.Timing.Seconds > 0
 	case record.Point != nil:

@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"bytes"
 	"debug/elf"
 	"fmt"
 	"regexp"
@@ -40,11 +41,8 @@ func Identify(path string) (Name, Family, error) {
 			continue
 		}
 		defined[symbol.Name] = true
-		switch name := strings.ToUpper(symbol.Name); {
-		case strings.HasPrefix(name, "I_MPI_"):
+		if strings.HasPrefix(symbol.Name, "I_MPI_") {
 			family = FamilyIntel
-		case strings.Contains(name, "MVP_") || strings.Contains(name, "MV2_"):
-			family = FamilyMVAPICH
 		}
 	}
 	// The standard fixes the name under which a library of its ABI is linked, whatever the file is called.
@@ -64,6 +62,21 @@ func Identify(path string) (Name, Family, error) {
 		return MPICH, family, nil
 	}
 	return "", "", fmt.Errorf("%s has an unknown ABI: commbench knows MPICH's, Open MPI's and the MPI-5 standard ABI", path)
+}
+
+// IsMVAPICH tells MVAPICH from MPICH, whose symbols it shares. It reads much of the file, so Identify leaves it out.
+func IsMVAPICH(path string) bool {
+	file, err := elf.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	constants := file.Section(".rodata")
+	if constants == nil {
+		return false
+	}
+	data, _ := constants.Data()
+	return bytes.Contains(data, []byte("MVAPICH"))
 }
 
 var (

@@ -1,0 +1,196 @@
+package notation
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"commbench/results"
+)
+
+const (
+	// maxFile bounds a host file, a topology or a spec.
+	maxFile = 16 << 20
+	// MaxSlots is the most ranks that one host may be given.
+	MaxSlots = 4096
+)
+
+// ReadFile reads a small text file and hands it to a parser, naming the file in any error.
+func ReadFile[T any](path string, parse func(text string) (T, error)) (none T, _ error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return none, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(results.Text(file), maxFile+1))
+	switch {
+	case err != nil:
+		return none, err
+	case len(text) > maxFile:
+		return none, fmt.Errorf("%s is larger than %d MiB", path, maxFile>>20)
+	case bytes.IndexByte(text, 0) >= 0:
+		return none, fmt.Errorf("%s is not a text file", path)
+	}
+	parsed, err := parse(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(text)))
+	if err != nil {
+		return none, fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed, nil
+}
+
+// eachLine calls read with the words of each line, less comments, and numbers its errors.
+func eachLine(text string, read func(words []string) error) error {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		line, _, _ = strings.Cut(line, "#")
+		if words := splitList(line); len(words) > 0 {
+			if err := read(words); err != nil {
+				return fmt.Errorf("line %d: %w", number, err)
+			}
+		}
+	}
+	return nil
+}
+
+// A Host is a name, with the number of ranks that it was given or how often it was named.
+type Host struct {
+	Name  string
+	Slots int
+}
+
+// Names returns the hosts' names.
+func Names(hosts []Host) []string {
+	names := make([]string, len(hosts))
+	for i, host := range hosts {
+		names[i] = host.Name
+	}
+	return names
+}
+
+type hostSet struct {
+	hosts []Host
+	index map[string]int
+	named int
+}
+
+// Hosts reads a list such as a:2,node[01-08]. Names come back in lower case, each once.
+func Hosts(text string) ([]Host, error) {
+	set := hostSet{index: map[string]int{}}
+	if err := set.add(splitList(text)); err != nil {
+		return nil, err
+	}
+	return set.result()
+}
+
+// HostFile reads a host file: Hydra's (host:4), Open MPI's (host slots=4), PBS's (a line a slot), or lists of names.
+func HostFile(text string) ([]Host, error) {
+	set := hostSet{index: map[string]int{}}
+	if err := eachLine(text, set.add); err != nil {
+		return nil, err
+	}
+	return set.result()
+}
+
+func (s *hostSet) result() ([]Host, error) {
+	if len(s.hosts) == 0 {
+		return nil, errors.New("it names no host")
+	}
+	return s.hosts, nil
+}
+
+func (s *hostSet) add(words []string) error {
+	type entry struct{ hosts, slots string }
+	var entries []entry
+	joined := strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", " : ", ":", ": ", ":", " :", ":").Replace(strings.Join(words, " "))
+	for _, word := range splitList(strings.ToLower(joined)) {
+		name, rest, _ := strings.Cut(word, ":")
+		key, value, option := strings.Cut(name, "=")
+		_, notNumber := strconv.Atoi(word)
+		switch last := len(entries) - 1; {
+		case !option && notNumber != nil:
+			slots, _, _ := strings.Cut(rest, ":")
+			if slots == "" || strings.Contains(slots, "=") {
+				slots = "1"
+			}
+			entries = append(entries, entry{name, slots})
+		case last < 0:
+			return fmt.Errorf("%q stands where a host name should", word)
+		case !option:
+			entries[last].slots = word
+		case key == "slots" || key == "cpu" || key == "count":
+			entries[last].slots = value
+		}
+	}
+	for _, entry := range entries {
+		if err := s.addHosts(entry.hosts, entry.slots); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *hostSet) addHosts(list, count string) error {
+	names, err := expandItem(list)
+	if err != nil {
+		return err
+	}
+	slots, err := strconv.Atoi(count)
+	if err != nil || slots < 1 || slots > MaxSlots {
+		return fmt.Errorf("%s has %q slots: give a number from 1 to %d", list, count, MaxSlots)
+	}
+	for _, name := range names {
+		if _, known := s.index[name]; !known {
+			s.index[name], s.hosts = len(s.hosts), append(s.hosts, Host{Name: name})
+		}
+		s.hosts[s.index[name]].Slots += slots
+	}
+	if s.named += len(names); len(s.hosts) > MaxHosts || s.named > 100*MaxHosts {
+		return errTooManyHosts
+	}
+	return nil
+}
+
+// Topology reads Slurm's topology.conf, and returns the leaf switches with their hosts.
+func Topology(text string) ([]results.Group, error) {
+	var leaves []results.Group
+	placed := map[string]bool{}
+	named := 0
+	err := eachLine(strings.ReplaceAll(text, "\\\n", ""), func(words []string) error {
+		settings, key := map[string]string{}, ""
+		for _, word := range words {
+			if name, value, found := strings.Cut(word, "="); found {
+				key, word = strings.ToLower(name), value
+			}
+			settings[key] += strings.Trim(word, `"`) + ","
+		}
+		for key := range settings {
+			if !strings.Contains(" switchname nodes switches linkspeed ", " "+key+" ") || settings["switchname"] == "" {
+				return errors.New("expected SwitchName=NAME with Nodes=HOSTS or Switches=NAMES")
+			}
+		}
+		hosts, err := Expand(strings.ToLower(settings["nodes"]))
+		if named += len(hosts); named > 10*MaxHosts {
+			return errTooManyHosts
+		}
+		// A host with several rails is listed under several switches; the first stands for it.
+		leaf := results.Group{Name: strings.TrimSuffix(settings["switchname"], ",")}
+		for _, host := range hosts {
+			if !placed[host] {
+				placed[host], leaf.Hosts = true, append(leaf.Hosts, host)
+			}
+		}
+		if leaf.Hosts != nil {
+			leaves = append(leaves, leaf)
+		}
+		return err
+	})
+	if err == nil && leaves == nil {
+		err = errors.New("no switch has Nodes=")
+	}
+	return leaves, err
+}

@@ -1,0 +1,117 @@
+// Package plan decides what to launch and measure next. A plan reads the records
+// so far and yields plain data, so it can be tested at any size without a cluster.
+package plan
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"commbench/results"
+)
+
+// A Plan yields launches one by one. Each launch's records are in the run before the next is asked for.
+type Plan func(run *results.Run) iter.Seq[Launch]
+
+// A Launch is one start of the ranks.
+type Launch struct {
+	// Side is the index of the build or setting to start.
+	Side   int
+	Layout Layout
+	// Contact says how thoroughly the ranks try each other first.
+	Contact Contact
+	// Application runs the user's program in place of our ranks.
+	Application bool
+	// Steps is read once the launch's Start is in the run; each step's records are there before the next is asked for.
+	Steps iter.Seq[Step]
+}
+
+// A Layout gives Slots[i] ranks to Hosts[i]. Without hosts, Slots[0] ranks start here.
+type Layout struct {
+	Hosts []string
+	Slots []int
+}
+
+// Even gives each host the same number of ranks.
+func Even(hosts []string, ppn int) Layout {
+	return Layout{hosts, slices.Repeat([]int{ppn}, max(1, len(hosts)))}
+}
+
+// Ranks returns the number of ranks.
+func (l Layout) Ranks() (ranks int) {
+	for _, slots := range l.Slots {
+		ranks += slots
+	}
+	return ranks
+}
+
+// Contact describes first contact.
+type Contact struct {
+	// All tries every pair, however many ranks there are.
+	All bool
+	// Fine grows the message in small steps, to find the largest that passes.
+	Fine bool
+	// Patience is how long a silent partner is waited for. Zero means the timeout.
+	Patience time.Duration
+}
+
+// A Step runs one kernel at one size, on disjoint teams at once.
+type Step struct {
+	results.Variant
+	Purpose  results.Purpose
+	Bytes    int64
+	Window   int
+	Teams    [][]int
+	Sampling Sampling
+	// Round asks for one Round of all teams, in place of a Point for each.
+	Round bool
+	// Skip, if set, is recorded, and nothing is run.
+	Skip *results.Skip
+	// Planned is how many steps the plan expects to yield, for progress. Zero is unknown.
+	Planned int `json:"-"`
+}
+
+// Sampling says when a team has repeated enough.
+type Sampling struct {
+	// Floor is the fewest repetitions, and Cap, unless zero, the most.
+	Floor, Cap int64
+	// Budget is the time to spend past the floor.
+	Budget time.Duration
+	// Adaptive stops at half the budget if the median is well known, and overruns it if there are too few samples to know.
+	Adaptive bool
+}
+
+// Exactly is sampling that takes that many repetitions.
+func Exactly(reps int64) Sampling { return Sampling{Floor: reps, Cap: reps} }
+
+const (
+	// Floor is the fewest samples of a point: the fewest that give the median an interval.
+	Floor = 6
+	// enough samples make an interval worth reading, and are waited for up to overrun times the budget.
+	enough, overrun = 30, 5
+	// longestBatch bounds the time between data checks.
+	longestBatch = 100 * time.Millisecond
+)
+
+// Next returns the size of the next batch, or 0 to stop. precise says whether the median is known to 1%.
+func (s Sampling) Next(taken int64, spent, each time.Duration, precise func() bool) int64 {
+	batch := max(1, int64(longestBatch/each))
+	if s.Budget > 0 {
+		batch = max(1, min(batch, int64(s.Budget/4/each)))
+	}
+	if s.Cap > 0 {
+		batch = min(batch, s.Cap-taken)
+	}
+	switch {
+	case taken < s.Floor:
+		return max(batch, min(s.Floor-taken, int64(longestBatch/each)))
+	case !s.Adaptive && spent >= s.Budget:
+		return 0
+	case s.Adaptive && (spent >= overrun*s.Budget || spent >= s.Budget && taken >= enough || spent >= s.Budget/2 && precise()):
+		return 0
+	}
+	return batch
+}
+
+// once yields a single launch.
+func once(launch Launch) iter.Seq[Launch] { return slices.Values([]Launch{launch}) }

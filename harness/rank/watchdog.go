@@ -1,0 +1,80 @@
+package rank
+
+import (
+	"sync"
+	"time"
+
+	"commbench/harness/host"
+	"commbench/harness/wire"
+	"commbench/kernels"
+	"commbench/results"
+)
+
+// A watchdog reports a rank's progress without MPI, from a goroutine that wakes four times a timeout.
+type watchdog struct {
+	link Link
+
+	mutex    sync.Mutex
+	status   wire.Status
+	advanced time.Time
+	// calling is the conversation of first contact that is inside MPI, and entered is since when.
+	calling *results.ContactFailure
+	entered time.Time
+}
+
+func patience(config wire.Config) time.Duration {
+	if config.Contact.Patience > 0 {
+		return min(config.Contact.Patience, config.Timeout)
+	}
+	return config.Timeout
+}
+
+func watch(number int, config wire.Config, link Link) *watchdog {
+	w := &watchdog{link: link, advanced: time.Now(), status: wire.Status{Rank: number, Host: host.Name(), Phase: wire.Starting}}
+	link.Report(w.status)
+	go func() {
+		var progress uint64
+		for range time.Tick(config.Timeout / 4) {
+			w.mutex.Lock()
+			if now := kernels.Progress(); now != progress {
+				progress, w.advanced = now, time.Now()
+			}
+			status := w.status
+			status.Stuck = time.Since(w.advanced)
+			if w.calling != nil && time.Since(w.entered) > patience(config) {
+				status.Failure, status.Blocked = w.calling, true
+			}
+			w.mutex.Unlock()
+			link.Report(status)
+		}
+	}()
+	return w
+}
+
+func (w *watchdog) locked(change func()) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	change()
+}
+
+func (w *watchdog) renumber(rank int) { w.locked(func() { w.status.Rank = rank }) }
+
+// enter notes progress into a phase.
+func (w *watchdog) enter(phase wire.Phase) {
+	w.locked(func() { w.status.Phase, w.advanced = phase, time.Now() })
+}
+
+func (w *watchdog) beginStep() { w.locked(func() { w.status.Step++ }) }
+
+// call notes which conversation is inside MPI, or nil for none.
+func (w *watchdog) call(conversation *results.ContactFailure) {
+	w.locked(func() { w.calling, w.entered = conversation, time.Now() })
+}
+
+// tell reports at once.
+func (w *watchdog) tell(failure *results.ContactFailure) {
+	var status wire.Status
+	w.locked(func() { status = w.status })
+	status.Failure = failure
+	w.link.Report(status)
+}

@@ -1,0 +1,107 @@
+// Package stats holds the statistics: of the samples within a launch, and of launches against each other.
+package stats
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"commbench/results"
+)
+
+const (
+	// MinForInterval is the fewest samples whose order statistics give a 95% interval for the median.
+	MinForInterval = 6
+	// MinForP99 is the fewest samples that have a 99th percentile.
+	MinForP99 = 100
+	// stallFloorNs is the least delay that is a stall. Shorter ones are the everyday noise of an operating system.
+	stallFloorNs = 2e6
+	blocks       = 10
+)
+
+// Median returns the usual median of values, which it leaves as they are. It is NaN for none.
+func Median(values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// Upper returns the value with a share q of the others below it, rounding up. It sorts values, and is NaN for none.
+func Upper(values []float64, q float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	slices.Sort(values)
+	return values[int(math.Ceil(q*float64(len(values)-1)))]
+}
+
+// StallThreshold is the time past which a repetition is a stall, given the median: three times it, and 2 ms more.
+// The median stays put until half of the repetitions stall.
+func StallThreshold(medianNs float64) float64 { return medianNs + max(2*medianNs, stallFloorNs) }
+
+// Missable is the highest rate of an event that n trials miss 5% of the time.
+func Missable(n float64) float64 { return 1 - math.Pow(0.05, 1/n) }
+
+// A Summary describes a distribution, in nanoseconds. What the samples cannot support is NaN.
+type Summary struct {
+	Count, Stalls               int64
+	Min, Median, Mean, P99, Max float64
+	// Low and High bound the median with 95% confidence, within the launch.
+	Low, High float64
+}
+
+// Summarise describes a distribution that has samples.
+func Summarise(d *results.Distribution) Summary {
+	ns, counts := d.Weighted()
+	n := float64(d.Count)
+	ranked := func(k float64) float64 { return stat.Quantile((k-0.5)/n, stat.Empirical, ns, counts) }
+	s := Summary{
+		Count: d.Count, Min: float64(d.Min), Max: float64(d.Max), Mean: float64(d.Sum) / n,
+		Median: (ranked(math.Ceil(n/2)) + ranked(math.Floor(n/2)+1)) / 2,
+		P99:    math.NaN(), Low: math.NaN(), High: math.NaN(),
+	}
+	if d.Count >= MinForP99 {
+		s.P99 = ranked(math.Ceil(0.99 * n))
+	}
+	if d.Count >= MinForInterval {
+		k := max(1, math.Floor((n+1)/2-0.98*math.Sqrt(n)))
+		drift := blockHalfWidth(d)
+		s.Low, s.High = max(s.Min, min(ranked(k), s.Median-drift)), min(s.Max, max(ranked(n+1-k), s.Median+drift))
+	}
+	for i, threshold := len(ns)-1, StallThreshold(s.Median); i >= 0 && ns[i] > threshold; i-- {
+		s.Stalls += int64(counts[i])
+	}
+	return s
+}
+
+// Stretches cuts a distribution into at most n consecutive parts, and applies a statistic to each.
+func Stretches(d *results.Distribution, n int, statistic func([]float64) float64) []float64 {
+	series := slices.Clone(d.Blocks)
+	for _, sample := range d.Samples {
+		series = append(series, float64(sample))
+	}
+	parts := make([]float64, min(n, len(series)))
+	for i := range parts {
+		parts[i] = statistic(series[i*len(series)/len(parts) : (i+1)*len(series)/len(parts)])
+	}
+	return parts
+}
+
+// blockHalfWidth allows for correlated samples: neighbours are alike, but the medians of long stretches are nearly independent.
+func blockHalfWidth(d *results.Distribution) float64 {
+	if d.Count < 3*blocks {
+		return 0
+	}
+	medians := Stretches(d, blocks, Median)
+	n := float64(len(medians))
+	return critical(0.05, n-1) * stat.StdErr(stat.StdDev(medians, nil), n)
+}
+
+// critical is the value that Student's t exceeds, either way, with probability alpha.
+func critical(alpha, freedom float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - alpha/2)
+}
