@@ -100,3 +100,11 @@ func (t *Traffic) Add(other Traffic) {
 	}
 	t.Switch = t.Switch.Plus(other.Switch)
 }
+
+// Resent returns how much all hosts had to send again.
+func (t *Traffic) Resent() (resent int64) {
+	for _, counters := range t.Hosts {
+		resent += counters.Resent()
+	}
+	return resent
+}

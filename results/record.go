@@ -84,15 +84,18 @@ type Comparison struct {
 
 // Timing is one run of an application under a comparison.
 type Timing struct {
-	Side    string  `json:"side"`
-	Seconds float64 `json:"seconds"`
-	Library Library `json:"library"`
+	Side    string   `json:"side"`
+	Seconds float64  `json:"seconds"`
+	Library Library  `json:"library"`
+	Ranks   int      `json:"ranks"`
+	Hosts   []string `json:"hosts,omitempty"`
 }
 
 // A Skip is a point that was planned and could not be run.
 type Skip struct {
 	Kernel string `json:"kernel"`
 	Ranks  int    `json:"ranks"`
+	// Bytes is -1 where every size was skipped.
 	Bytes  int64  `json:"bytes"`
 	Reason string `json:"reason"`
 }

@@ -1,5 +1,10 @@
 package results
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Start describes a launch whose ranks are all up and in contact.
 type Start struct {
 	// Side is the label of the build or setting under comparison.
@@ -70,6 +75,30 @@ type Port struct {
 // Host returns the name of a rank's host.
 func (s *Start) Host(rank int) string { return s.Hosts[s.HostOf[rank]].Name }
 
+// RankHosts names each rank's host.
+func (s *Start) RankHosts() []string {
+	names := make([]string, len(s.HostOf))
+	for rank := range names {
+		names[rank] = s.Host(rank)
+	}
+	return names
+}
+
+// NameRanks names the first few of some ranks for a message, with their hosts where hostOf has them.
+func NameRanks(ranks []int, hostOf []string) string {
+	const named = 4
+	var names []string
+	for _, rank := range ranks[:min(len(ranks), named)] {
+		if names = append(names, fmt.Sprintf("rank %d", rank)); rank < len(hostOf) {
+			names[len(names)-1] += " on " + hostOf[rank]
+		}
+	}
+	if len(ranks) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(ranks)-named)
+	}
+	return strings.Join(names, ", ")
+}
+
 // RanksByHost lists the ranks of each host, in the order of Hosts.
 func (s *Start) RanksByHost() [][]int {
 	ranks := make([][]int, len(s.Hosts))
@@ -104,4 +133,15 @@ type ContactFailure struct {
 	B int `json:"b"`
 	// Passed is the largest message that went both ways, or 0.
 	Passed int `json:"passed_bytes"`
+}
+
+// Fault sums up a failed contact.
+func (c *Contact) Fault() *Fault {
+	first := c.Failures[0]
+	what := "cannot reach each other"
+	if first.Passed > 0 {
+		what = fmt.Sprintf("can exchange %d bytes but not a larger message, as across an MTU black hole", first.Passed)
+	}
+	return &Fault{Kind: FaultContact, Message: fmt.Sprintf("%s and %s %s (pairs that failed: %d). 'commbench accept' finds the cause",
+		NameRanks([]int{first.A}, c.Hosts), NameRanks([]int{first.B}, c.Hosts), what, len(c.Failures))}
 }

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -69,6 +70,34 @@ type Step struct {
 	Skip *results.Skip
 	// Planned is how many steps the plan expects to yield, for progress. Zero is unknown.
 	Planned int `json:"-"`
+}
+
+// During describes a step for a message. A nil step is the start of the ranks.
+func (s *Step) During() string {
+	if s == nil {
+		return "while MPI was starting"
+	}
+	return fmt.Sprintf("during %s at %s", s.Kernel, results.Size(s.Bytes).Text())
+}
+
+// slowestMBPerS is the rate below which a large repetition can be taken for a hang.
+const slowestMBPerS = 10
+
+// Patience is how long one repetition may take: the timeout, and the time that its data needs on a slow network.
+func (s *Step) Patience(timeout time.Duration) time.Duration {
+	if s == nil {
+		return timeout
+	}
+	bytes := s.Bytes * int64(max(1, s.Window)*len(s.Teams[0]))
+	return timeout + s.Imbalance + time.Duration(bytes/slowestMBPerS)*time.Microsecond
+}
+
+// Longest is more than a step with a time budget can take while it makes progress.
+func (s *Step) Longest(timeout time.Duration) time.Duration {
+	if s == nil {
+		return 2 * timeout
+	}
+	return overrun*s.Sampling.Budget + (Floor+2)*s.Patience(timeout)
 }
 
 // Sampling says when a team has repeated enough.

@@ -76,6 +76,9 @@ func (s *Supervised) Next() (step *plan.Step) {
 	return step
 }
 
+// Began implements Link. The supervisor knows the step already.
+func (s *Supervised) Began(*plan.Step) {}
+
 // Reply implements Link.
 func (s *Supervised) Reply(records []results.Record) {
 	if wire.Write(s.records, wire.Message{Records: records}) != nil {

@@ -24,6 +24,8 @@ type Link interface {
 	// Next returns the next step, or nil at the end. Only rank 0 calls it, and Reply.
 	Next() *plan.Step
 	Reply([]results.Record)
+	// Began is called on every rank as it enters a step.
+	Began(*plan.Step)
 	// Report may be called on any rank, from any goroutine.
 	Report(wire.Status)
 }
@@ -82,6 +84,7 @@ func Serve(config wire.Config, number int, link Link) error {
 			mpibind.Finalize()
 			return nil
 		}
+		link.Began(step)
 		records, err = r.run(step)
 		r.collectGarbage()
 	}

@@ -35,7 +35,6 @@ func yield() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }
 
 // run takes this rank through a step, and returns its records on rank 0.
 func (r *rank) run(step *plan.Step) ([]results.Record, error) {
-	r.watchdog.beginStep()
 	active := slices.Concat(step.Teams...)
 	r.bind(active)
 	if slices.Contains(active, r.world.Rank) {

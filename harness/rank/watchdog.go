@@ -64,8 +64,6 @@ func (w *watchdog) enter(phase wire.Phase) {
 	w.locked(func() { w.status.Phase, w.advanced = phase, time.Now() })
 }
 
-func (w *watchdog) beginStep() { w.locked(func() { w.status.Step++ }) }
-
 // call notes which conversation is inside MPI, or nil for none.
 func (w *watchdog) call(conversation *results.ContactFailure) {
 	w.locked(func() { w.calling, w.entered = conversation, time.Now() })

@@ -28,8 +28,6 @@ type Config struct {
 	Contact plan.Contact
 	// Bind lets the ranks place themselves on cores.
 	Bind bool
-	// BinarySize lets a rank tell that its host has another build of commbench under the same name.
-	BinarySize int64
 }
 
 // Encode makes a word that no launcher's quoting can harm.
@@ -60,8 +58,6 @@ type Status struct {
 	Rank  int
 	Host  string
 	Phase Phase
-	// Step counts the steps that the rank has begun.
-	Step int `json:",omitempty"`
 	// Stuck is how long it has made no progress.
 	Stuck time.Duration `json:",omitempty"`
 	// Failure is a partner that first contact did not reach. Blocked says that MPI never returned from trying it.

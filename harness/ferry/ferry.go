@@ -1,0 +1,106 @@
+// Package ferry lets the processes of a job reach the supervisor over TCP, as launchers' own daemons do:
+// to fetch a file that their host lacks, and to report without MPI. Each connection must open with the run's token.
+package ferry
+
+import (
+	"bufio"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Ferry offers one file, and passes other connections on.
+type Ferry struct {
+	Token string
+	Port  int
+	// Addresses are this host's, the likeliest first.
+	Addresses []string
+
+	listener net.Listener
+	content  []byte
+}
+
+// Open starts to offer a file. report, unless nil, takes the connections that come to report.
+func Open(file string, report func(net.Conn, *bufio.Reader)) (*Ferry, error) {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", ":0")
+	if err != nil {
+		return nil, err
+	}
+	f := &Ferry{Token: rand.Text(), Port: int(netip.MustParseAddrPort(listener.Addr().String()).Port()), Addresses: addresses(), listener: listener, content: content}
+	go func() {
+		for {
+			connection, err := listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return
+			} else if err != nil {
+				time.Sleep(100 * time.Millisecond) // out of descriptors, until some rank ends
+				continue
+			}
+			go f.serve(connection, report)
+		}
+	}()
+	return f, nil
+}
+
+// Close stops taking connections.
+func (f *Ferry) Close() error { return f.listener.Close() }
+
+func (f *Ferry) serve(connection net.Conn, report func(net.Conn, *bufio.Reader)) {
+	defer connection.Close()
+	_ = connection.SetReadDeadline(time.Now().Add(30 * time.Second))
+	reader := bufio.NewReader(connection)
+	line, _ := reader.ReadSlice('\n')
+	token, verb, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
+	_ = connection.SetReadDeadline(time.Time{})
+	switch {
+	case subtle.ConstantTimeCompare([]byte(token), []byte(f.Token)) != 1:
+	case verb == "get":
+		_, _ = connection.Write(f.content) // the other end checks what it got
+	case verb == "report" && report != nil:
+		report(connection, reader)
+	}
+}
+
+// addresses puts private ones first, since a cluster's hosts seldom reach a public one, and loopback last.
+func addresses() (texts []string) {
+	all, _ := net.InterfaceAddrs()
+	var own []netip.Addr
+	for _, address := range all {
+		if prefix, err := netip.ParsePrefix(address.String()); err == nil && prefix.Addr().IsGlobalUnicast() {
+			own = append(own, prefix.Addr())
+		}
+	}
+	for _, private := range []bool{true, false} {
+		for _, address := range own {
+			if address.IsPrivate() == private {
+				texts = append(texts, address.String())
+			}
+		}
+	}
+	return slices.Concat(texts, []string{"127.0.0.1"})
+}
+
+// Script returns bash commands that fetch the file into a private temporary folder, and set $fetched to a path for it.
+// The folder is removed at once and the file lives on as an open descriptor, so nothing is left however the job ends.
+func (f *Ferry) Script() string {
+	return fmt.Sprintf(`fetched=; for folder in "${TMPDIR:-/tmp}" /tmp /dev/shm /var/tmp; do `+
+		`folder=$(mktemp -d "$folder/commbench.XXXXXXXX" 2>/dev/null) || continue; trap 'rm -rf "$folder"' EXIT; `+
+		`file=$folder/commbench; : >"$file"; chmod 700 "$file"; [ -x "$file" ] && for address in %s; do `+
+		`timeout 3 bash -c ": <>/dev/tcp/$address/%[2]d" 2>/dev/null || continue; `+
+		`timeout 300 bash -c "exec 3<>/dev/tcp/$address/%[2]d; echo %s get >&3; cat <&3" >"$file" 2>/dev/null; `+
+		`[ "$(sha256sum <"$file")" = "%x  -" ] && exec {kept}<"$file" && fetched=/proc/$$/fd/$kept && break; done; `+
+		`rm -rf "$folder"; trap - EXIT; [ -n "$fetched" ] && break; done; `,
+		strings.Join(f.Addresses, " "), f.Port, f.Token, sha256.Sum256(f.content))
+}

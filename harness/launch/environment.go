@@ -1,0 +1,132 @@
+package launch
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"commbench/harness/notation"
+	"commbench/mpibind/locate"
+)
+
+// Allocation returns the hosts of the Slurm allocation that this process is in, if any.
+func Allocation() []string {
+	hosts, _ := notation.Expand(os.Getenv("SLURM_JOB_NODELIST"))
+	return hosts
+}
+
+// A Placement says that a launcher started this process as one of its ranks.
+type Placement struct {
+	Rank, Ranks int
+	// Kind is the kind of launcher whose libraries fit.
+	Kind locate.LauncherKind
+	// Daemon is the program that started this process.
+	Daemon string
+}
+
+var daemons = regexp.MustCompile(`^(hydra_.*proxy|orted|orterun|prted|prterun|prte|slurmstepd)$`)
+
+// Placed returns nil if this process was started alone. A batch script has SLURM_PROCID and is no rank,
+// and a shell under srun inherits a rank's variables, so neither is taken for one.
+func Placed() *Placement {
+	for _, from := range []struct {
+		rank, ranks string
+		kind        locate.LauncherKind
+	}{
+		{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", locate.OpenRTE},
+		{"PMI_RANK", "PMI_SIZE", locate.Hydra},
+		{"PMIX_RANK", "SLURM_STEP_NUM_TASKS", locate.OpenRTE},
+		{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", locate.Srun},
+	} {
+		rank, noRank := strconv.Atoi(os.Getenv(from.rank))
+		ranks, noRanks := strconv.Atoi(os.Getenv(from.ranks))
+		if noRank != nil || noRanks != nil {
+			continue
+		}
+		process := fmt.Sprintf("/proc/%d/", os.Getppid())
+		parent, _ := os.Readlink(process + "exe")
+		name, _ := os.ReadFile(process + "comm")
+		direct := daemons.MatchString(filepath.Base(parent)) || daemons.Match(bytes.TrimSpace(name))
+		if direct || ranks > 1 && os.Getenv("SLURM_PTY_PORT") == "" {
+			return &Placement{rank, ranks, from.kind, parent}
+		}
+		break
+	}
+	return nil
+}
+
+// Install returns the library that the user named, or else the one that fits the launcher.
+func (p *Placement) Install(mpi string) (locate.Install, error) {
+	if mpi == "" && daemons.MatchString(filepath.Base(p.Daemon)) {
+		if install, found := locate.Beside(p.Daemon); found {
+			return install, nil
+		}
+	}
+	return locate.Find(mpi, p.Kind)
+}
+
+var (
+	ofRanks = regexp.MustCompile(`^(PMI_|PMIX_(RANK|NAMESPACE|SERVER_)|OMPI_COMM_WORLD_)`)
+	// forwarded matches what Open MPI's launcher would leave behind on the way to another host.
+	forwarded = regexp.MustCompile(`^(LD_PRELOAD=|LD_LIBRARY_PATH=|UCX_|FI_|PSM\d?_|MPIR_CVAR_|MPICH_|MV2_|MVP_|HCOLL_|UCC_)`)
+	recorded  = regexp.MustCompile(`^(LD_PRELOAD=|UCX_|FI_|PSM\d?_|MPIR_CVAR_|MPICH_|MV2_|MVP_|HCOLL_|UCC_|I_MPI_(FABRICS|OFI|SHM|ADJUST|PIN|TUNING)|` +
+		`OMPI_MCA_(pml|btl|mtl|coll|osc|smsc|mpi_yield|mpi_leave))`)
+	secret = regexp.MustCompile(`(?i)key|token|secret|passw|passphrase|auth|credential|uuid|counters-cmd`)
+)
+
+// rankVariable matches what a shell under srun has inherited, and would confuse new ranks with.
+func rankVariable(variable string) bool { return ofRanks.MatchString(variable) }
+
+// inherited returns the variables that ranks on other hosts should have too.
+func inherited() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool { return !forwarded.MatchString(variable) })
+}
+
+// Settings returns what a result file keeps of the environment: what steers MPI, and what the user passed on purpose.
+func Settings(passed []string) map[string]string {
+	steering := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !recorded.MatchString(variable) })
+	settings := map[string]string{}
+	for _, variable := range Redact(append(steering, passed...)) {
+		name, value, _ := strings.Cut(variable, "=")
+		settings[name] = value
+	}
+	return settings
+}
+
+var (
+	assignment  = regexp.MustCompile(`([\w.-]+)=("[^"]*"|'[^']*'|\S*)`)
+	urlPassword = regexp.MustCompile(`(://[^/\s:]*):[^/\s]*@`)
+)
+
+// Redact hides the values that may be secrets in a command's words, since result files get mailed.
+func Redact(words []string) []string {
+	const hidden = "REDACTED"
+	var hide func(word string) string
+	hide = func(word string) string {
+		return assignment.ReplaceAllStringFunc(word, func(match string) string {
+			name, value, _ := strings.Cut(match, "=")
+			if secret.MatchString(name) {
+				return name + "=" + hidden
+			}
+			return name + "=" + hide(value)
+		})
+	}
+	safe := make([]string, len(words))
+	for i, word := range words {
+		name, _, assigns := strings.Cut(word, "=")
+		switch {
+		case i > 0 && !strings.ContainsAny(words[i-1], "=/ ") && secret.MatchString(words[i-1]) && !strings.HasPrefix(word, "-"):
+			safe[i] = hidden
+		case assigns && secret.MatchString(name):
+			safe[i] = name + "=" + hidden
+		default:
+			safe[i] = urlPassword.ReplaceAllString(hide(word), "$1:"+hidden+"@")
+		}
+	}
+	return safe
+}

@@ -1,0 +1,194 @@
+package launch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"commbench/harness/plan"
+	"commbench/harness/wire"
+	"commbench/results"
+)
+
+// A job is one launch under supervision.
+type job struct {
+	supervisor *Supervisor
+	side       *Side
+	launch     plan.Launch
+	process    *process
+
+	stdout, stderr wire.Reader
+	// noise is what else the launcher and the ranks have printed since the last step.
+	noise []string
+	ranks []rankState
+	// step is the one under way, or nil during the start.
+	step  *plan.Step
+	began time.Time
+
+	reply []results.Record
+	// refusal is the first error that a rank gave, or that reading them did.
+	refusal string
+	exits   []exit
+	// failures are those of first contact, the first of which came at failed.
+	failures map[[2]int]results.ContactFailure
+	failed   time.Time
+}
+
+type rankState struct {
+	wire.Status
+	heard time.Time
+	// contacted is set once the rank is through with first contact, and blocked if MPI never let it be.
+	contacted bool
+	blocked   *results.ContactFailure
+}
+
+type exit struct {
+	rank, status int
+	host         string
+}
+
+// Do implements session.Job.
+func (j *job) Do(ctx context.Context, step plan.Step) ([]results.Record, bool) {
+	j.step = &step
+	// A launcher that no longer reads must not block us, and await notices it.
+	go func() { _ = json.NewEncoder(j.process.stdin).Encode(step) }()
+	return j.await(ctx)
+}
+
+// Close implements session.Job.
+func (j *job) Close(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, j.supervisor.Timeout)
+	defer cancel()
+	go func() { _, _ = fmt.Fprintln(j.process.stdin, "null") }()
+	j.process.wait(ctx.Done(), j.take)
+	j.flushNoise()
+	j.process.stop()
+	sweep()
+}
+
+func (j *job) flushNoise() {
+	for _, text := range j.noise {
+		fmt.Fprintln(j.supervisor.Log, text)
+	}
+	j.noise = nil
+}
+
+// await returns rank 0's next records. If none come, it ends the job and returns why.
+func (j *job) await(ctx context.Context) (records []results.Record, alive bool) {
+	j.began, j.reply = time.Now(), nil
+	ticker := time.NewTicker(100 * time.Millisecond)
+	defer ticker.Stop()
+	exited := false
+	for lines, over := j.process.lines, false; !over; {
+		select {
+		case l, more := <-lines:
+			if !more {
+				lines = nil
+			} else if j.take(l); j.reply != nil {
+				j.flushNoise()
+				return j.reply, true
+			}
+		case <-ticker.C:
+			over = j.refusal != "" || j.exits != nil || j.contactIsOver() || j.hung()
+		case <-j.process.exited:
+			over, exited = true, true
+		case <-ctx.Done():
+			over = true
+		}
+	}
+	if exited || j.exits != nil {
+		j.process.drain(j.take)
+	}
+	ended := time.Now()
+	j.process.stop()
+	sweep()
+	if ctx.Err() != nil {
+		return nil, false
+	}
+	records = j.diagnose(ctx, exited, ended)
+	sweep()
+	return records, false
+}
+
+// maxNoise bounds what is kept of a library that prints without end.
+const maxNoise = 2000
+
+func (j *job) take(l line) {
+	reader := &j.stderr
+	if l.stdout {
+		reader = &j.stdout
+	}
+	message, noise, err := reader.Line(l.text)
+	_, exitText, isExit := bytes.Cut(noise, []byte(exitMarker))
+	switch {
+	case err != nil && l.stdout:
+		j.refusal = cmp.Or(j.refusal, err.Error())
+	case err != nil: // a sign of life was lost, and another will come
+	case isExit:
+		var e exit
+		if _, err := fmt.Sscan(string(exitText), &e.rank, &e.status, &e.host); err == nil {
+			j.exits = append(j.exits, e)
+		}
+	case message == nil:
+		if len(bytes.TrimSpace(noise)) > 0 && len(j.noise) < maxNoise {
+			j.noise = append(j.noise, string(noise))
+		}
+	case message.Status != nil:
+		j.note(*message.Status)
+	default:
+		j.reply = message.Records
+	}
+}
+
+func (j *job) note(status wire.Status) {
+	if status.Error != "" {
+		j.refusal = cmp.Or(j.refusal, fmt.Sprintf("on %s: %s", status.Host, status.Error))
+	}
+	if status.Rank < 0 || status.Rank >= len(j.ranks) {
+		return
+	}
+	rank := &j.ranks[status.Rank]
+	if rank.heard.IsZero() {
+		j.began = time.Now() // a large job is making progress for as long as new ranks appear
+	}
+	rank.Status, rank.heard = status, time.Now()
+	rank.contacted = rank.contacted || status.Phase == wire.Idle || status.Blocked
+	if status.Failure == nil {
+		return
+	}
+	if j.failures == nil {
+		j.failures, j.failed = map[[2]int]results.ContactFailure{}, time.Now()
+	}
+	if j.failures[[2]int{status.Failure.A, status.Failure.B}] = *status.Failure; status.Blocked {
+		rank.blocked = status.Failure
+	}
+}
+
+// contactIsOver reports whether first contact has failed, and every rank has had its say or the time for it.
+func (j *job) contactIsOver() bool {
+	return j.failures != nil &&
+		(!slices.ContainsFunc(j.ranks, func(r rankState) bool { return !r.contacted }) || time.Since(j.failed) > j.supervisor.Timeout)
+}
+
+// silent reports whether a rank had given no sign of life for that long.
+func (j *job) silent(rank rankState, at time.Time, span time.Duration) bool {
+	return at.Sub(rank.heard) > span && at.Sub(j.began) > span
+}
+
+// hung reports whether a rank is silent, a busy rank is stuck, or all are.
+func (j *job) hung() bool {
+	now, timeout := time.Now(), j.supervisor.Timeout
+	limit, allStuck := j.step.Patience(timeout), true
+	for _, rank := range j.ranks {
+		stuck := min(rank.Stuck, now.Sub(j.began)) > limit
+		if j.failures == nil && (j.silent(rank, now, timeout) || stuck && rank.Phase == wire.Measuring) {
+			return true
+		}
+		allStuck = allStuck && stuck
+	}
+	return allStuck && j.failures == nil
+}

@@ -1,0 +1,168 @@
+package plan
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"commbench/harness/stats"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// LatencyUpTo is the largest size that all-pairs measures as a ping-pong. Larger ones stream, each way in turn.
+const LatencyUpTo = 1024
+
+// AllPairs measures every pair of hosts, and every pair of ranks within a host.
+type AllPairs struct {
+	Sizes []int64
+	Reps  int64
+	// Partners, unless zero, limits how many each host meets.
+	Partners int
+	// Serial runs one pair at a time. EveryRank pairs all ranks of two hosts, in place of a sample.
+	Serial, EveryRank bool
+}
+
+// Plan launches once.
+func (a AllPairs) Plan(layout Layout) Plan {
+	return func(run *results.Run) iter.Seq[Launch] {
+		return once(Launch{Layout: layout, Contact: Contact{All: a.Partners == 0 && len(layout.Hosts) == layout.Ranks()}, Steps: a.Steps(run)})
+	}
+}
+
+// Steps measures the latest launch.
+func (a AllPairs) Steps(run *results.Run) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		launch := run.Last()
+		do := func(step Step) bool { return yield(step) && launch.Faults == nil }
+		sizes := slices.Clone(a.Sizes)
+		for _, rounds := range []iter.Seq[[][]int]{a.betweenHosts(launch.Start), a.withinHosts(launch.Start)} {
+			rate := 0.0
+			for teams := range rounds {
+				if rate == 0 {
+					if !do(calibration(teams)) {
+						return
+					}
+					rate = medianRate(launch.Rounds[len(launch.Rounds)-1])
+				}
+				for i := 0; i < len(sizes); i++ {
+					for _, step := range a.measure(teams, sizes[i], rate) {
+						if step = budgeted(launch.Start, step); !do(step) {
+							return
+						} else if step.Skip != nil {
+							sizes, i = slices.Delete(sizes, i, i+1), i-1
+							break
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func (a AllPairs) measure(teams [][]int, bytes int64, mbPerS float64) (steps []Step) {
+	atOnce := len(teams)
+	if a.Serial {
+		atOnce = 1
+	}
+	for some := range slices.Chunk(teams, atOnce) {
+		step := pingPongRound(some, results.PurposeSurvey, Sampling{Floor: 20, Budget: 5 * time.Millisecond})
+		if bytes > LatencyUpTo {
+			// Enough messages for 2 ms, so that the answer's own time does not count.
+			window := int(max(1, min(defaultWindow, 2000*mbPerS/float64(bytes))))
+			step = streamRound(some, results.PurposeSurvey, bytes, window, Sampling{Floor: 3, Budget: 10 * time.Millisecond})
+		}
+		if step.Bytes = bytes; a.Reps > 0 {
+			step.Sampling = Exactly(a.Reps)
+		}
+		if steps = append(steps, step); bytes > LatencyUpTo {
+			step.Teams = reversed(some)
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// betweenHosts yields rounds in which each host has one pair, so that no two share its link.
+func (a AllPairs) betweenHosts(start *results.Start) iter.Seq[[][]int] {
+	return func(yield func([][]int) bool) {
+		byHost := start.RanksByHost()
+		widest := len(slices.MaxFunc(byHost, func(a, b []int) int { return len(a) - len(b) }))
+		turns := 1
+		if a.EveryRank {
+			turns = widest * widest
+		}
+		for n, round := range Screen(len(byHost), a.Partners) {
+			for turn := range turns {
+				var teams [][]int
+				for _, pair := range Pairs(len(byHost), round) {
+					src, dst := byHost[pair[0]], byHost[pair[1]]
+					i, j := n%len(src), n%len(dst)
+					if a.EveryRank {
+						i, j = turn/widest, turn%widest
+					}
+					if i < len(src) && j < len(dst) {
+						teams = append(teams, []int{src[i], dst[j]})
+					}
+				}
+				if teams != nil && !yield(teams) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// withinHosts yields rounds of pairs inside hosts, never more at once than a machine has cores for.
+func (a AllPairs) withinHosts(start *results.Start) iter.Seq[[][]int] {
+	return func(yield func([][]int) bool) {
+		var rounds [][][]int
+		busy := map[string]int{}
+		for h, local := range start.RanksByHost() {
+			host := start.Hosts[h]
+			for _, round := range Screen(len(local), a.Partners) {
+				var teams [][]int
+				for _, pair := range Pairs(len(local), round) {
+					teams = append(teams, []int{local[pair[0]], local[pair[1]]})
+				}
+				for some := range slices.Chunk(teams, max(1, host.Cores/2)) {
+					if busy[host.Machine] == len(rounds) {
+						rounds = append(rounds, nil)
+					}
+					rounds[busy[host.Machine]] = append(rounds[busy[host.Machine]], some...)
+					busy[host.Machine]++
+				}
+			}
+		}
+		slices.Values(rounds)(yield)
+	}
+}
+
+func pingPongRound(teams [][]int, purpose results.Purpose, sampling Sampling) Step {
+	return Step{Variant: results.Variant{Kernel: catalog.PingPong}, Purpose: purpose, Bytes: 8, Teams: teams, Round: true, Sampling: sampling}
+}
+
+func streamRound(teams [][]int, purpose results.Purpose, bytes int64, window int, sampling Sampling) Step {
+	return Step{Variant: results.Variant{Kernel: catalog.Bandwidth}, Purpose: purpose, Bytes: bytes, Window: window, Teams: teams, Round: true, Sampling: sampling}
+}
+
+// calibration is a short stream that shows roughly how fast the links are, and which ports carry the bytes.
+func calibration(teams [][]int) Step {
+	return streamRound(teams, results.PurposeCalibrate, 64<<10, 2, Sampling{Floor: 1, Budget: 5 * time.Millisecond})
+}
+
+func medianRate(round *results.Round) float64 {
+	rates := make([]float64, len(round.Src))
+	for i := range rates {
+		rates[i] = round.MBPerS(i, round.MinUs[i])
+	}
+	return stats.Upper(rates, 0.5)
+}
+
+// reversed swaps the halves of each team.
+func reversed(teams [][]int) (swapped [][]int) {
+	for _, team := range teams {
+		swapped = append(swapped, slices.Concat(team[len(team)/2:], team[:len(team)/2]))
+	}
+	return swapped
+}

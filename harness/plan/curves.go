@@ -1,0 +1,274 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// MaxRanks is the most ranks that a launch may have.
+const MaxRanks = 1 << 17
+
+// A Placement is where the user wants ranks. Every part may be empty.
+type Placement struct {
+	Hosts []string
+	// Slots, if set, gives each host's ranks, and stands in place of Ranks and PPN.
+	Slots []int
+	// Ranks and PPN are swept.
+	Ranks, PPN []int
+}
+
+// Layout returns enough ranks for the whole sweep. Where nothing is said, that is one a host, or local ranks here.
+func (p Placement) Layout(local int) (Layout, error) {
+	hosts := max(1, len(p.Hosts))
+	layout := Even(p.Hosts, 1)
+	switch {
+	case p.Slots != nil:
+		layout.Slots = p.Slots
+	case p.PPN != nil && p.Ranks != nil:
+		if most := slices.Max(p.PPN); slices.Max(p.Ranks) > most*hosts {
+			return layout, fmt.Errorf("%d ranks at %d a host need more than %d hosts: give more --hosts, or a higher --ppn", slices.Max(p.Ranks), most, hosts)
+		}
+		layout = Even(p.Hosts[:min(len(p.Hosts), ceilDiv(slices.Max(p.Ranks), slices.Min(p.PPN)))], slices.Max(p.PPN))
+	case p.PPN != nil:
+		layout = Even(p.Hosts, slices.Max(p.PPN))
+	case p.Ranks != nil:
+		layout = Even(p.Hosts[:min(len(p.Hosts), slices.Max(p.Ranks))], ceilDiv(slices.Max(p.Ranks), hosts))
+		if len(p.Ranks) == 1 {
+			for i := range layout.Slots {
+				layout.Slots[i] = ceilDiv(p.Ranks[0]-i, len(layout.Slots))
+			}
+		}
+	case hosts == 1:
+		layout.Slots[0] = local
+	}
+	if ranks := layout.Ranks(); ranks < 2 || ranks > MaxRanks {
+		return layout, fmt.Errorf("a run takes 2 to %d ranks, and this one has %d: see -n, --ppn and --hosts", MaxRanks, ranks)
+	}
+	return layout, nil
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// Curves measures kernels over sizes, on one or more teams.
+type Curves struct {
+	Placement
+	// Variants take turns at each size.
+	Variants []results.Variant
+	Sizes    []int64
+	// Window is a stream's, or 0 for the default.
+	Window int
+	// Reps, if set, is exact. Otherwise each point gets Budget, or the default.
+	Reps   int64
+	Budget time.Duration
+	// Duration repeats the sweep until Elapsed reaches it.
+	Duration time.Duration
+	Elapsed  func() time.Duration
+}
+
+const (
+	defaultBudget = 10 * time.Millisecond
+	// A stream keeps 64 messages in flight, as OSU's does, but no more than it takes to fill any link.
+	defaultWindow, windowBytes = 64, 8 << 20
+	// longestSoakStep is how much of a soak a crash can lose.
+	longestSoakStep = 30 * time.Second
+)
+
+func (c Curves) kernel() *catalog.Kernel { return catalog.Find(c.Variants[0].Kernel) }
+
+// Layout returns the ranks to launch, given the cores here.
+func (c Curves) Layout(cores int) (Layout, error) {
+	switch kernel := c.kernel(); {
+	case kernel.Collective():
+		return c.Placement.Layout(min(max(2, cores), 16))
+	case kernel.Name == catalog.PingPong && len(c.Hosts) > 1 && c.Slots == nil && c.PPN == nil && c.Ranks == nil:
+		return Layout{c.Hosts[:2], []int{2, 1}}, nil
+	}
+	return c.Placement.Layout(2)
+}
+
+// Plan repeats the measurement in that many launches, or until one goes wrong.
+func (c Curves) Plan(layout Layout, launches int) Plan {
+	return func(run *results.Run) iter.Seq[Launch] {
+		return func(yield func(Launch) bool) {
+			for range launches {
+				if !yield(Launch{Layout: layout, Steps: c.Steps(run)}) || run.Last().Faults != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Steps measures the latest launch. Wrong data ends it.
+func (c Curves) Steps(run *results.Run) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		launch := run.Last()
+		sweep := c.sweep(launch.Start)
+		var until time.Duration
+		if c.Duration > 0 {
+			until = c.Elapsed() + c.Duration
+		}
+		for pass, probed := 0, int64(0); len(sweep) > 0; pass++ {
+			for _, step := range sweep {
+				if pass > 0 && c.Elapsed() >= until {
+					break
+				}
+				if !yield(step) || launch.Faults != nil {
+					return
+				}
+			}
+			if resent, hosts := resending(launch); resent > probed {
+				probed = resent
+				for _, step := range idleProbes(launch.Start, hosts) {
+					if !yield(step) || launch.Faults != nil {
+						return
+					}
+				}
+			}
+			if until == 0 || c.Elapsed() >= until {
+				return
+			}
+			sweep = slices.DeleteFunc(sweep, func(step Step) bool { return step.Skip != nil })
+		}
+	}
+}
+
+func (c Curves) sweep(start *results.Start) (steps []Step) {
+	teams, skips := c.teams(start)
+	for _, skip := range skips {
+		steps = append(steps, Step{Skip: skip})
+	}
+	sampling := Sampling{Floor: Floor, Budget: cmp.Or(c.Budget, defaultBudget), Adaptive: true}
+	switch {
+	case c.Reps > 0:
+		sampling = Exactly(c.Reps)
+	case c.Duration > 0:
+		points := time.Duration(max(1, len(teams)*len(c.Sizes)*len(c.Variants)))
+		sampling = Sampling{Floor: Floor, Budget: min(longestSoakStep, c.Duration/points/8+time.Millisecond)}
+	}
+	for _, team := range teams {
+		for _, bytes := range c.Sizes {
+			for _, variant := range c.Variants {
+				step := Step{Variant: variant, Bytes: bytes, Teams: [][]int{team}, Sampling: sampling}
+				if c.kernel().Call == catalog.Stream {
+					step.Window = cmp.Or(c.Window, int(max(1, min(defaultWindow, windowBytes/max(1, bytes)))))
+				}
+				steps = append(steps, budgeted(start, step))
+			}
+		}
+	}
+	for i := range steps {
+		steps[i].Planned = len(steps)
+	}
+	return steps
+}
+
+// teams picks the ranks for each curve from those that really started.
+func (c Curves) teams(start *results.Start) (teams [][]int, skips []*results.Skip) {
+	byHost := start.RanksByHost()
+	skip := func(ranks int, reason string, values ...any) {
+		skips = append(skips, &results.Skip{Kernel: c.kernel().Name, Ranks: ranks, Bytes: -1, Reason: fmt.Sprintf(reason, values...)})
+	}
+	if len(c.Hosts) > 1 && len(byHost) == 1 {
+		skip(2, "nothing between hosts was measured, because every rank started on %s", start.Hosts[0].Name)
+	}
+	if c.kernel().Name == catalog.PingPong {
+		if i := slices.IndexFunc(byHost, func(ranks []int) bool { return len(ranks) > 1 }); i >= 0 {
+			teams = append(teams, byHost[i][:2])
+		}
+		if len(byHost) > 1 {
+			teams = append(teams, []int{byHost[0][0], byHost[1][0]})
+		}
+		return teams, skips
+	}
+	for _, ppn := range orZero(c.PPN) {
+		for _, ranks := range orZero(c.Ranks) {
+			team := pick(byHost, ranks, ppn)
+			switch {
+			case len(team) < max(2, ranks):
+				skip(max(2, ranks), "there are too few hosts or ranks for that many at --ppn %d", ppn)
+			case c.Variants[0].Root >= len(team):
+				skip(len(team), "there is no rank %d to be the root", c.Variants[0].Root)
+			case !c.kernel().Collective() && len(team)%2 == 1:
+				teams = append(teams, team[:len(team)-1])
+			case !slices.ContainsFunc(teams, func(known []int) bool { return slices.Equal(known, team) }):
+				teams = append(teams, team)
+			}
+		}
+	}
+	return teams, skips
+}
+
+func orZero(list []int) []int {
+	if list == nil {
+		return []int{0}
+	}
+	return list
+}
+
+// pick takes that many ranks (0: all): ppn from each host in turn, or with no ppn as evenly as the hosts allow.
+func pick(byHost [][]int, ranks, ppn int) (team []int) {
+	limit := cmp.Or(ranks, MaxRanks)
+	if ppn > 0 {
+		for _, local := range byHost {
+			if len(local) >= ppn {
+				team = append(team, local[:min(ppn, limit-len(team))]...)
+			}
+		}
+		return team
+	}
+	taken := make([]int, len(byHost))
+	for total, before := 0, -1; total > before; {
+		before = total
+		for host, local := range byHost {
+			if total < limit && taken[host] < len(local) {
+				taken[host]++
+				total++
+			}
+		}
+	}
+	for host, local := range byHost {
+		team = append(team, local[:taken[host]]...)
+	}
+	return team
+}
+
+// resending returns how much was sent again between hosts under load, and the hosts of the points that did.
+func resending(launch *results.Launch) (resent int64, hosts []int) {
+	for _, point := range launch.Points {
+		if point.Purpose == results.PurposeIdleProbe || point.Resent() == 0 || launch.Start.Locality(point.Team...) == results.IntraNode {
+			continue
+		}
+		resent += point.Resent()
+		for _, rank := range point.Team {
+			hosts = append(hosts, launch.Start.HostOf[rank])
+		}
+	}
+	slices.Sort(hosts)
+	return resent, slices.Compact(hosts)
+}
+
+// lossTrips round trips find a loss of 0.1% all but once in 20,000 times.
+const lossTrips = 10000
+
+// idleProbes send small messages, one at a time, between the hosts. No queue fills, so what is lost then is not lost to congestion.
+func idleProbes(start *results.Start, hosts []int) (steps []Step) {
+	byHost := start.RanksByHost()
+	for _, round := range Screen(len(hosts), 1) {
+		step := Step{
+			Variant: results.Variant{Kernel: catalog.PingPong}, Purpose: results.PurposeIdleProbe, Bytes: 8,
+			Sampling: Sampling{Floor: Floor, Cap: lossTrips, Budget: 1500 * time.Millisecond},
+		}
+		for _, pair := range Pairs(len(hosts), round) {
+			step.Teams = append(step.Teams, []int{byHost[hosts[pair[0]]][0], byHost[hosts[pair[1]]][0]})
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}

@@ -1,0 +1,67 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"commbench/harness/host"
+	"commbench/results"
+)
+
+// SwitchCounters reads a switch's drop counters through a site's own command, which prints lines of NAME NUMBER.
+type SwitchCounters struct {
+	Command string
+	Timeout time.Duration
+	Log     io.Writer
+
+	last results.Counters
+}
+
+// Begin takes the first reading, which shows whether the command works.
+func (c *SwitchCounters) Begin(ctx context.Context) (err error) {
+	c.last, err = c.read(ctx)
+	return err
+}
+
+func (c *SwitchCounters) read(ctx context.Context) (results.Counters, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, "sh", "-c", c.Command)
+	command.SysProcAttr, command.Stderr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, c.Log, time.Second
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	output, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("--counters-cmd failed: %w", err)
+	}
+	counters := host.Pairs(string(output))
+	if len(counters) == 0 {
+		return nil, fmt.Errorf("--counters-cmd printed no counter: it should print lines such as \"port7_discards 12\", and printed %.80q", output)
+	}
+	return counters, nil
+}
+
+// attach adds to a step's records what the counters rose by. Asking a switch is slow,
+// so after one of a survey's many rounds it is asked only if something was sent again.
+func (c *SwitchCounters) attach(ctx context.Context, records []results.Record) {
+	if c == nil || len(records) == 0 {
+		return
+	}
+	var traffic *results.Traffic
+	switch last := records[len(records)-1]; {
+	case last.Point != nil:
+		traffic = &last.Point.Traffic
+	case last.Round != nil && last.Round.Resent() > 0:
+		traffic = &last.Round.Traffic
+	default:
+		return
+	}
+	now, err := c.read(ctx)
+	if err != nil {
+		fmt.Fprintln(c.Log, "commbench:", err)
+	}
+	traffic.Switch, c.last = now.Since(c.last), now
+}
