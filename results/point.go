@@ -31,12 +31,13 @@ type Purpose string
 
 // The purposes of steps.
 const (
-	PurposeIdleProbe Purpose = "idle-probe" // light traffic, to tell loss from congestion
-	PurposeCalibrate Purpose = "calibrate"  // finds a message size that suits the links
-	PurposeSurvey    Purpose = "survey"     // disjoint pairs at once
-	PurposeRetest    Purpose = "retest"     // a suspect, measured again
-	PurposeUplink    Purpose = "uplink"     // one group of hosts against another
-	PurposeLoad      Purpose = "load"       // every host at once
+	PurposeIdleProbe  Purpose = "idle-probe"  // light traffic, to tell loss from congestion
+	PurposeCalibrate  Purpose = "calibrate"   // finds a message size that suits the links
+	PurposeSurvey     Purpose = "survey"      // disjoint pairs at once
+	PurposeRetest     Purpose = "retest"      // a suspect, measured again
+	PurposeLossRetest Purpose = "loss-retest" // a pair that may lose packets, at length
+	PurposeUplink     Purpose = "uplink"      // one group of hosts against another
+	PurposeLoad       Purpose = "load"        // every host at once
 )
 
 // A Point is one kernel at one size on one team of ranks.
@@ -70,6 +71,8 @@ type Imported struct {
 	MeanUs  *float64 `json:"mean_us,omitempty"`
 	MaxUs   *float64 `json:"max_us,omitempty"`
 	MBPerS  *float64 `json:"mb_per_s,omitempty"`
+	// BestUs is the mean of the best of a few trials, which is what NetPIPE 3 reports.
+	BestUs *float64 `json:"best_us,omitempty"`
 }
 
 // Slow is one slow repetition.
@@ -162,4 +165,12 @@ func (r *Round) StreamsOf(i int) int {
 // MBPerS is the rate of team i's stream, had a repetition taken us microseconds.
 func (r *Round) MBPerS(i int, us float32) float64 {
 	return float64(r.Bytes) * float64(max(r.Window, 1)*r.StreamsOf(i)) / float64(us)
+}
+
+// MessageUs is the median time of one of team i's messages. Only a stream has a window; a ping-pong has two legs.
+func (r *Round) MessageUs(i int) float64 {
+	if r.Window == 0 {
+		return float64(r.MedianUs[i]) / 2
+	}
+	return float64(r.MedianUs[i]) / float64(r.Window)
 }

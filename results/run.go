@@ -36,6 +36,35 @@ type pointKey struct {
 	team    string
 }
 
+// Side returns the label of the build or setting that was launched.
+func (l *Launch) Side() string {
+	switch {
+	case l.Start != nil:
+		return l.Start.Side
+	case l.Timing != nil:
+		return l.Timing.Side
+	}
+	return ""
+}
+
+// Hosts names every host that the launch started on or gave up on, some of them more than once.
+func (l *Launch) Hosts() (names []string) {
+	if l.Start != nil {
+		for _, host := range l.Start.Hosts {
+			names = append(names, host.Name)
+		}
+	}
+	if l.Contact != nil {
+		names = append(names, l.Contact.Hosts...)
+	}
+	for _, fault := range l.Faults {
+		if fault.Kind == FaultDeadHosts {
+			names = append(names, fault.Hosts...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
 // Complete reports whether the run did all that it set out to.
 func (r *Run) Complete() bool { return r.End != nil && r.End.Complete }
 
@@ -53,7 +82,7 @@ func (r *Run) Add(record Record) error {
 	switch {
 	case record.Header != nil && r.Header.Format == 0:
 		r.Header = *record.Header
-		return nil
+		return r.Header.check()
 	case record.Header != nil || r.End != nil:
 		return errors.New("a second result starts here; keep each result in a file of its own")
 	case record.End != nil:
@@ -167,4 +196,20 @@ func (l *Launch) soundTraffic(t Traffic) bool {
 		}
 	}
 	return true
+}
+
+func (h *Header) check() error {
+	switch h.Kind {
+	case KindCurves, KindAllPairs, KindProfile:
+		return nil
+	case KindAccept:
+		if h.Acceptance != nil {
+			return nil
+		}
+	case KindCompare:
+		if h.Comparison != nil && len(h.Comparison.Sides) > 1 && h.Comparison.Margin > 0 {
+			return nil
+		}
+	}
+	return fmt.Errorf("the header does not describe a run of kind %q", h.Kind)
 }

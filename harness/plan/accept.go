@@ -1,0 +1,182 @@
+package plan
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"commbench/harness/analysis/blame"
+	"commbench/results"
+)
+
+// Accept judges a cluster, starting again around whatever stops a launch.
+type Accept struct {
+	// Hosts is nil where the user's own launcher placed the ranks. There is then one launch.
+	Hosts []string
+	// PPN is the streams of a host, or 0 to choose them by its link speed.
+	PPN   int
+	Quick bool
+	// Limit, unless zero, is the time within which to finish, by Elapsed.
+	Limit   time.Duration
+	Elapsed func() time.Duration
+}
+
+// An attempt is a set of hosts to launch, and how many launches it took to arrive at it.
+type attempt struct {
+	hosts []string
+	depth int
+	// crashed is set if these hosts have failed together once, for no cause that was found.
+	crashed bool
+}
+
+const (
+	maxDepth = 8
+	// contactPatience outlasts two lost attempts to connect, which TCP repeats after 1 s and 3 s.
+	contactPatience = 3500 * time.Millisecond
+	// escorts is how many healthy hosts join those that cannot be in the main launch.
+	escorts = 3
+)
+
+func (a Accept) within(share float64) bool {
+	return a.Limit == 0 || float64(a.Elapsed()) < share*float64(a.Limit)
+}
+
+// Contact is how an acceptance of that many hosts makes first contact.
+func (a Accept) Contact(hosts int) Contact {
+	return Contact{All: !a.Quick, Patience: contactPatience + time.Duration(hosts)*20*time.Millisecond}
+}
+
+// Plan implements Plan.
+func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
+	return func(yield func(Launch) bool) {
+		ppn := max(1, a.PPN)
+		for queue := []attempt{{hosts: a.Hosts}}; len(queue) > 0 && a.within(0.9); {
+			next := queue[0]
+			queue = queue[1:]
+			if next.hosts = living(run, next.hosts); a.Hosts != nil && len(next.hosts) < 2 || next.depth > maxDepth {
+				continue
+			}
+			wider := false
+			steps := func(yield func(Step) bool) {
+				if wider = a.Hosts != nil && a.PPN == 0 && streamsFor(run.Last().Start) > ppn; !wider {
+					a.steps(run, yield)
+				}
+			}
+			if !yield(Launch{Layout: Even(next.hosts, ppn), Contact: a.Contact(len(next.hosts) * ppn), Steps: steps}) || a.Hosts == nil {
+				return
+			}
+			again := attempt{next.hosts, next.depth + 1, next.crashed}
+			switch last := run.Last(); {
+			case wider:
+				ppn, queue = streamsFor(last.Start), slices.Insert(queue, 0, again)
+			case last.Contact != nil:
+				confirm := a.Contact(0)
+				confirm.All, confirm.Fine = true, true
+				if hosts := witnesses(last.Contact); len(hosts) > 1 && !yield(Launch{Layout: Even(hosts, 1), Contact: confirm}) {
+					return
+				}
+				queue = slices.Concat(separate(blame.Read(run), again), queue)
+			default:
+				queue = slices.Concat(afterFault(run, again), queue)
+			}
+		}
+	}
+}
+
+// streamsFor gives a fast link a rank for every 25 Gbit/s, since one core cannot fill it.
+func streamsFor(start *results.Start) int {
+	const mbitPerStream, most = 25000, 8
+	streams := most
+	for _, host := range start.Hosts {
+		fastest := 0
+		for _, port := range host.Ports {
+			fastest = max(fastest, int(port.Mbit))
+		}
+		streams = min(streams, host.Cores, 1+fastest/mbitPerStream)
+	}
+	return max(1, streams)
+}
+
+func living(run *results.Run, hosts []string) []string {
+	dead := map[string]bool{}
+	for _, launch := range run.Launches {
+		for _, fault := range launch.Faults {
+			for _, host := range fault.Hosts {
+				dead[host] = dead[host] || fault.Kind == results.FaultDeadHosts
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return dead[host] })
+}
+
+// afterFault tries the same hosts again, and if they fail twice for no known cause, each half by itself.
+func afterFault(run *results.Run, again attempt) []attempt {
+	faults := slices.DeleteFunc(slices.Clone(run.Last().Faults), func(f *results.Fault) bool { return f.Kind == results.FaultCorruption })
+	switch half := len(again.hosts) / 2; {
+	case len(faults) == 0 || faults[0].Kind == results.FaultLaunch:
+		return nil
+	case faults[0].Kind == results.FaultDeadHosts:
+		return []attempt{again}
+	case !again.crashed:
+		return []attempt{{again.hosts, again.depth, true}}
+	case half >= 2:
+		return []attempt{{again.hosts[:half], again.depth + 1, true}, {again.hosts[half:], again.depth + 1, true}}
+	}
+	return nil
+}
+
+// witnesses picks the hosts for a second try at a failed contact: each likely culprit, and two that it failed with.
+func witnesses(contact *results.Contact) (hosts []string) {
+	degree, picked := map[string]int{}, map[string]int{}
+	for _, f := range contact.Failures {
+		degree[contact.Hosts[f.A]]++
+		degree[contact.Hosts[f.B]]++
+	}
+	for _, f := range contact.Failures {
+		hub, other := contact.Hosts[f.A], contact.Hosts[f.B]
+		if degree[other] > degree[hub] {
+			hub, other = other, hub
+		}
+		if picked[hub]++; picked[hub] <= 2 && hub != "" && other != "" {
+			hosts = append(hosts, hub, other)
+		}
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
+// separate divides hosts into sets with no failed pair inside, by greedy colouring. The first set is the
+// largest; each of the others gets a few hosts that it can reach, so that it too is measured against healthy ones.
+func separate(survey *blame.Survey, from attempt) (attempts []attempt) {
+	foes := map[string]map[string]bool{}
+	for e := range survey.Reach.Failed {
+		for _, e := range []blame.Edge{e, e.Reverse()} {
+			if foes[survey.Hosts[e.Src]] == nil {
+				foes[survey.Hosts[e.Src]] = map[string]bool{}
+			}
+			foes[survey.Hosts[e.Src]][survey.Hosts[e.Dst]] = true
+		}
+	}
+	fits := func(host string, set []string) bool {
+		return foes[host] == nil || !slices.ContainsFunc(set, func(member string) bool { return foes[host][member] })
+	}
+	hosts := slices.Clone(from.hosts)
+	slices.SortStableFunc(hosts, func(a, b string) int { return len(foes[a]) - len(foes[b]) })
+	for _, host := range hosts {
+		i := slices.IndexFunc(attempts, func(a attempt) bool { return fits(host, a.hosts) })
+		if i < 0 {
+			// A side launch that fails in its turn gets one more try.
+			i, attempts = len(attempts), append(attempts, attempt{depth: max(from.depth, min(1, len(attempts))*(maxDepth-1))})
+		}
+		attempts[i].hosts = append(attempts[i].hosts, host)
+	}
+	for i := range attempts {
+		for added, k := 0, 0; i > 0 && added < escorts && k < len(attempts[0].hosts); k++ {
+			if escort := attempts[0].hosts[k]; fits(escort, attempts[i].hosts) {
+				added, attempts[i].hosts = added+1, append(attempts[i].hosts, escort)
+			}
+		}
+		slices.SortFunc(attempts[i].hosts, func(a, b string) int { return survey.Index(a) - survey.Index(b) })
+	}
+	return attempts
+}
