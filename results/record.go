@@ -89,6 +89,8 @@ type Timing struct {
 	Library Library  `json:"library"`
 	Ranks   int      `json:"ranks"`
 	Hosts   []string `json:"hosts,omitempty"`
+	// Settings holds the side's launcher, variables and program.
+	Settings string `json:"settings,omitempty"`
 }
 
 // A Skip is a point that was planned and could not be run.
@@ -121,6 +123,8 @@ type Fault struct {
 	// Hosts and Ranks are those that the message is about.
 	Hosts []string `json:"hosts,omitempty"`
 	Ranks []int    `json:"ranks,omitempty"`
+	// Bytes is the size of a message that arrived wrong.
+	Bytes int64 `json:"bytes,omitempty"`
 }
 
 func (f *Fault) Error() string { return f.Message }

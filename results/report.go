@@ -106,9 +106,9 @@ type Check struct {
 
 // An OSUCurve is a curve as OSU's counterpart would print it.
 type OSUCurve struct {
-	Title, Datatype string
-	Columns         []string
-	Rows            []OSURow
+	Title, Name, Datatype string
+	Columns               []string
+	Rows                  []OSURow
 }
 
 // An OSURow is one size of an OSUCurve. A barrier has no size.
@@ -163,6 +163,39 @@ type Heatmap struct {
 	Low, High float32
 }
 
+// NewHeatmap makes a matrix with nothing measured.
+func NewHeatmap(title, unit string, labels []string, highIsBad bool) *Heatmap {
+	values := slices.Repeat([]float32{float32(math.NaN())}, len(labels)*len(labels))
+	return &Heatmap{Title: title, Unit: unit, Labels: labels, Values: values, HighIsBad: highIsBad}
+}
+
+// At returns a cell.
+func (h *Heatmap) At(row, column int) float32 { return h.Values[row*len(h.Labels)+column] }
+
+// Worsen sets a cell to a value, unless it holds a worse one.
+func (h *Heatmap) Worsen(row, column int, value float32) {
+	if old := h.At(row, column); !math.IsNaN(float64(value)) && (math.IsNaN(float64(old)) || value > old == h.HighIsBad) {
+		h.Values[row*len(h.Labels)+column] = value
+	}
+}
+
+// Shrunk returns a matrix of at most that many rows, each cell being the worst of those that it covers.
+func (h *Heatmap) Shrunk(most int) (small *Heatmap, by int) {
+	if by = (len(h.Labels) + most - 1) / most; by <= 1 {
+		return h, 1
+	}
+	var labels []string
+	for some := range slices.Chunk(h.Labels, by) {
+		labels = append(labels, some[0])
+	}
+	small = NewHeatmap(h.Title, h.Unit, labels, h.HighIsBad)
+	small.Low, small.High = h.Low, h.High
+	for i, value := range h.Values {
+		small.Worsen(i/len(h.Labels)/by, i%len(h.Labels)/by, value)
+	}
+	return small, by
+}
+
 // A Chart is a set of series on shared axes.
 type Chart struct {
 	Title, XLabel, YLabel string
@@ -187,6 +220,7 @@ type SeriesStyle int
 const (
 	Line SeriesStyle = iota
 	Dots
+	Bars
 	Alarms
 )
 

@@ -81,5 +81,8 @@ func (s *Supervisor) timeApplication(ctx context.Context, side *Side, layout pla
 		return []results.Record{{Fault: &results.Fault{Kind: results.FaultDied, Message: fmt.Sprintf(
 			"the application failed on side %s (%s), so its time means nothing%s", side.Label, state, quote(printed))}}}
 	}
-	return []results.Record{{Timing: &results.Timing{Side: side.Label, Seconds: p.ended.Sub(began).Seconds(), Library: side.library, Ranks: layout.Ranks(), Hosts: layout.Hosts}}}
+	return []results.Record{{Timing: &results.Timing{
+		Side: side.Label, Seconds: p.ended.Sub(began).Seconds(), Library: side.library, Ranks: layout.Ranks(), Hosts: layout.Hosts,
+		Settings: strings.Join(Redact(slices.Concat(side.Env, []string{side.Launcher()}, side.Program)), " "),
+	}}}
 }

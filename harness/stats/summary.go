@@ -48,7 +48,7 @@ func Missable(n float64) float64 { return 1 - math.Pow(0.05, 1/n) }
 
 // A Summary describes a distribution, in nanoseconds. What the samples cannot support is NaN.
 type Summary struct {
-	Count, Stalls               int64
+	Count                       int64
 	Min, Median, Mean, P99, Max float64
 	// Low and High bound the median with 95% confidence, within the launch.
 	Low, High float64
@@ -72,10 +72,16 @@ func Summarise(d *results.Distribution) Summary {
 		drift := blockHalfWidth(d)
 		s.Low, s.High = max(s.Min, min(ranked(k), s.Median-drift)), min(s.Max, max(ranked(n+1-k), s.Median+drift))
 	}
-	for i, threshold := len(ns)-1, StallThreshold(s.Median); i >= 0 && ns[i] > threshold; i-- {
-		s.Stalls += int64(counts[i])
-	}
 	return s
+}
+
+// Stalls counts the samples that are stalls beside a typical time.
+func Stalls(d *results.Distribution, typicalNs float64) (stalls int64) {
+	ns, counts := d.Weighted()
+	for i := len(ns) - 1; i >= 0 && ns[i] > StallThreshold(typicalNs); i-- {
+		stalls += int64(counts[i])
+	}
+	return stalls
 }
 
 // Stretches cuts a distribution into at most n consecutive parts, and applies a statistic to each.

@@ -126,6 +126,14 @@ func (s *Survey) Names(hosts ...int) []string {
 // Rate returns an edge's best bandwidth in MB/s, or 0 if it was not measured.
 func (s *Survey) Rate(e Edge) float64 { return float64(s.rate.at(e).score) }
 
+// BestRate returns the highest bandwidth of any edge.
+func (s *Survey) BestRate() (best float64) {
+	for _, c := range s.rate.cells {
+		best = max(best, float64(c.score))
+	}
+	return best
+}
+
 // Latency returns a pair's best latency in microseconds, which is infinite if it was not measured.
 func (s *Survey) Latency(e Edge) float64 { return 1 / float64(s.pace.at(e).score) }
 

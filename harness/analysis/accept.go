@@ -1,0 +1,220 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"commbench/harness/analysis/blame"
+	"commbench/harness/notation"
+	"commbench/harness/stats"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// The checks of an acceptance.
+const (
+	checkContact   = "contact"
+	checkAgreement = "hosts agree"
+	checkLatency   = "latency"
+	checkBandwidth = "bandwidth"
+	checkLoss      = "packet loss"
+	checkErrors    = "link errors"
+	checkUplinks   = "uplinks"
+	checkLoad      = "load"
+	checkIntegrity = "data integrity"
+)
+
+// An acceptance is a verdict in the making.
+type acceptance struct {
+	*blame.Survey
+	run       *results.Run
+	limits    results.Limits
+	diagnosis blame.Diagnosis
+	report    *results.Report
+	// partners counts, for each host, those that it was fully measured with.
+	partners []int
+	// failed and open say why a check failed, or is undecided.
+	failed, open map[string][]string
+	// doubted hosts are in no finding that fails, and yet have not passed.
+	doubted []string
+}
+
+func reportAcceptance(r *results.Report, run *results.Run) {
+	a := &acceptance{Survey: blame.Read(run), run: run, limits: run.Header.Acceptance.Limits, report: r, failed: map[string][]string{}, open: map[string][]string{}}
+	a.diagnosis = a.Diagnose(a.limits)
+	r.Title, r.Data = "accept", pairData(run)
+	coverage := a.cover()
+	a.judgeReach()
+	a.judgeLaunches()
+	a.judgePorts()
+	a.judgeBandwidth()
+	a.judgeLatency()
+	a.judgeLoss()
+	a.judgeUplinks()
+	a.judgeLoad()
+	a.conclude(coverage)
+	a.illustrate()
+}
+
+// find files a finding under a check.
+func (a *acceptance) find(check string, f results.Finding) {
+	if a.report.Findings = append(a.report.Findings, f); f.Severity == results.SeverityFail {
+		a.failed[check] = append(a.failed[check], f.Message)
+	}
+}
+
+// leave notes what keeps a check from passing.
+func (a *acceptance) leave(check, what string, hosts ...string) {
+	a.open[check], a.doubted = append(a.open[check], what), append(a.doubted, hosts...)
+	a.report.Untested = append(a.report.Untested, what)
+}
+
+// cover counts who was measured with whom, and returns a sentence on it.
+func (a *acceptance) cover() string {
+	n, covered := len(a.Hosts), 0
+	a.partners = make([]int, n)
+	for src := range n {
+		for dst := range src {
+			if a.Covered(blame.Edge{Src: src, Dst: dst}) {
+				covered++
+				a.partners[src]++
+				a.partners[dst]++
+			}
+		}
+	}
+	var missed []string
+	for host, partners := range a.partners {
+		if partners == 0 {
+			missed = append(missed, a.Hosts[host])
+		}
+	}
+	pairs := n * (n - 1) / 2
+	if missed != nil || n < 2 {
+		a.leave(checkBandwidth, pick(n < 2, "the network: an acceptance needs at least two hosts", "the network of "+notation.Compress(missed)), missed...)
+		for _, check := range []string{checkLatency, checkLoss, checkErrors, checkIntegrity, checkAgreement, checkContact} {
+			a.open[check] = a.open[checkBandwidth]
+		}
+	}
+	if covered < pairs {
+		a.report.Untested = append(a.report.Untested, fmt.Sprintf("%d of the %d pairs of hosts", pairs-covered, pairs))
+	}
+	return fmt.Sprintf("Measured %d of %s and %d of %s, in both directions.", n-len(missed), count(n, "host"), covered, count(pairs, "pair"))
+}
+
+func (a *acceptance) judgeLoad() {
+	curves := curvesOf(a.run, results.PurposeLoad)
+	for _, kernel := range []string{catalog.Reduce, catalog.ManyToOne, catalog.Alltoall} {
+		if !slices.ContainsFunc(curves, func(c *curve) bool { return c.Kernel == kernel }) {
+			a.leave(checkLoad, kernel+" under load")
+		}
+	}
+	var rows []results.Row
+	for _, s := range spots(curves, func(spot) bool { return true }) {
+		rows = append(rows, results.Row{s.Kernel, s.Ranks, results.Size(s.bytes), s.Count, s.Min, s.Median, s.Max, s.stalls, s.drops(s.traffic)})
+	}
+	if rows != nil {
+		a.report.Sections = append(a.report.Sections, results.Section{
+			Title: "Under load", Table: withoutEmpty([]string{"pattern", "hosts", "size", "samples", "min us", "median us", "max us", "stalls", "drops"}, rows),
+		})
+	}
+	// Hosts that lose packets sit the load out. A link that does would be taken for congestion.
+	lossy := spots(curves, spot.lost)
+	if lossy == nil || a.diagnosis.Loss.Links != nil {
+		return
+	}
+	f := results.Finding{
+		Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: lossEvidence(lossy), Next: congestionRemedy,
+		Message: fmt.Sprintf("congestion: packets are dropped under load (%s), and not between the same hosts when idle.", list(lossy, func(s spot) string { return s.Kernel })),
+	}
+	if limit, t := a.limits.MaxLoadStallsShare, tollOf(lossy); limit != nil && (float64(t.stalls) > *limit*float64(t.samples) || *limit == 0) {
+		f.Severity, f.Message = results.SeverityFail, f.Message+" The spec allows "+percent(*limit)+" of the repetitions to stall."
+	}
+	a.find(checkLoad, f)
+}
+
+func (a *acceptance) conclude(coverage string) {
+	r := a.report
+	if !a.run.Complete() {
+		a.leave(checkLoad, "whatever would have followed: the run was cut short", a.Hosts...)
+	}
+	r.Verdict = results.Pass
+	for _, check := range []string{checkContact, checkAgreement, checkLatency, checkBandwidth, checkLoss, checkErrors, checkUplinks, checkLoad, checkIntegrity} {
+		c := results.Check{Name: check, Verdict: results.Pass}
+		switch {
+		case a.failed[check] != nil:
+			c.Verdict, c.Detail, r.Verdict = results.Fail, strings.Join(a.failed[check], "\n"), results.Fail
+		case a.open[check] != nil:
+			c.Verdict, c.Detail = results.Incomplete, "not tested: "+strings.Join(a.open[check], "; ")
+			r.Verdict = pick(r.Verdict == results.Fail, results.Fail, results.Incomplete)
+		case check == checkUplinks && a.diagnosis.Groups == nil:
+			continue
+		}
+		r.Checks = append(r.Checks, c)
+	}
+	var bad []string
+	unsure := map[string]bool{}
+	for _, f := range r.Findings {
+		if f.Severity == results.SeverityFail {
+			bad, a.doubted = append(bad, f.Hosts...), slices.Concat(a.doubted, f.Hosts, f.Suspects)
+		}
+	}
+	for _, host := range a.doubted {
+		unsure[host] = true
+	}
+	good := slices.DeleteFunc(slices.Clone(a.Hosts), func(host string) bool { return unsure[host] })
+	r.GoodHosts, r.BadHosts = new(notation.Compress(good)), new(notation.Compress(bad))
+	bad = distinct(bad)
+	r.Headline = []string{fmt.Sprintf("Of %s, %d passed, %d failed and %d are in doubt. %s", count(len(a.Hosts), "host"), len(good), len(bad), len(a.Hosts)-len(good)-len(bad), coverage)}
+	if rate, pace := a.diagnosis.Rate.Typical, a.diagnosis.Pace.Typical; rate > 0 && pace > 0 {
+		r.Headline = append(r.Headline, fmt.Sprintf("A typical link carries %s MB/s, with a latency of %s.", number(rate), duration(1/pace)))
+	}
+	if r.Verdict == results.Pass {
+		r.Headline = append(r.Headline, a.missable())
+	}
+}
+
+// missable says how much loss the small round trips could have missed.
+func (a *acceptance) missable() string {
+	ofHost, ofPair := math.Inf(1), math.Inf(1)
+	for src := range a.Hosts {
+		total := 0.0
+		for dst := range a.Hosts {
+			if trips := float64(a.Trips(blame.Edge{Src: src, Dst: dst})); trips > 0 {
+				total, ofPair = total+trips, min(ofPair, trips)
+			}
+		}
+		ofHost = min(ofHost, total)
+	}
+	return fmt.Sprintf("It could have missed a packet loss of up to %s on a host, and of up to %s on a single measured link.", percent(stats.Missable(ofHost)), percent(stats.Missable(ofPair)))
+}
+
+// illustrate adds the matrices, with each link's best figure.
+func (a *acceptance) illustrate() {
+	rates, latencies := results.NewHeatmap("Bandwidth", "MB/s", a.Hosts, false), results.NewHeatmap("Latency", "us", a.Hosts, true)
+	for src := range a.Hosts {
+		for dst := range a.Hosts {
+			e := blame.Edge{Src: src, Dst: dst}
+			if a.Rate(e) > 0 {
+				rates.Worsen(src, dst, float32(a.Rate(e)))
+			}
+			if a.Trips(e) > 0 && src != dst {
+				latencies.Worsen(src, dst, float32(a.Latency(e)))
+			}
+		}
+	}
+	if a.diagnosis.Rate.Typical > 0 {
+		a.report.Sections = slices.Insert(a.report.Sections, 0,
+			results.Section{Title: rates.Title, Heat: scaled(rates)}, results.Section{Title: latencies.Title, Heat: scaled(latencies)})
+	}
+}
+
+// Baseline returns the limits that an earlier acceptance or all-pairs run sets: nine tenths of its typical rate, and one and a half times its latency.
+func Baseline(run *results.Run) (results.Limits, error) {
+	d := blame.Read(run).Diagnose(results.Limits{})
+	if !(d.Rate.Typical > 0 && d.Pace.Typical > 0) {
+		return results.Limits{}, fmt.Errorf("%s has no bandwidth and latency between hosts: a baseline is a result of accept or allpairs", run.Name)
+	}
+	return results.Limits{MinMBPerS: 0.9 * d.Rate.Typical, MaxLatencyUs: 1.5 / d.Pace.Typical}, nil
+}

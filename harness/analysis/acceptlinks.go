@@ -1,0 +1,263 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"commbench/harness/analysis/blame"
+	"commbench/harness/notation"
+	"commbench/results"
+)
+
+const (
+	checkCable = "Check its cable, port and negotiated speed."
+	// listedLinks is how many bad links get a finding each.
+	listedLinks = 20
+)
+
+func (a *acceptance) arrow(e blame.Edge) string { return a.Hosts[e.Src] + " to " + a.Hosts[e.Dst] }
+
+// outnumbered turns findings on over half of the hosts into one with suspects: then the healthy ones are the odd ones out.
+func (a *acceptance) outnumbered(check string, findings []results.Finding, what string) {
+	if 2*len(findings) > len(a.Hosts) {
+		all := results.Finding{Kind: findings[0].Kind, Severity: results.SeverityFail, Next: "Look first for what they share: a switch, a setting, a driver."}
+		for _, f := range findings {
+			all.Suspects, all.Evidence = append(all.Suspects, f.Hosts...), append(all.Evidence, f.Message)
+		}
+		all.Message, all.Evidence = fmt.Sprintf("most hosts %s: %s.", what, notation.Compress(all.Suspects)), all.Evidence[:min(3, len(findings))]
+		findings = []results.Finding{all}
+	}
+	for _, f := range findings {
+		a.find(check, f)
+	}
+}
+
+func (a *acceptance) judgeBandwidth() {
+	rate := a.diagnosis.Rate
+	if rate.BelowFloor {
+		a.find(checkBandwidth, a.belowExpected(fmt.Sprintf("a typical link carries %s MB/s, under the %s MB/s demanded", number(rate.Typical), number(a.limits.MinMBPerS))))
+	}
+	byHost, order := map[int][]blame.SlowHost{}, []int(nil)
+	for _, slow := range rate.Hosts {
+		byHost[slow.Host], order = append(byHost[slow.Host], slow), append(order, slow.Host)
+	}
+	var findings []results.Finding
+	for _, host := range distinct(order) {
+		var how []string
+		for _, slow := range byHost[host] {
+			how = append(how, fmt.Sprintf("%s at %s MB/s", pick(slow.Sends, "sends", "receives"), number(slow.Score)))
+		}
+		first := byHost[host][0]
+		message := fmt.Sprintf("%s %s, %s of its peers' %s.", a.Hosts[host], strings.Join(how, " and "), percent(first.Score/rate.Typical), number(rate.Typical))
+		if first.Score < a.limits.MinMBPerS {
+			message += fmt.Sprintf(" The limit is %s MB/s.", number(a.limits.MinMBPerS))
+		}
+		if len(how) == 1 {
+			message += pick(first.Sends, " It receives normally.", " It sends normally.")
+		}
+		findings = append(findings, results.Finding{
+			Kind: results.SlowHost, Severity: results.SeverityFail, Hosts: a.Names(host), Message: message, Next: checkCable,
+			Evidence: []string{fmt.Sprintf("slow with %[1]d of %[1]d partners, and confirmed alone with two healthy ones", first.Partners)},
+		})
+	}
+	a.outnumbered(checkBandwidth, findings, "are slower than the best")
+	a.slowLinks(checkBandwidth, rate, func(e blame.Edge) string {
+		return fmt.Sprintf("%s carries %s MB/s, against a typical %s", a.arrow(e), number(a.Rate(e)), number(rate.Typical))
+	})
+	a.judgeIslands(rate)
+	if hosts, together := a.Bottleneck(rate.Typical); hosts != nil && a.diagnosis.Groups == nil {
+		a.find(checkUplinks, results.Finding{
+			Kind: results.Congestion, Severity: results.SeverityWarn, Suspects: a.Names(hosts...),
+			Message: fmt.Sprintf("streams between %s and the other hosts slow each other down: together they get about %s MB/s, and each alone %s.",
+				notation.Compress(a.Names(hosts...)), number(together), number(rate.Typical)),
+			Next: "They seem to share an uplink, which may be by design. Give --topology, so that each uplink is held against the others.",
+		})
+	}
+}
+
+func (a *acceptance) belowExpected(what string) results.Finding {
+	return results.Finding{
+		Kind: results.BelowExpected, Severity: results.SeverityFail, Suspects: a.Hosts, Message: "the whole cluster is slow: " + what + ".",
+		Evidence: []string{"a healthy pair measured alone does no better"}, Next: "Check what all hosts share: the transport that MPI chose, negotiated speeds, and the switch.",
+	}
+}
+
+// slowLinks reports the slow links that no host explains, and those that could not be settled.
+func (a *acceptance) slowLinks(check string, speed blame.Speed, describe func(blame.Edge) string) {
+	byPair, pairs := map[blame.Edge][]string{}, []blame.Edge(nil)
+	for _, e := range speed.Links {
+		if byPair[e.Pair()] == nil {
+			pairs = append(pairs, e.Pair())
+		}
+		byPair[e.Pair()] = append(byPair[e.Pair()], describe(e))
+	}
+	for i, e := range pairs {
+		f := results.Finding{
+			Kind: results.SlowLink, Severity: results.SeverityFail, Suspects: a.Names(e.Src, e.Dst),
+			Message:  strings.Join(byPair[e], "; ") + "." + pick(len(a.Hosts) == 2, cannotTell, ""),
+			Evidence: []string{"confirmed twice, with nothing else running"}, Next: "Check the path between the two: routes, switch ports and the links of a trunk.",
+		}
+		if i == listedLinks {
+			f.Suspects, f.Message = a.ends(pairs[i:]), fmt.Sprintf("%d more links are slow: %s.", len(pairs)-i, list(pairs[i:], a.both))
+		}
+		if i <= listedLinks {
+			a.find(check, f)
+		}
+	}
+	if speed.Doubtful != nil {
+		a.find(check, results.Finding{
+			Kind: results.Stall, Severity: results.SeverityWarn, Suspects: a.ends(speed.Doubtful), Evidence: []string{describe(speed.Doubtful[0])},
+			Message: fmt.Sprintf("%s looked slow, but only while ranks were waiting for a processor: %s.", count(len(speed.Doubtful), "link"), list(speed.Doubtful, a.arrow)),
+			Next:    "Run again when these hosts are otherwise idle.",
+		})
+	}
+	if unsettled := speed.Retest; unsettled != nil && !speed.Crowded() {
+		a.leave(check, fmt.Sprintf("the %s of %s, which looked slow and could not be retested: %s", check, count(len(unsettled), "link"), list(unsettled, a.arrow)), a.ends(unsettled)...)
+	} else if unsettled != nil {
+		a.report.Untested = append(a.report.Untested, fmt.Sprintf("the %s of %s alone: they were slow beside other pairs, and the worst %d proved healthy", check, count(len(unsettled), "link"), speed.Cleared))
+	}
+}
+
+func (a *acceptance) groupName(g blame.Group) string {
+	return pick(g.Name == "", "", "switch "+g.Name+" with ") + notation.Compress(a.Names(g.Hosts...))
+}
+
+// judgeIslands reports groups that are fast inside and slow between. Where they are alike, that is the fabric's design.
+func (a *acceptance) judgeIslands(rate blame.Speed) {
+	if rate.Islands == nil {
+		return
+	}
+	across := func(island blame.Group) (best float64) {
+		for _, host := range island.Hosts {
+			for _, other := range rate.Islands[0].Hosts {
+				e := blame.Edge{Src: host, Dst: other}
+				best = max(best, min(a.Rate(e), a.Rate(e.Reverse())))
+			}
+		}
+		return best
+	}
+	if !rate.Lopsided {
+		a.find(checkUplinks, results.Finding{
+			Kind: results.Transport, Severity: results.SeverityInfo,
+			Message: fmt.Sprintf("the fabric has tiers: %s MB/s within the groups %s, and %s between them. Like was compared with like.",
+				number(rate.Typical), list(rate.Islands, a.groupName), number(across(rate.Islands[1]))),
+		})
+		return
+	}
+	for _, island := range rate.Islands[1:] {
+		a.find(checkUplinks, results.Finding{
+			Kind: results.SlowLink, Severity: results.SeverityFail, Suspects: a.Names(island.Hosts...),
+			Message:  fmt.Sprintf("%s are behind a slow uplink: they reach the other hosts at %s MB/s, against %s among themselves.", a.groupName(island), number(across(island)), number(rate.Typical)),
+			Evidence: []string{"confirmed with nothing else running"}, Next: "Check the uplink of the switch that they share.",
+		})
+	}
+}
+
+func (a *acceptance) judgeLatency() {
+	pace := a.diagnosis.Pace
+	if pace.BelowFloor {
+		a.find(checkLatency, a.belowExpected(fmt.Sprintf("a typical latency is %s, over the %s demanded", duration(1/pace.Typical), duration(a.limits.MaxLatencyUs))))
+	}
+	var findings []results.Finding
+	for _, slow := range pace.Hosts {
+		if !a.diagnosis.Culprit(slow.Host) {
+			findings = append(findings, results.Finding{
+				Kind: results.SlowHost, Severity: results.SeverityFail, Hosts: a.Names(slow.Host),
+				Message:  fmt.Sprintf("%s has a latency of %s, against its peers' %s.", a.Hosts[slow.Host], duration(1/slow.Score), duration(1/pace.Typical)),
+				Evidence: []string{fmt.Sprintf("slow with %[1]d of %[1]d partners, and confirmed alone with two healthy ones", slow.Partners)},
+				Next:     "Check its power saving, interrupt coalescing and firmware, and what else runs on it.",
+			})
+		}
+	}
+	a.outnumbered(checkLatency, findings, "have a higher latency than the best")
+	explained := func(e blame.Edge) bool { return a.diagnosis.Culprit(e.Src) || a.diagnosis.Culprit(e.Dst) }
+	pace.Links, pace.Doubtful = slices.DeleteFunc(pace.Links, explained), slices.DeleteFunc(pace.Doubtful, explained)
+	a.slowLinks(checkLatency, pace, func(e blame.Edge) string {
+		return fmt.Sprintf("the latency between %s is %s, against a typical %s", a.both(e), duration(a.Latency(e)), duration(1/pace.Typical))
+	})
+}
+
+func (a *acceptance) judgeLoss() {
+	loss := a.diagnosis.Loss
+	var findings []results.Finding
+	for _, h := range loss.Hosts {
+		findings = append(findings, results.Finding{
+			Kind: results.PacketLoss, Severity: results.SeverityFail, Hosts: a.Names(h.Host),
+			Message: fmt.Sprintf("%s loses packets even when the network is idle: about %s of round trips.", a.Hosts[h.Host], percent(float64(h.Towards+h.From)/float64(h.Trips))),
+			Evidence: []string{
+				fmt.Sprintf("in %d small round trips with %s, %d were resent to it and %d by it; it lost packets again when retested", h.Trips, count(h.Partners, "partner"), h.Towards, h.From),
+				a.idleDrops(),
+			},
+			Next: "Check its cable, transceiver and switch port, and that port's error counters.",
+		})
+	}
+	a.outnumbered(checkLoss, findings, "lose packets when idle")
+	for _, e := range loss.Links[:min(len(loss.Links), listedLinks)] {
+		a.find(checkLoss, results.Finding{
+			Kind: results.PacketLoss, Severity: results.SeverityFail, Suspects: a.Names(e.Src, e.Dst),
+			Message:  fmt.Sprintf("packets are lost between %s even when the network is idle.%s", a.both(e), pick(len(a.Hosts) == 2, cannotTell, "")),
+			Evidence: []string{fmt.Sprintf("%d were resent in %d small round trips, %d of them in a retest", a.Lost(e).Total(), a.Trips(e), a.Lost(e).Again), a.idleDrops()},
+			Next:     "Check the path between the two, and the error counters of its switch ports.",
+		})
+	}
+	a.doubted = append(a.doubted, a.ends(loss.Links)...)
+	if loss.Once != nil {
+		a.find(checkLoss, results.Finding{
+			Kind: results.Stall, Severity: results.SeverityWarn, Suspects: a.ends(loss.Once),
+			Message: fmt.Sprintf("a packet was resent between %s, and none in a long retest.", list(loss.Once, a.both)), Next: "To look for rare loss, soak the pair: commbench pingpong --sizes 8 --duration 10m.",
+		})
+	}
+	if loss.Retest != nil {
+		a.leave(checkLoss, "the loss of packets between "+list(loss.Retest, a.both)+", which could not be retested", a.ends(loss.Retest)...)
+	}
+}
+
+// idleDrops says where counters saw drops during the small round trips.
+func (a *acceptance) idleDrops() string {
+	var places []string
+	for _, launch := range a.run.Launches {
+		var traffic results.Traffic
+		for _, round := range launch.Rounds {
+			if round.Window == 0 {
+				traffic.Add(round.Traffic)
+			}
+		}
+		places = append(places, dropPlaces(launch.Start, traffic)...)
+	}
+	return dropLocation(places)
+}
+
+func (a *acceptance) judgeUplinks() {
+	d := a.diagnosis
+	var rows []results.Row
+	for both := range slices.Chunk(d.Uplinks, 2) {
+		group := d.Groups[both[0].Group]
+		rows = append(rows, results.Row{a.groupName(group), only(both[0].MBPerS > 0, both[0].MBPerS), only(both[1].MBPerS > 0, both[1].MBPerS)})
+		var how []string
+		for _, u := range both {
+			if u.Slow && u.Confirmed {
+				how = append(how, fmt.Sprintf("%s MB/s %s", number(u.MBPerS), pick(u.Sends, "out", "in")))
+			}
+		}
+		switch {
+		case how != nil:
+			against := pick(both[0].BelowFloor || both[1].BelowFloor, "the "+number(a.limits.MinUplinkMBPerS)+" demanded", "the other groups' "+number(both[0].Typical))
+			a.find(checkUplinks, results.Finding{
+				Kind: results.SlowLink, Severity: results.SeverityFail, Suspects: a.Names(group.Hosts...),
+				Message:  fmt.Sprintf("the uplink of %s is slow: under load it carries %s, against %s.", a.groupName(group), strings.Join(how, " and "), against),
+				Evidence: []string{"confirmed against the healthiest other group, with nothing else running"}, Next: "Check that switch's uplink cables, their speed, and that every link of the trunk is up.",
+			})
+		case both[0].MBPerS == 0 || both[1].MBPerS == 0 || both[0].Slow || both[1].Slow:
+			a.leave(checkUplinks, "the uplink of "+a.groupName(group))
+		}
+	}
+	if rows != nil {
+		a.report.Sections = append(a.report.Sections, results.Section{
+			Title: "Uplinks under load", Table: results.NewTable([]string{"group", "MB/s out", "MB/s in"}, rows),
+			Notes: pick(len(rows) == 2, []string{"With two groups, neither uplink can be held against another: only min_uplink_bandwidth in a spec judges them."}, nil),
+		})
+	} else if a.limits.MinUplinkMBPerS > 0 {
+		a.leave(checkUplinks, "min_uplink_bandwidth: no groups were found, so give --topology")
+	}
+}

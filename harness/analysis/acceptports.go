@@ -1,0 +1,160 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"commbench/harness/notation"
+	"commbench/results"
+)
+
+// A node is a host with what its counters showed over the whole acceptance.
+type node struct {
+	results.Host
+	counters results.Counters
+	streams  int
+	// port carried the bytes. It has no name if none is known to have.
+	port results.Port
+}
+
+func (n *node) carried(port results.Port) int64 {
+	return n.counters[port.Name+"/"+results.TxBytes] + n.counters[port.Name+"/"+results.RxBytes]
+}
+
+// leastCarried is half of the shortest stream that a host takes part in.
+const leastCarried = 128 << 10
+
+func (a *acceptance) nodes() (nodes []*node) {
+	byName := map[string]*node{}
+	for _, launch := range a.run.Launches {
+		if launch.Start == nil {
+			continue
+		}
+		var traffic results.Traffic
+		for _, round := range launch.Rounds {
+			traffic.Add(round.Traffic)
+		}
+		for _, point := range launch.Points {
+			traffic.Add(point.Traffic)
+		}
+		for h, ranks := range launch.Start.RanksByHost() {
+			host := launch.Start.Hosts[h]
+			if byName[host.Name] == nil {
+				byName[host.Name] = &node{Host: host}
+				nodes = append(nodes, byName[host.Name])
+			}
+			n := byName[host.Name]
+			n.counters, n.streams = n.counters.Plus(traffic.Hosts[h]), len(ranks)
+		}
+	}
+	for _, n := range nodes {
+		most := int64(leastCarried)
+		for _, port := range n.Ports {
+			most = max(most, n.carried(port))
+		}
+		// A VLAN or a bond counts the same bytes as the real port beneath it.
+		for _, port := range n.Ports {
+			if n.carried(port) >= max(leastCarried, most*2/5) && (n.port.Name == "" || port.Mbit > n.port.Mbit) {
+				n.port = port
+			}
+		}
+	}
+	return nodes
+}
+
+func (a *acceptance) judgePorts() {
+	nodes := a.nodes()
+	a.agree(nodes, results.Mismatch, "MPI library", "Install and load the same build on every host.", func(n *node) string {
+		return n.Library.Version + pick(n.Library.Device == "", "", " ("+n.Library.Device+")")
+	})
+	nodes = slices.DeleteFunc(nodes, func(n *node) bool { return n.counters == nil })
+	known := func(value int64, unit string) string { return pick(value > 0, strconv.FormatInt(value, 10)+unit, "") }
+	a.agree(nodes, results.Mismatch, "transport", "Check the RDMA port, its driver and the locked-memory limit.", func(n *node) string {
+		return pick(n.port.Name == "", "", pick(n.port.RDMA, "RDMA", "TCP"))
+	})
+	a.agree(nodes, results.Mismatch, "MTU", "Set the same MTU on every host and switch port.", func(n *node) string { return known(int64(n.port.MTU), "") })
+	a.agree(nodes, results.Mismatch, "link speed", checkCable, func(n *node) string { return known(n.port.Mbit, " Mbit/s") })
+	a.agree(nodes, results.LinkErrors, "link width", "Reseat or replace the cable: a lane is down.", func(n *node) string { return known(int64(n.port.Lanes), "X") })
+	idle := map[string][]string{}
+	var offSpec []string
+	for _, n := range nodes {
+		a.linkErrors(n)
+		for _, port := range n.Ports {
+			if n.carried(port) < leastCarried {
+				idle[port.Name] = append(idle[port.Name], n.Name)
+			}
+		}
+		if a.limits.MTU > 0 && n.port.MTU > 0 && n.port.MTU != a.limits.MTU {
+			offSpec = append(offSpec, n.Name)
+		}
+	}
+	for _, port := range slices.Sorted(maps.Keys(idle)) {
+		a.report.Untested = append(a.report.Untested, fmt.Sprintf("port %s of %s, which is active and carried nothing", port, notation.Compress(idle[port])))
+	}
+	if offSpec != nil {
+		a.find(checkAgreement, results.Finding{
+			Kind: results.MTU, Severity: results.SeverityFail, Hosts: offSpec,
+			Message: fmt.Sprintf("the MTU of %s is not the %d that the spec demands.", notation.Compress(offSpec), a.limits.MTU), Next: "Set it on the interface that carries MPI's traffic.",
+		})
+	}
+	a.againstLinkSpeed(nodes)
+}
+
+// agree blames the hosts that differ from a majority. Without one, all are suspects. An empty value is unknown.
+func (a *acceptance) agree(nodes []*node, kind results.FindingKind, what, next string, value func(*node) string) {
+	hosts, total := map[string][]string{}, 0
+	for _, n := range nodes {
+		if v := value(n); v != "" {
+			hosts[v], total = append(hosts[v], n.Name), total+1
+		}
+	}
+	if len(hosts) < 2 {
+		return
+	}
+	values := slices.SortedFunc(maps.Keys(hosts), func(x, y string) int { return cmp.Or(len(hosts[y])-len(hosts[x]), cmp.Compare(x, y)) })
+	f := results.Finding{Kind: kind, Severity: results.SeverityFail, Next: next}
+	f.Message = fmt.Sprintf("the hosts differ in their %s: %s.", what, list(values, func(v string) string { return v + " on " + notation.Compress(hosts[v]) }))
+	for _, v := range values[1:] {
+		f.Hosts = append(f.Hosts, hosts[v]...)
+	}
+	if 2*len(hosts[values[0]]) <= total {
+		f.Hosts, f.Suspects = nil, append(f.Hosts, hosts[values[0]]...)
+	}
+	a.find(pick(kind == results.LinkErrors, checkErrors, checkAgreement), f)
+}
+
+var errorCounters = []string{results.SymbolErrors, results.IntegrityErrors, results.Recoveries, results.Flaps, results.RxErrors, results.TxErrors}
+
+func (a *acceptance) linkErrors(n *node) {
+	for _, port := range n.Ports {
+		var rises []string
+		for _, name := range errorCounters {
+			if rise := n.counters[port.Name+"/"+name]; rise > 0 {
+				rises = append(rises, fmt.Sprintf("%s +%d", name, rise))
+			}
+		}
+		if rises != nil && (port.RDMA || n.carried(port) >= leastCarried) {
+			a.find(checkErrors, results.Finding{
+				Kind: results.LinkErrors, Severity: results.SeverityFail, Hosts: []string{n.Name},
+				Message: fmt.Sprintf("port %s of %s counted errors during the run: %s.", port.Name, n.Name, list(rises, same)), Next: "Reseat or replace its cable and transceiver, or try another switch port.",
+			})
+		}
+	}
+}
+
+// againstLinkSpeed fails a cluster whose typical link falls far short of the speed that its ports report.
+func (a *acceptance) againstLinkSpeed(nodes []*node) {
+	const share, mbitPerStream = 0.7, 25000
+	if len(nodes) == 0 || a.limits.MinMBPerS > 0 {
+		return
+	}
+	slices.SortFunc(nodes, func(x, y *node) int { return cmp.Compare(x.port.Mbit, y.port.Mbit) })
+	middle := nodes[(len(nodes)-1)/2]
+	if best := a.BestRate(); best > 0 && best < share*float64(min(middle.port.Mbit, int64(middle.streams)*mbitPerStream))/8 {
+		a.find(checkBandwidth, a.belowExpected(fmt.Sprintf("the best link carries %s MB/s, %s of the %d Mbit/s that the ports report",
+			number(best), percent(8*best/float64(middle.port.Mbit)), middle.port.Mbit)))
+	}
+}

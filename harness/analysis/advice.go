@@ -1,0 +1,167 @@
+package analysis
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// A Network gives the one-way time of a message, within a host and between hosts.
+type Network struct {
+	Name string
+	// A nil within costs nothing. A nil between is the same as within.
+	within, between timeCurve
+}
+
+// A timeCurve holds microseconds by bytes, in rising order of size.
+type timeCurve [][2]float64
+
+// Ideal is a network of that latency and bandwidth.
+func Ideal(name string, latencyUs, mbPerS float64) Network {
+	const far = 1 << 40
+	return Network{Name: name, between: timeCurve{{0, latencyUs}, {far, latencyUs + far/mbPerS}}}
+}
+
+// Measured is the network that a ping-pong saw.
+func Measured(run *results.Run) (Network, error) {
+	network := Network{Name: runNames([]*results.Run{run})[0]}
+	for _, c := range curvesOf(run, "") {
+		var times timeCurve
+		for _, s := range c.sizes {
+			if s.time() > 0 {
+				times = append(times, [2]float64{float64(s.bytes), s.time()})
+			}
+		}
+		switch {
+		case c.Kernel != catalog.PingPong || len(times) < 2:
+		case c.Locality == results.IntraNode:
+			network.within = times
+		default:
+			network.between = times
+		}
+	}
+	if network.within == nil && network.between == nil {
+		return network, fmt.Errorf("%s holds no ping-pong over several sizes: make one with 'commbench pingpong -o FILE'", run.Name)
+	}
+	return network, nil
+}
+
+// perByte is the time of a byte at the largest size, where bandwidth is sustained.
+func (t timeCurve) perByte() float64 { return t[len(t)-1][1] / t[len(t)-1][0] }
+
+func (t timeCurve) at(bytes float64) float64 {
+	i := slices.IndexFunc(t, func(point [2]float64) bool { return point[0] >= bytes })
+	switch {
+	case i == 0:
+		return t[0][1]
+	case i < 0:
+		return bytes * t.perByte()
+	}
+	return t[i-1][1] + (t[i][1]-t[i-1][1])*(bytes-t[i-1][0])/(t[i][0]-t[i-1][0])
+}
+
+// An estimate is the busiest rank's time in communication, and the part of it that is latency.
+type estimate struct{ seconds, latency float64 }
+
+// takesTurns reports whether ranks mostly send and receive with separate blocking calls, so that the two do not overlap.
+func (u *usage) takesTurns() bool {
+	blocking := entry(u.functions, "MPI_Recv").count
+	return blocking > 0 && 2*min(blocking, entry(u.functions, "MPI_Send").count+entry(u.functions, "MPI_Ssend").count) > entry(u.classes, results.ClassP2P).count
+}
+
+// estimate costs each rank's messages one after another, and holds each host to its link's bandwidth.
+func (u *usage) estimate(network Network) (worst estimate) {
+	hosts := len(distinct(slices.Collect(maps.Values(u.hostOf))))
+	within, between := network.within, pick(network.between == nil, network.within, network.between)
+	// A run on one host asks what it would cost with its ranks on the network.
+	spread := hosts == 1 && within == nil
+	turns, rounds := pick(u.takesTurns(), 2.0, 1), math.Ceil(math.Log2(float64(max(2, u.Ranks))))
+	link := map[string]float64{}
+	for _, rank := range u.Seen {
+		var all, across tally
+		for _, p := range rank.Partners {
+			if all.add(p.Messages, p.Bytes, 0); spread || u.locality(rank.Rank, p.Rank) != results.IntraNode {
+				across.add(p.Messages, p.Bytes, 0)
+			}
+		}
+		var own estimate
+		var sustained float64
+		cost := func(curve timeCurve, messages, size, steps float64) {
+			if curve != nil {
+				own.seconds += messages * (curve.at(size) + (steps-1)*curve.at(0)) / 1e6
+				own.latency += messages * steps * curve.at(0) / 1e6
+			}
+		}
+		for _, bucket := range rank.Sizes {
+			messages, size := float64(bucket.Messages), float64(bucket.Bytes)/float64(max(1, bucket.Messages))
+			remote, steps := pick(hosts > 1 || spread, 1.0, 0), 1.0
+			switch bucket.Class {
+			case results.ClassP2P:
+				messages, remote = messages*turns, float64(across.count)/float64(max(1, all.count))
+			case results.ClassCollective:
+				steps = rounds
+			}
+			cost(between, messages*remote, size, steps)
+			cost(within, messages*(1-remote), size, steps)
+			sustained += float64(bucket.Bytes) * remote * between.perByte() / 1e6
+		}
+		key := pick(spread, fmt.Sprint(rank.Rank), rank.Host)
+		link[key] += sustained
+		if own.seconds = max(own.seconds, link[key]); own.seconds > worst.seconds {
+			worst = own
+		}
+	}
+	return worst
+}
+
+// advice says what binds the application on each network, and the most that it could gain there.
+func (u *usage) advice(networks []Network, sections *[]results.Section, prefix string) (sentences []string) {
+	if networks == nil {
+		return nil
+	}
+	// The rank that spent least time in MPI is the one that the others wait for, so its time bounds any gain.
+	least, mean := math.Inf(1), u.inMPI/float64(len(u.Seen))
+	for _, rank := range u.Seen {
+		least = min(least, secondsInMPI(rank))
+	}
+	waiting := mean - least
+	var rows []results.Row
+	for _, network := range networks {
+		e := u.estimate(network)
+		bound := pick(e.latency > e.seconds/2, "latency", "bandwidth")
+		if u.Timed && waiting > e.seconds {
+			bound = "waiting"
+		}
+		text := fmt.Sprintf("On %s it would communicate for about %s, and is bound by %s", network.Name, duration(e.seconds*1e6), bound)
+		gain := least - e.seconds
+		switch {
+		case !u.Timed:
+		case gain > 0:
+			text += fmt.Sprintf("; it could gain at most %s, %s of this run", duration(gain*1e6), percent(gain/u.seconds))
+		default:
+			text += fmt.Sprintf("; it would gain nothing, and could lose %s", duration(-gain*1e6))
+		}
+		sentences = append(sentences, text+".")
+		rows = append(rows, results.Row{network.Name, e.seconds, e.latency, e.seconds - e.latency, bound, only(u.Timed, max(0, gain)), only(u.Timed, u.seconds-gain)})
+	}
+	section := results.Section{
+		Title: prefix + "Estimates", Table: withoutEmpty([]string{"network", "communication s", "latency s", "bandwidth s", "bound by", "most gain s", "run time s"}, rows),
+		Notes: []string{strings.Join([]string{
+			"Assumptions: the busiest rank's messages follow one another, each taking the ping-pong's time for its size, and none overlaps with computation;",
+			pick(u.takesTurns(), "a rank's blocking sends and receives take turns;", "a rank receives while it sends;"),
+			"a collective takes log2(ranks) latencies and its payload once; a host's ranks share one link, and the switch is not congested.",
+			"Without a curve for them, messages within a host are free; a run on one host is then costed with every rank on a host of its own.",
+		}, " ")},
+	}
+	if u.Timed {
+		section.Lead = []string{fmt.Sprintf("As run: the average rank was in MPI for %s, of which at least %s was waiting for slower ranks, which no network removes.",
+			duration(mean*1e6), duration(waiting*1e6))}
+	}
+	*sections = append(*sections, section)
+	return sentences
+}

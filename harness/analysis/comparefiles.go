@@ -1,0 +1,152 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"commbench/harness/analysis/contrast"
+	"commbench/results"
+)
+
+// CompareFiles holds saved results against the first. A locality, unless empty, picks our curves.
+func CompareFiles(runs []*results.Run, rules results.Comparison, locality results.Locality) (*results.Report, error) {
+	statistic, err := sharedStatistic(runs)
+	if err != nil {
+		return nil, err
+	}
+	rules.Sides = runNames(runs)
+	r := &results.Report{Kind: results.KindCompare, Complete: true}
+	sides := make([]contrast.Side, len(runs))
+	for i, run := range runs {
+		sides[i].Label, r.Complete = rules.Sides[i], r.Complete && run.Complete()
+		for _, launch := range run.Launches {
+			times := contrast.Times(launch, statistic)
+			maps.DeleteFunc(times, func(key contrast.Key, _ float64) bool {
+				return locality != "" && key.Locality != "" && key.Locality != locality
+			})
+			if len(times) > 0 {
+				sides[i].Launches = append(sides[i].Launches, times)
+			}
+		}
+		for _, f := range mishaps(run) {
+			f.Message = rules.Sides[i] + ": " + f.Message
+			r.Findings = append(r.Findings, f)
+		}
+		r.Headline = append(r.Headline, fmt.Sprintf("%s has %s%s.", rules.Sides[i], count(len(sides[i].Launches), "launch"), pick(run.Header.Source == "", "", " of "+run.Header.Source)))
+	}
+	if statistic != contrast.Median {
+		if err := levelWithImported(sides); err != nil {
+			return nil, err
+		}
+		r.Headline = append(r.Headline, fmt.Sprintf("The figure compared is the %s.", statistic))
+	}
+	rows := contrast.Compare(sides, rules, false)
+	for _, side := range sides[1:] {
+		if !slices.ContainsFunc(rows, func(row contrast.Row) bool { return row.B == side.Label }) {
+			return nil, fmt.Errorf("%s (%s) and %s (%s) have no kernel, placement and size in common", sides[0].Label, contents(sides[0]), side.Label, contents(side))
+		}
+	}
+	reportContrast(r, rows, rules)
+	r.Findings = append(r.Findings, differences(runs)...)
+	if missing := unmatched(sides); missing > 0 {
+		r.Untested = append(r.Untested, count(missing, "point")+" of the first file that a later one lacks")
+		r.Verdict = pick(r.Verdict == results.Pass, results.Incomplete, r.Verdict)
+	}
+	r.Conclusions = append(r.Conclusions, "These runs were not interleaved, so whatever else changed between them is in the ratios too. Any kernel saves several launches with --launches.")
+	return finish(r), nil
+}
+
+// sharedStatistic finds a figure that every file has: our results have all of them, and another benchmark's just its own.
+func sharedStatistic(runs []*results.Run) (contrast.Statistic, error) {
+	shared, from := contrast.Median, ""
+	for _, run := range runs {
+		if kind := run.Header.Kind; kind == results.KindProfile || kind == results.KindCompare {
+			return "", fmt.Errorf("%s is the result of %s, which 'commbench report' shows; compare takes measured curves or pairs", run.Name, kind)
+		}
+		if run.Header.Source == "" {
+			continue
+		}
+		own := contrast.Mean
+		if slices.ContainsFunc(run.Last().Points, func(p *results.Point) bool {
+			return p.Imported != nil && p.Imported.MeanUs == nil && p.Imported.BestUs != nil
+		}) {
+			own = contrast.BestTrial
+		}
+		if from != "" && own != shared {
+			return "", fmt.Errorf("%s has the %s and %s the %s: their ratio would say more of the statistics than of MPI. Compare each with a commbench result, which has both", from, shared, run.Name, own)
+		}
+		shared, from = own, run.Name
+	}
+	return shared, nil
+}
+
+// levelWithImported drops from every key what another benchmark's output does not say.
+func levelWithImported(sides []contrast.Side) error {
+	ranksUnknown := map[string]bool{}
+	for _, side := range sides {
+		for _, launch := range side.Launches {
+			for key := range launch {
+				ranksUnknown[key.Kernel] = ranksUnknown[key.Kernel] || key.Ranks == 0
+			}
+		}
+	}
+	for _, side := range sides {
+		for i, launch := range side.Launches {
+			level := map[contrast.Key]float64{}
+			for key, us := range launch {
+				key.Algorithm, key.Type, key.Op = pick(key.Algorithm == results.AlgorithmLibrary, "", key.Algorithm), "", ""
+				key.Locality, key.PPN, key.Ranks = "", 0, pick(ranksUnknown[key.Kernel], 0, key.Ranks)
+				if _, taken := level[key]; taken {
+					return fmt.Errorf("%s has several %s curves, and the other file does not say which it is like: add --locality, or save one placement by itself", side.Label, key.Kernel)
+				}
+				level[key] = us
+			}
+			side.Launches[i] = level
+		}
+	}
+	return nil
+}
+
+func contents(side contrast.Side) string {
+	var names []string
+	for _, launch := range side.Launches {
+		for key := range launch {
+			names = append(names, describe(key.Curve))
+		}
+	}
+	return cmp.Or(list(distinct(names), same), "nothing measured")
+}
+
+// unmatched counts the first side's points that some other side lacks.
+func unmatched(sides []contrast.Side) int {
+	missing := map[contrast.Key]bool{}
+	for _, launch := range sides[0].Launches {
+		for key := range launch {
+			for _, side := range sides[1:] {
+				if !slices.ContainsFunc(side.Launches, func(times map[contrast.Key]float64) bool { return times[key] > 0 }) {
+					missing[key] = true
+				}
+			}
+		}
+	}
+	return len(missing)
+}
+
+// differences lists what else differed between our own runs.
+func differences(runs []*results.Run) []results.Finding {
+	var evidence []string
+	names, first := runNames(runs), setUp(runs[0])
+	for i, run := range runs {
+		for k, fact := range setUp(run) {
+			if run.Header.Source+runs[0].Header.Source == "" && fact != first[k] {
+				evidence = append(evidence, fmt.Sprintf("%s: %s in %s; %s in %s", fact.Name, cmp.Or(first[k].Value, "none"), names[0], cmp.Or(fact.Value, "none"), names[i]))
+			}
+		}
+	}
+	if evidence == nil {
+		return nil
+	}
+	return []results.Finding{{Kind: results.Mismatch, Severity: results.SeverityInfo, Message: "the runs were set up differently.", Evidence: evidence}}
+}

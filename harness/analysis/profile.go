@@ -1,0 +1,233 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"commbench/results"
+)
+
+// A tally counts messages or calls.
+type tally struct {
+	count, bytes int64
+	seconds      float64
+}
+
+func (t *tally) add(count, bytes int64, seconds float64) {
+	*t = tally{t.count + count, t.bytes + bytes, t.seconds + seconds}
+}
+
+// A usage sums up a profile.
+type usage struct {
+	*results.Profile
+	hostOf     map[int]string
+	classes    map[results.Class]*tally
+	localities map[results.Locality]*tally
+	functions  map[string]*tally
+	// seconds is the longest rank's. inMPI and total are summed over the ranks.
+	seconds, inMPI, total float64
+}
+
+func entry[K comparable](tallies map[K]*tally, key K) *tally {
+	if tallies[key] == nil {
+		tallies[key] = &tally{}
+	}
+	return tallies[key]
+}
+
+func usageOf(p *results.Profile) *usage {
+	u := &usage{Profile: p, hostOf: map[int]string{}, classes: map[results.Class]*tally{}, localities: map[results.Locality]*tally{}, functions: map[string]*tally{}}
+	for _, rank := range p.Seen {
+		u.hostOf[rank.Rank] = rank.Host
+	}
+	for _, rank := range p.Seen {
+		u.seconds, u.inMPI, u.total = max(u.seconds, rank.Seconds), u.inMPI+secondsInMPI(rank), u.total+rank.Seconds
+		for _, f := range rank.Functions {
+			entry(u.functions, f.Name).add(f.Calls, f.Bytes, f.Seconds)
+		}
+		for _, size := range rank.Sizes {
+			entry(u.classes, size.Class).add(size.Messages, size.Bytes, 0)
+		}
+		for _, partner := range rank.Partners {
+			entry(u.localities, u.locality(rank.Rank, partner.Rank)).add(partner.Messages, partner.Bytes, 0)
+		}
+	}
+	return u
+}
+
+// locality is empty where the partner's host is unknown.
+func (u *usage) locality(rank, partner int) results.Locality {
+	if u.hostOf[partner] == "" {
+		return ""
+	}
+	return pick(u.hostOf[rank] == u.hostOf[partner], results.IntraNode, results.InterNode)
+}
+
+func secondsInMPI(rank results.RankProfile) float64 {
+	seconds := rank.WaitSeconds
+	for _, f := range rank.Functions {
+		seconds += f.Seconds
+	}
+	return seconds
+}
+
+func (u *usage) bytes(class results.Class) int64 { return entry(u.classes, class).bytes }
+
+func (u *usage) totalBytes() int64 {
+	return u.bytes(results.ClassP2P) + u.bytes(results.ClassCollective) + u.bytes(results.ClassOneSided)
+}
+
+// share is the ranks' share of time in MPI, or NaN if calls were not timed.
+func (u *usage) share(inMPI, total float64) float64 { return pick(u.Timed, inMPI/total, math.NaN()) }
+
+func reportProfiles(r *results.Report, runs []*results.Run, options Options) {
+	r.Title = "profile"
+	var usages []*usage
+	var names []string
+	for i, run := range runs {
+		if run.Profile == nil {
+			continue
+		}
+		u, prefix := usageOf(run.Profile), pick(len(runs) > 1, runNames(runs)[i]+": ", "")
+		usages, names = append(usages, u), append(names, runNames(runs)[i])
+		if u.Partial != "" {
+			r.Findings = append(r.Findings, results.Finding{Kind: results.Unfinished, Severity: results.SeverityWarn, Message: prefix + "the counts are partial: " + u.Partial + "."})
+		}
+		for _, sentence := range slices.Concat(u.lateness(), u.advice(options.Networks, &r.Sections, prefix)) {
+			r.Conclusions = append(r.Conclusions, prefix+sentence)
+		}
+	}
+	r.Data = runTable(runs, options.Networks)
+	switch {
+	case options.View != "":
+		r.Data = viewTable(usages, names, options.View)
+		r.Sections = []results.Section{{Title: string(options.View), Table: r.Data}}
+	case len(runs) > 1:
+		r.Sections = slices.Insert(r.Sections, 0, results.Section{Title: "Runs", Table: r.Data})
+	case usages != nil:
+		r.Headline, r.Sections = usages[0].headline(), append(usages[0].sections(), r.Sections...)
+	}
+}
+
+// ProfileColumns are the columns of a run's row that no label may take.
+var ProfileColumns = strings.Split("ranks,p2p_bytes,collective_bytes,total_bytes,one_sided_bytes,p2p_messages,intra_node_bytes,inter_node_bytes,seconds,mpi_share,partial,file", ",")
+
+func runTable(runs []*results.Run, networks []Network) results.Table {
+	var labels []string
+	for _, run := range runs {
+		labels = append(labels, slices.Collect(maps.Keys(run.Header.Labels))...)
+	}
+	labels = distinct(labels)
+	columns := slices.Concat(labels, ProfileColumns)
+	for _, network := range networks {
+		columns = append(columns, "seconds_communicating_on "+network.Name)
+	}
+	var rows []results.Row
+	for _, run := range runs {
+		row := make(results.Row, len(labels), len(columns))
+		for i, label := range labels {
+			row[i] = run.Header.Labels[label]
+		}
+		if run.Profile == nil {
+			row = append(row, make(results.Row, len(ProfileColumns)-2)...)
+			rows = append(rows, append(append(row, "true", run.Name), make(results.Row, len(networks))...))
+			continue
+		}
+		u := usageOf(run.Profile)
+		row = append(row, u.Ranks, u.bytes(results.ClassP2P), u.bytes(results.ClassCollective), u.totalBytes(), u.bytes(results.ClassOneSided),
+			entry(u.classes, results.ClassP2P).count, entry(u.localities, results.IntraNode).bytes, entry(u.localities, results.InterNode).bytes,
+			u.seconds, figure(u.share(u.inMPI, u.total)), fmt.Sprint(u.Partial != ""), run.Name)
+		for _, network := range networks {
+			row = append(row, u.estimate(network).seconds)
+		}
+		rows = append(rows, row)
+	}
+	return results.NewTable(columns, rows)
+}
+
+func viewTable(usages []*usage, names []string, view View) results.Table {
+	var columns string
+	var rows []results.Row
+	for i, u := range usages {
+		var own []results.Row
+		switch view {
+		case ViewMatrix:
+			columns, own = "src_rank,dst_rank,messages,bytes,locality", u.pairRows()
+		case ViewRanks:
+			columns, own = "rank,host,messages,p2p_bytes,inter_node_bytes,collective_bytes,one_sided_bytes,seconds,mpi_share,wait_seconds", u.rankRows()
+		case ViewFunctions:
+			columns, own = "function,calls,bytes,seconds", u.functionRows()
+		default:
+			columns, own = "class,from_bytes,to_bytes,messages,bytes", u.sizeRows()
+		}
+		for _, row := range own {
+			rows = append(rows, append(row, pick(len(usages) > 1, results.Row{names[i]}, nil)...))
+		}
+	}
+	return results.NewTable(strings.Split(columns+pick(len(usages) > 1, ",file", ""), ","), rows)
+}
+
+func (u *usage) pairRows() (rows []results.Row) {
+	for _, rank := range u.Seen {
+		for _, p := range rank.Partners {
+			rows = append(rows, results.Row{rank.Rank, only(p.Rank >= 0, p.Rank), p.Messages, p.Bytes, string(u.locality(rank.Rank, p.Rank))})
+		}
+	}
+	return rows
+}
+
+func (u *usage) rankRows() (rows []results.Row) {
+	for _, rank := range u.Seen {
+		classes, across := map[results.Class]*tally{}, int64(0)
+		for _, size := range rank.Sizes {
+			entry(classes, size.Class).add(size.Messages, size.Bytes, 0)
+		}
+		for _, p := range rank.Partners {
+			across += pick(u.locality(rank.Rank, p.Rank) == results.InterNode, p.Bytes, 0)
+		}
+		p2p := entry(classes, results.ClassP2P)
+		rows = append(rows, results.Row{
+			rank.Rank, rank.Host, p2p.count, p2p.bytes, across, entry(classes, results.ClassCollective).bytes, entry(classes, results.ClassOneSided).bytes,
+			rank.Seconds, figure(u.share(secondsInMPI(rank), rank.Seconds)), only(u.Synced, rank.WaitSeconds),
+		})
+	}
+	return rows
+}
+
+func (u *usage) functionRows() (rows []results.Row) {
+	for _, name := range slices.SortedFunc(maps.Keys(u.functions), func(a, b string) int {
+		return cmp.Or(cmp.Compare(u.functions[b].seconds, u.functions[a].seconds), cmp.Compare(u.functions[b].bytes, u.functions[a].bytes), cmp.Compare(a, b))
+	}) {
+		f := u.functions[name]
+		rows = append(rows, results.Row{name, f.count, f.bytes, only(u.Timed, f.seconds)})
+	}
+	return rows
+}
+
+var classes = []results.Class{results.ClassP2P, results.ClassCollective, results.ClassOneSided}
+
+func (u *usage) histogram(class results.Class) (buckets [64]tally) {
+	for _, rank := range u.Seen {
+		for _, size := range rank.Sizes {
+			if size.Class == class {
+				buckets[size.Bits].add(size.Messages, size.Bytes, 0)
+			}
+		}
+	}
+	return buckets
+}
+
+func (u *usage) sizeRows() (rows []results.Row) {
+	for _, class := range classes {
+		for bits, t := range u.histogram(class) {
+			if t.count > 0 {
+				rows = append(rows, results.Row{string(class), results.Size(1 << bits >> 1), int64(1)<<bits - 1, t.count, t.bytes})
+			}
+		}
+	}
+	return rows
+}
