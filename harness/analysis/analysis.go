@@ -81,6 +81,17 @@ func Report(options Options, runs ...*results.Run) (*results.Report, error) {
 	return finish(r), nil
 }
 
+// Outcome sums a report up: its verdict, or else whether the run finished with its data intact.
+func Outcome(r *results.Report) results.Verdict {
+	switch {
+	case slices.ContainsFunc(r.Findings, func(f results.Finding) bool { return f.Kind == results.Corruption }):
+		return results.Fail
+	case r.Verdict != "":
+		return r.Verdict
+	}
+	return pick(r.Complete, results.Pass, results.Incomplete)
+}
+
 // finish puts the worst findings first, and gives JSON empty lists in place of nulls.
 func finish(r *results.Report) *results.Report {
 	order := []results.Severity{results.SeverityFail, results.SeverityWarn, results.SeverityInfo}
@@ -91,6 +102,12 @@ func finish(r *results.Report) *results.Report {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.Hosts, f.Suspects = append([]string{}, f.Hosts...), append([]string{}, f.Suspects...)
+	}
+	if r.Checks == nil {
+		r.Checks = []results.Check{{Name: r.Title, Verdict: Outcome(r)}}
+		if len(r.Findings) > 0 {
+			r.Checks[0].Detail = r.Findings[0].Message
+		}
 	}
 	if r.Data.Rows == nil {
 		r.Data = results.NewTable(r.Data.Columns, nil)

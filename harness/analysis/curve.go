@@ -51,6 +51,9 @@ func curvesOf(run *results.Run, purpose results.Purpose) (curves []*curve) {
 	for _, launch := range run.Launches {
 		for _, p := range launch.Points {
 			kernel := catalog.Find(p.Kernel)
+			if kernel == nil && p.Imported != nil {
+				kernel = &catalog.Kernel{Name: p.Kernel, OSU: p.Kernel, Call: catalog.LikeBarrier, Moves: func(int) int { return 0 }}
+			}
 			if p.Purpose != purpose || kernel == nil {
 				continue
 			}

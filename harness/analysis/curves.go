@@ -113,6 +113,9 @@ func (c *curve) section() results.Section {
 			section.Lead[0] += fmt.Sprintf(" Connecting took %s, which is in no figure here.", duration(us))
 		}
 	}
+	if !own && collective && !math.IsNaN(c.sizes[0].Min) {
+		section.Lead = []string{"Here min and max are those of the ranks' means."}
+	}
 	var rows []results.Row
 	for _, s := range c.sizes {
 		ranks := c.spread(s)

@@ -33,6 +33,9 @@ func (c *curve) osu() results.OSUCurve {
 			continue
 		}
 		row := results.OSURow{Bytes: pick(c.Kernel == catalog.Barrier, nil, &s.bytes), Figures: []float64{us}}
+		if c.Kernel == catalog.ReduceScatter {
+			row.Bytes = new(s.bytes * int64(c.Ranks)) // OSU's size is the whole vector's
+		}
 		if stream {
 			row.Figures = []float64{float64(s.bytes) / us, 1e6 / us}[:len(out.Columns)]
 		}

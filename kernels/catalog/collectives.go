@@ -24,7 +24,7 @@ var Collectives = []*Kernel{
 		Moves:    oneBlock,
 	},
 	{
-		Name: "reduce-scatter", Summary: "the ranks' values are combined, and each rank gets one block", OSU: "Reduce_scatter_block Latency",
+		Name: ReduceScatter, Summary: "the ranks' values are combined, and each rank gets one block", OSU: "Reduce_scatter_block Latency",
 		Sizes: "8..1M", Call: LikeAllreduce, Function: "MPI_Reduce_scatter_block",
 		Sends:    perRank,
 		Receives: func(at Place) []Block { return []Block{{Everyone, at.Rank}} },

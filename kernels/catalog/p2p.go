@@ -2,13 +2,14 @@ package catalog
 
 // The kernels that other packages ask for by name.
 const (
-	PingPong    = "pingpong"
-	Bandwidth   = "bandwidth"
-	BiBandwidth = "bibandwidth"
-	ManyToOne   = "many-to-one"
-	Alltoall    = "alltoall"
-	Reduce      = "reduce"
-	Barrier     = "barrier"
+	PingPong      = "pingpong"
+	Bandwidth     = "bandwidth"
+	BiBandwidth   = "bibandwidth"
+	ManyToOne     = "many-to-one"
+	Alltoall      = "alltoall"
+	Reduce        = "reduce"
+	ReduceScatter = "reduce-scatter"
+	Barrier       = "barrier"
 )
 
 // opposite pairs the first half of a team with the second.

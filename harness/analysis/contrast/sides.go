@@ -31,7 +31,7 @@ func (s Statistic) Of(p *results.Point) float64 {
 		switch {
 		case s == Mean && in.MeanUs != nil:
 			return *in.MeanUs
-		case s == Mean && in.MBPerS != nil && kernel.Call == catalog.Stream:
+		case s == Mean && in.MBPerS != nil && in.BestUs == nil && *in.MBPerS > 0:
 			return float64(p.Bytes) / *in.MBPerS
 		case s == BestTrial && in.BestUs != nil:
 			return *in.BestUs
@@ -76,7 +76,7 @@ func Times(launch *results.Launch, statistic Statistic) map[Key]float64 {
 		times[Key{Curve: Curve{Variant: results.Variant{Kernel: Application}, Ranks: launch.Timing.Ranks}}] = launch.Timing.Seconds * 1e6
 	}
 	for _, p := range launch.Points {
-		if p.Purpose == "" && catalog.Find(p.Kernel) != nil {
+		if p.Purpose == "" && (p.Imported != nil || catalog.Find(p.Kernel) != nil) {
 			times[Key{CurveOf(launch.Start, p), p.Bytes}] = statistic.Of(p)
 		}
 	}
