@@ -34,6 +34,8 @@ const (
 	KindAccept   Kind = "accept"
 	KindCompare  Kind = "compare"
 	KindProfile  Kind = "profile"
+	// KindDoctor is a report without a run.
+	KindDoctor Kind = "doctor"
 )
 
 // Header opens a result file.

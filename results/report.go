@@ -75,6 +75,7 @@ const (
 	Transport     FindingKind = "transport"
 	Skipped       FindingKind = "skipped"
 	Unfinished    FindingKind = "incomplete"
+	Disturbance   FindingKind = "disturbance"
 	Regression    FindingKind = "regression"
 	SameLibrary   FindingKind = "same-library"
 )

@@ -78,7 +78,7 @@ func Report(options Options, runs ...*results.Run) (*results.Report, error) {
 			r.About = append(r.About, results.Fact{Name: prefix + fact.Name, Value: fact.Value})
 		}
 	}
-	return finish(r), nil
+	return Finish(r), nil
 }
 
 // Outcome sums a report up: its verdict, or else whether the run finished with its data intact.
@@ -92,8 +92,8 @@ func Outcome(r *results.Report) results.Verdict {
 	return pick(r.Complete, results.Pass, results.Incomplete)
 }
 
-// finish puts the worst findings first, and gives JSON empty lists in place of nulls.
-func finish(r *results.Report) *results.Report {
+// Finish puts the worst findings first, and gives JSON empty lists in place of nulls.
+func Finish(r *results.Report) *results.Report {
 	order := []results.Severity{results.SeverityFail, results.SeverityWarn, results.SeverityInfo}
 	r.Findings = append([]results.Finding{}, r.Findings...)
 	slices.SortStableFunc(r.Findings, func(a, b results.Finding) int {

@@ -55,7 +55,7 @@ func CompareFiles(runs []*results.Run, rules results.Comparison, locality result
 		r.Verdict = pick(r.Verdict == results.Pass, results.Incomplete, r.Verdict)
 	}
 	r.Conclusions = append(r.Conclusions, "These runs were not interleaved, so whatever else changed between them is in the ratios too. Any kernel saves several launches with --launches.")
-	return finish(r), nil
+	return Finish(r), nil
 }
 
 // sharedStatistic finds a figure that every file has: our results have all of them, and another benchmark's just its own.

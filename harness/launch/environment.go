@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"commbench/harness/notation"
+	"commbench/harness/wire"
 	"commbench/mpibind/locate"
 )
 
@@ -19,6 +20,9 @@ func Allocation() []string {
 	hosts, _ := notation.Expand(os.Getenv("SLURM_JOB_NODELIST"))
 	return hosts
 }
+
+// RankVariables are where launchers put a process's rank.
+var RankVariables = []string{"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}
 
 // A Placement says that a launcher started this process as one of its ranks.
 type Placement struct {
@@ -88,12 +92,18 @@ func inherited() []string {
 }
 
 // Settings returns what a result file keeps of the environment: what steers MPI, and what the user passed on purpose.
-func Settings(passed []string) map[string]string {
+// Preloading the library is our own doing, and no setting.
+func Settings(passed []string, library string) map[string]string {
 	steering := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !recorded.MatchString(variable) })
 	settings := map[string]string{}
 	for _, variable := range Redact(append(steering, passed...)) {
 		name, value, _ := strings.Cut(variable, "=")
-		settings[name] = value
+		if name == "LD_PRELOAD" {
+			value = strings.TrimSpace(strings.TrimSuffix(value, library))
+		}
+		if settings[name] = value; slices.Contains(wire.QuietSignals, variable) || name == "LD_PRELOAD" && value == "" {
+			delete(settings, name)
+		}
 	}
 	return settings
 }

@@ -41,7 +41,7 @@ func (s *Side) Choose(mpi, launcher string) (err error) {
 	if launcher != "" {
 		words, err := shellquote.Split(launcher)
 		if err != nil || len(words) == 0 {
-			return fmt.Errorf("--launcher %q is not a command", launcher)
+			return locate.BadChoice(fmt.Errorf("--launcher %q is not a command", launcher))
 		}
 		if s.launcher, err = exec.LookPath(words[0]); err != nil {
 			return fmt.Errorf("--launcher: %w. 'commbench doctor' lists the launchers that there are", err)

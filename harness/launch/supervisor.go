@@ -68,7 +68,7 @@ func (s *Supervisor) Start(ctx context.Context, launch plan.Launch) (session.Job
 		return nil, records
 	}
 	start := records[0].Start
-	start.Side, start.Launcher, start.Settings = side.Label, side.Launcher(), Settings(side.Env)
+	start.Side, start.Launcher, start.Settings = side.Label, side.Launcher(), Settings(side.Env, side.Install.Library)
 	var reported []string
 	for _, host := range start.Hosts {
 		reported = append(reported, host.Name)

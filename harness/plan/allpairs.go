@@ -23,11 +23,9 @@ type AllPairs struct {
 	Serial, EveryRank bool
 }
 
-// Plan launches once.
-func (a AllPairs) Plan(layout Layout) Plan {
-	return func(run *results.Run) iter.Seq[Launch] {
-		return once(Launch{Layout: layout, Contact: Contact{All: a.Partners == 0 && len(layout.Hosts) == layout.Ranks()}, Steps: a.Steps(run)})
-	}
+// Contact tries every pair first, if every pair is to be measured.
+func (a AllPairs) Contact(layout Layout) Contact {
+	return Contact{All: a.Partners == 0 && layout.Hosts != nil && len(layout.Hosts) == layout.Ranks()}
 }
 
 // Steps measures the latest launch.

@@ -92,17 +92,17 @@ func (c Curves) Layout(cores int) (Layout, error) {
 	return c.Placement.Layout(2)
 }
 
-// Plan repeats the measurement in that many launches, or until one goes wrong.
-func (c Curves) Plan(layout Layout, launches int) Plan {
-	return func(run *results.Run) iter.Seq[Launch] {
-		return func(yield func(Launch) bool) {
-			for range launches {
-				if !yield(Launch{Layout: layout, Steps: c.Steps(run)}) || run.Last().Faults != nil {
-					return
-				}
-			}
-		}
+// Check refuses a sweep of which nothing could run on the layout, or whose parts contradict each other.
+func (c Curves) Check(layout Layout) error {
+	variant := c.Variants[0]
+	element := int64(catalog.FindType(variant.Type).Size)
+	switch {
+	case !slices.ContainsFunc(c.Sizes, func(bytes int64) bool { return bytes%element == 0 }):
+		return fmt.Errorf("a %s has %d bytes, and none of --sizes is a multiple of that", variant.Type, element)
+	case layout.Slots != nil && variant.Root >= layout.Ranks():
+		return fmt.Errorf("--root %d: the ranks are 0 to %d", variant.Root, layout.Ranks()-1)
 	}
+	return nil
 }
 
 // Steps measures the latest launch. Wrong data ends it.

@@ -18,6 +18,9 @@ func budgeted(start *results.Start, step Step) Step {
 	skip := func(reason string, values ...any) Step {
 		return Step{Skip: &results.Skip{Kernel: step.Kernel, Ranks: len(step.Teams[0]), Bytes: step.Bytes, Reason: fmt.Sprintf(reason, values...)}}
 	}
+	if element := catalog.FindType(step.Type); step.Bytes%int64(element.Size) != 0 {
+		return skip("a %s has %d bytes", element.Name, element.Size)
+	}
 	needs := map[string]int64{}
 	for _, team := range step.Teams {
 		need := func(rank int) (total, largest int64) {

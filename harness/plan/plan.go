@@ -142,5 +142,15 @@ func (s Sampling) Next(taken int64, spent, each time.Duration, precise func() bo
 	return batch
 }
 
-// once yields a single launch.
-func once(launch Launch) iter.Seq[Launch] { return slices.Values([]Launch{launch}) }
+// Repeat makes the same launch that many times, or until one goes wrong.
+func Repeat(launch Launch, steps func(*results.Run) iter.Seq[Step], times int) Plan {
+	return func(run *results.Run) iter.Seq[Launch] {
+		return func(yield func(Launch) bool) {
+			for range times {
+				if launch.Steps = steps(run); !yield(launch) || run.Last().Faults != nil {
+					return
+				}
+			}
+		}
+	}
+}

@@ -16,9 +16,6 @@ import (
 // prepared marks a process that Prepare has started afresh.
 const prepared = "COMMBENCH_PREPARED"
 
-// quietSignals keeps transports from taking the signals that Go's runtime needs, and that runtime from interrupting MPI's start.
-var quietSignals = []string{"UCX_ERROR_SIGNALS=", "UCX_DEBUG_SIGNO=0", "HFI_NO_BACKTRACE=1", "IPATH_NO_BACKTRACE=1"}
-
 // Prepare starts the process afresh with the rank's environment, and returns only in that fresh process.
 // The library is preloaded, after any PMPI tool, since one that hooks malloc must be there from the start.
 func Prepare(config wire.Config) error {
@@ -35,7 +32,7 @@ func Prepare(config wire.Config) error {
 	}
 	set(config.Inherited, false)
 	set(config.Env, true)
-	set(quietSignals, false)
+	set(wire.QuietSignals, false)
 	set([]string{prepared + "=1", "GODEBUG=asyncpreemptoff=1"}, true)
 	// LD_PRELOAD cannot hold these characters; such a library is loaded a moment later instead.
 	if !strings.ContainsAny(config.Library, " :") {

@@ -22,8 +22,8 @@ type Inside struct {
 	replies  chan []results.Record
 	troubles chan *results.Fault
 
-	// sound is set once the job has ended well.
-	sound bool
+	// met is set once the ranks have been waited for, and sound once the job has ended well.
+	met, sound bool
 
 	mutex sync.Mutex
 	step  *plan.Step
@@ -90,6 +90,7 @@ func (in *Inside) Report(status wire.Status) {
 
 // Start implements Starter.
 func (in *Inside) Start(ctx context.Context, _ plan.Launch) (Job, []results.Record) {
+	in.met = true
 	records, alive := in.await(ctx)
 	if !alive {
 		return nil, records
@@ -112,7 +113,11 @@ func (in *Inside) Do(ctx context.Context, step plan.Step) ([]results.Record, boo
 func (in *Inside) Close(context.Context) { in.sound = true }
 
 // Release lets the ranks finish, and reports whether they are in a state to.
+// If the session never began, they are first met and sent away, since a launcher may wait for ever on a rank that does not join.
 func (in *Inside) Release() bool {
+	if !in.met {
+		_, in.sound = in.await(context.Background())
+	}
 	if in.sound {
 		in.steps <- nil
 	}

@@ -30,6 +30,9 @@ type Config struct {
 	Bind bool
 }
 
+// QuietSignals are set in every rank, to keep transports from taking the signals that Go's runtime needs.
+var QuietSignals = []string{"UCX_ERROR_SIGNALS=", "UCX_DEBUG_SIGNO=0", "HFI_NO_BACKTRACE=1", "IPATH_NO_BACKTRACE=1"}
+
 // Encode makes a word that no launcher's quoting can harm.
 func (c Config) Encode() string {
 	text, _ := json.Marshal(c) // plain data

@@ -45,7 +45,8 @@ func (k LauncherKind) Starts(family abi.Family) bool {
 	return k == Srun || k == Other || (k == OpenRTE) == (family == abi.FamilyOpenMPI)
 }
 
-var launcherNames = []string{"mpiexec.hydra", "mpiexec", "mpirun", "mpiexec.mpich", "mpiexec.openmpi"}
+// LauncherNames are what libraries call their launchers.
+var LauncherNames = []string{"mpiexec.hydra", "mpiexec", "mpirun", "mpiexec.mpich", "mpiexec.openmpi"}
 
 // launcherFor looks for a library's own launcher in the bin folders above it, and then on PATH.
 func launcherFor(library string, family abi.Family, path string) string {
@@ -55,7 +56,7 @@ func launcherFor(library string, family abi.Family, path string) string {
 		folders = append(folders, filepath.Join(above, "bin"))
 	}
 	for _, folder := range append(folders, filepath.SplitList(path)...) {
-		for _, name := range launcherNames {
+		for _, name := range LauncherNames {
 			launcher := filepath.Join(folder, name)
 			if !executable(launcher) {
 				continue

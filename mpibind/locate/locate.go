@@ -44,6 +44,16 @@ func (i Install) Is(family abi.Family) bool {
 var ErrNoMPI = errors.New("no MPI library was found on PATH, in a loaded module, on LD_LIBRARY_PATH or in the system's folders. " +
 	"Load your MPI module, give --mpi PREFIX, or install one (Debian: apt install mpich; RHEL: dnf install mpich)")
 
+// ErrBadChoice matches an error in what the user named as a library or launcher.
+var ErrBadChoice = errors.New("bad choice")
+
+type choiceError struct{ error }
+
+func (choiceError) Is(target error) bool { return target == ErrBadChoice }
+
+// BadChoice marks an error as one that ErrBadChoice matches.
+func BadChoice(err error) error { return choiceError{err} }
+
 // An environment is a list of NAME=VALUE.
 type environment []string
 
@@ -103,7 +113,7 @@ func fromPath(path string, env environment) (Install, error) {
 	absolute, _ := filepath.Abs(path)
 	info, err := os.Stat(absolute)
 	if err != nil {
-		return Install{}, fmt.Errorf("--mpi %s: no such prefix or library file, and no family (mpich, openmpi, intel, mvapich) or module:NAME", path)
+		return Install{}, BadChoice(fmt.Errorf("--mpi %s: no such prefix or library file, and no family (mpich, openmpi, intel, mvapich) or module:NAME", path))
 	}
 	if !info.IsDir() {
 		return env.identify(absolute, "--mpi")

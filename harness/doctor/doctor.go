@@ -1,0 +1,116 @@
+// Package doctor lists the libraries and launchers of this host, tries one, and names what would spoil a run.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"commbench/harness/analysis"
+	"commbench/harness/host"
+	"commbench/harness/launch"
+	"commbench/harness/plan"
+	"commbench/harness/session"
+	"commbench/kernels/catalog"
+	"commbench/mpibind/locate"
+	"commbench/results"
+)
+
+// Examine tries the supervisor's side on the hosts, unless choosing that side failed.
+func Examine(ctx context.Context, supervisor *launch.Supervisor, unchosen error, hosts []string) *results.Report {
+	r := &results.Report{Title: "doctor", Kind: results.KindDoctor, Findings: spoilers(host.This)}
+	chosen := ""
+	if unchosen == nil {
+		chosen = supervisor.Sides[0].Install.Library
+	}
+	r.Data = libraries(ctx, supervisor, chosen)
+	r.Sections = []results.Section{{Title: "MPI libraries", Table: r.Data}, {Title: "Launchers on PATH", Table: launchers()}}
+	if unchosen != nil {
+		r.Findings = append(r.Findings, results.Finding{Kind: results.Unfinished, Severity: results.SeverityFail, Message: unchosen.Error()})
+	} else {
+		try(ctx, supervisor, hosts, r)
+	}
+	if r.Complete && r.Findings == nil {
+		r.Conclusions = append(r.Conclusions, "Nothing was found that would spoil a run.")
+	}
+	return analysis.Finish(r)
+}
+
+func libraries(ctx context.Context, supervisor *launch.Supervisor, chosen string) results.Table {
+	installs := locate.All()
+	if chosen != "" && !slices.ContainsFunc(installs, func(i locate.Install) bool { return i.Library == chosen }) {
+		installs = append(installs, supervisor.Sides[0].Install)
+	}
+	var rows []results.Row
+	for _, install := range installs {
+		library, err := (&launch.Side{Install: install}).Probe(ctx)
+		version, used := strings.TrimSpace(library.Version+" "+library.Device), ""
+		if err != nil {
+			version = err.Error()
+		}
+		if install.Library == chosen {
+			used = "yes"
+		}
+		rows = append(rows, results.Row{used, version, string(install.ABI), install.Library, cmp.Or(install.Launcher, "none"), install.Origin})
+	}
+	return results.NewTable([]string{"used", "version", "abi", "library", "launcher", "found by"}, rows)
+}
+
+func launchers() results.Table {
+	var rows []results.Row
+	for _, name := range append(locate.LauncherNames, "srun") {
+		if path, err := exec.LookPath(name); err == nil {
+			rows = append(rows, results.Row{path, string(locate.KindOf(path))})
+		}
+	}
+	return results.NewTable([]string{"launcher", "kind"}, rows)
+}
+
+// try starts a rank on every host, and runs a short ping-pong.
+func try(ctx context.Context, supervisor *launch.Supervisor, hosts []string, r *results.Report) {
+	trial := plan.Curves{Placement: plan.Placement{Hosts: hosts}, Variants: []results.Variant{{Kernel: catalog.PingPong}}, Sizes: []int64{8, 64 << 10}}
+	layout := plan.Even(hosts, 1)
+	layout.Slots[0] = 2
+	run, err := (&session.Session{Starter: supervisor}).Run(ctx, results.Header{Kind: results.KindCurves}, plan.Repeat(plan.Launch{Layout: layout}, trial.Steps, 1))
+	report, _ := analysis.Report(analysis.Options{}, run) // one run with no options is always reportable
+	r.Complete = err == nil && report.Complete
+	r.Findings = append(r.Findings, slices.DeleteFunc(report.Findings, func(f results.Finding) bool { return f.Severity == results.SeverityInfo })...)
+	for _, section := range report.Sections {
+		if section.Lead != nil {
+			r.Conclusions = append(r.Conclusions, fmt.Sprintf("A trial works, with a latency of %s. %s", results.Duration(section.Figures["latency_us"]), section.Lead[0]))
+		}
+	}
+}
+
+// spoilers names what on this host would bend the figures.
+func spoilers(root host.Root) (findings []results.Finding) {
+	warn := func(condition bool, message, next string) {
+		if condition {
+			findings = append(findings, results.Finding{Kind: results.Disturbance, Severity: results.SeverityWarn, Message: message, Next: next})
+		}
+	}
+	facts, governor := root.Facts(), root.Governor()
+	others := root.Runnable() - 1
+	for i := 0; i < 10 && others > 0; i++ {
+		time.Sleep(10 * time.Millisecond)
+		others = min(others, root.Runnable()-1)
+	}
+	locked, limited := host.Limit(unix.RLIMIT_MEMLOCK)
+	var shm unix.Statfs_t
+	warn(facts.Cores < 2, "this process may use one core, so two ranks here would take turns on it.", "Ask for more cores, or lift taskset's limit.")
+	warn(others > 0 && others > facts.Cores-2, fmt.Sprintf("%d other threads are busy on this host's %d cores.", others, facts.Cores), "Measure when the host is idle.")
+	warn(governor != "" && governor != "performance", "the processors' frequency governor is "+governor+", so their speed varies.", "Set it with: cpupower frequency-set -g performance")
+	warn(slices.Contains([]string{"hpet", "acpi_pm", "jiffies"}, facts.Clock), "the clock source is "+facts.Clock+", which is slow to read or coarse.", "See why the kernel gave up on tsc: dmesg | grep clocksource")
+	warn(limited && locked < 1<<30 && slices.ContainsFunc(facts.Ports, func(p results.Port) bool { return p.RDMA }),
+		fmt.Sprintf("locked memory is limited to %d KiB, so MPI may fall back from RDMA to TCP.", locked>>10), "Set memlock to unlimited, for ssh and for slurmd.")
+	warn(unix.Statfs("/dev/shm", &shm) == nil && int64(shm.Bavail)*shm.Bsize < 128<<20, "/dev/shm has under 128 MiB free, and shared-memory transports need room there.", "Enlarge it; a container takes --shm-size.")
+	warn(os.Getenv("LD_PRELOAD") != "", "LD_PRELOAD is set, and the ranks inherit it: "+os.Getenv("LD_PRELOAD"), "Unset it, unless you mean to measure with that tool.")
+	return findings
+}
