@@ -96,6 +96,9 @@ func (c Comm) ReturnErrors(on bool) {
 	C.cb_Comm_set_errhandler(c.c(), C.cb_handle(handler))
 }
 
+// Barrier returns on all ranks at nearly the same time.
+func (c Comm) Barrier() { C.cb_Barrier(c.c()) }
+
 // QuietBarrier is a barrier in which waiting ranks sleep. So are QuietBroadcast and QuietGather.
 func (c Comm) QuietBarrier() { C.quiet_barrier(c.c()) }
 

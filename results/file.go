@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -22,6 +23,8 @@ type Writer struct {
 	file *os.File
 	// stale is set while the file still holds the result that it is to replace.
 	stale bool
+	// replaced is set once another file has taken its name.
+	replaced bool
 }
 
 // Create opens a result file, and refuses an existing one unless force is set.
@@ -62,9 +65,33 @@ func (w *Writer) Write(records ...Record) error {
 	return nil
 }
 
+// Replace makes these records the file's whole content. What is no regular file, such as a pipe, gets the final ones alone.
+// The new content is written beside the old and then takes its name, so that a kill or a full disk loses neither.
+func (w *Writer) Replace(final bool, records ...Record) error {
+	info, err := w.file.Stat()
+	if err != nil || !info.Mode().IsRegular() && !final {
+		return err
+	}
+	path, unresolved := filepath.EvalSymlinks(w.file.Name())
+	if unresolved != nil || !info.Mode().IsRegular() {
+		return w.Write(records...)
+	}
+	next, err := os.CreateTemp(filepath.Dir(path), ".commbench.")
+	if err != nil {
+		return fmt.Errorf("cannot save the result: %w", err)
+	}
+	defer os.Remove(next.Name())
+	if err := errors.Join((&Writer{file: next}).Write(records...), next.Close()); err != nil {
+		return err
+	}
+	_ = os.Chmod(next.Name(), info.Mode()) // a FAT stick has no modes
+	w.replaced = true
+	return os.Rename(next.Name(), path)
+}
+
 // Close closes the file, and removes it if nothing was ever written to it.
 func (w *Writer) Close() error {
-	if info, err := w.file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+	if info, err := w.file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 && !w.replaced {
 		return errors.Join(w.file.Close(), os.Remove(w.file.Name()))
 	}
 	return w.file.Close()

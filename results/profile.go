@@ -7,6 +7,8 @@ type Profile struct {
 	// Ranks is the size of MPI_COMM_WORLD; Seen may hold fewer.
 	Ranks int           `json:"ranks"`
 	Seen  []RankProfile `json:"seen"`
+	// Jobs is how many MPI jobs the command ran. Their counts are summed by rank.
+	Jobs int `json:"jobs"`
 	// Partial says why the counts are not the whole, or is empty.
 	Partial  string  `json:"partial,omitempty"`
 	Library  Library `json:"library"`
@@ -29,7 +31,7 @@ type RankProfile struct {
 	// WaitSeconds is the time spent in the barriers of --sync.
 	WaitSeconds float64 `json:"wait_seconds,omitempty"`
 	// Interfaces is what each interface of the host sent meanwhile, in bytes.
-	Interfaces map[string]int64 `json:"interfaces,omitempty"`
+	Interfaces Counters `json:"interfaces,omitempty"`
 }
 
 // A Class is a kind of traffic.
@@ -40,13 +42,11 @@ const (
 	ClassP2P        Class = "p2p"
 	ClassCollective Class = "collective"
 	ClassOneSided   Class = "one-sided"
-	ClassOther      Class = "other"
 )
 
 // FunctionCount is a rank's use of one MPI function.
 type FunctionCount struct {
 	Name    string  `json:"name"`
-	Class   Class   `json:"class"`
 	Calls   int64   `json:"calls"`
 	Bytes   int64   `json:"bytes"`
 	Seconds float64 `json:"seconds"`

@@ -41,3 +41,21 @@ build() {
   have go || die "Go is needed to build commbench: see https://go.dev/doc/install"
   (cd "$root" && go build -o bin/commbench ./cmd/commbench)
 }
+
+stop_jobs() {
+  jobs -p | xargs -r kill 2>/dev/null || true
+  wait 2>/dev/null || true
+}
+
+# start_lab NAME: builds, and sets $commbench, $lab and a folder $work. The lab and the folder go when the script ends.
+start_lab() {
+  ((EUID == 0)) || die "the lab needs root"
+  build
+  work=$(mktemp -d)
+  lab=$root/scripts/vcluster commbench=$work/commbench
+  cp "$root/bin/commbench" "$commbench"
+  export VCLUSTER=$1$$
+  trap 'stop_jobs; "$lab" down; rm -rf "$work"' EXIT
+}
+
+median() { printf '%s\n' "$@" | sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }

@@ -10,11 +10,12 @@ import (
 
 	"commbench/harness/host"
 	"commbench/harness/launch"
+	"commbench/harness/profile"
 	"commbench/harness/rank"
 	"commbench/harness/wire"
 )
 
-// hiddenCommands are those that commbench and its packaging run. Each takes one argument.
+// hiddenCommands are those that commbench and its packaging run.
 func hiddenCommands() (commands []*cobra.Command) {
 	for name, run := range map[string]func(string) error{launch.RankCommand: serve, launch.ProbeCommand: probe, "__man": writeManual} {
 		commands = append(commands, &cobra.Command{
@@ -22,7 +23,10 @@ func hiddenCommands() (commands []*cobra.Command) {
 			RunE: func(_ *cobra.Command, args []string) error { return unfinished(run(args[0])) },
 		})
 	}
-	return commands
+	return append(commands, &cobra.Command{
+		Use: profile.LaunchCommand, Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(4),
+		RunE: func(_ *cobra.Command, args []string) error { return unfinished(profile.Launch(args)) },
+	})
 }
 
 func serve(word string) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -87,18 +88,18 @@ func (o *output) header(kind results.Kind) results.Header {
 	return results.Header{Version: version(), Kind: kind, Command: launch.Redact(command), Labels: o.labels}
 }
 
-// width is a terminal's, or 0.
+// width is a terminal's, or 0. A rank's terminal is only its launcher's stand-in for a pipe.
 func width(file *os.File) int {
 	columns, _, err := term.GetSize(int(file.Fd()))
-	if err == nil && columns == 0 {
-		return 80
+	if err != nil || launch.Placed() != nil {
+		return 0
 	}
-	return columns
+	return cmp.Or(columns, 80)
 }
 
 // show prints a report, and returns its outcome as an error.
 func (o *output) show(report *results.Report) error {
-	if err := o.format.Write(o.to, report, max(0, width(o.to))); err != nil {
+	if err := o.format.Write(o.to, report, width(o.to)); err != nil {
 		return unfinished(fmt.Errorf("cannot write the report: %w", err))
 	}
 	// What broke a run must reach the person even when the report goes to a file.
@@ -106,7 +107,7 @@ func (o *output) show(report *results.Report) error {
 		render.Findings(os.Stderr, slices.DeleteFunc(slices.Clone(report.Findings), func(f results.Finding) bool {
 			broke := report.Verdict == "" && (f.Severity == results.SeverityFail || f.Kind == results.Unfinished) && width(o.to) <= 0
 			return f.Severity == results.SeverityInfo || o.format.HasFindings && !broke
-		}), max(0, width(os.Stderr)))
+		}), width(os.Stderr))
 	}
 	if o.plot != "" {
 		var figure bytes.Buffer

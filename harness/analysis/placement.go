@@ -10,37 +10,61 @@ import (
 	"commbench/results"
 )
 
-// sharedMemory stands in place of a port where none carried a host's traffic with itself.
-const sharedMemory = "shared memory"
+// What stands in place of a port where none carried a host's traffic with itself, and where the counters cannot say.
+const sharedMemory, unknownPort = "shared memory", "unknown"
 
 // A carrier is what the counters show to have carried a curve's bytes.
 type carrier struct{ port, text string }
 
-func (c *curve) carrier() carrier {
-	var payload, calls int64
+// carriers lists the ports that sent at least that share of what these sizes must have. Every call moves at least one block,
+// in at least one packet. ample says that this is more than a launcher's or another program's chatter could be.
+func carriers(sizes []*size, share float64) (ports []string, ample bool) {
+	var payload, calls float64
 	var total results.Counters
-	for _, s := range c.sizes {
-		payload, calls = payload+s.calls*s.bytes*int64(max(1, s.points[0].Window)), calls+s.calls
+	for _, s := range sizes {
+		payload, calls = payload+float64(s.calls*s.bytes*int64(max(1, s.points[0].Window))), calls+float64(s.calls)
 		for _, counters := range s.traffic.Hosts {
 			total = total.Plus(counters)
 		}
 	}
-	// Every call moves at least one block, in at least one packet. Several ports may share the work.
-	var ports []string
 	for _, key := range slices.Sorted(maps.Keys(total)) {
 		port, name := results.SplitCounter(key)
-		if name == results.TxBytes && total[key] >= payload/5 && total[port+"/"+results.TxPackets] >= calls/5 &&
-			(port != results.Loopback || c.Locality == results.IntraNode) {
+		if name == results.TxBytes && float64(total[key]) >= share*payload && float64(total[port+"/"+results.TxPackets]) >= share*calls {
 			ports = append(ports, port)
 		}
 	}
-	switch names := strings.Join(ports, " and "); {
-	case ports != nil:
+	return ports, calls >= 100 || payload >= 1<<20
+}
+
+func (c *curve) carrier() carrier {
+	over := func(ports []string) carrier {
+		names := strings.Join(ports, " and ")
 		return carrier{names, "over " + pick(names == results.Loopback, "loopback (lo)", names)}
-	case c.Locality == results.IntraNode:
-		return carrier{sharedMemory, "through shared memory (no interface carried the bytes)"}
 	}
-	return carrier{"unknown", "over a path that no interface or RDMA port counts"}
+	if c.Locality == results.InterNode {
+		ports, _ := carriers(c.sizes, 0.2) // several rails may share the work
+		if ports = slices.DeleteFunc(ports, func(port string) bool { return port == results.Loopback }); len(ports) == 0 {
+			return carrier{unknownPort, "over a path that no interface or RDMA port counts"}
+		}
+		return over(ports)
+	}
+	// A library may use shared memory for small messages alone.
+	from := len(c.sizes)
+	for ; from > 0; from-- {
+		if ports, _ := carriers(c.sizes[from-1:from], 0.9); ports == nil {
+			break
+		}
+	}
+	switch ports, ample := carriers(c.sizes[from:], 0.9); {
+	case from == len(c.sizes) || from > 0 && !ample:
+		return carrier{sharedMemory, "through shared memory (no interface carried the bytes)"}
+	case !ample:
+		return carrier{unknownPort, "with too little traffic to tell what carried it"}
+	case from > 0:
+		return carrier{sharedMemory + " and " + over(ports).port, fmt.Sprintf("through shared memory, and from %s on %s", sizeText(c.sizes[from].bytes), over(ports).text)}
+	default:
+		return over(ports)
+	}
 }
 
 // transportFindings notes traffic that took a slower path than there is.
@@ -52,10 +76,10 @@ func transportFindings(curves []*curve) (findings []results.Finding) {
 		rdma := slices.IndexFunc(ports, func(p results.Port) bool { return p.RDMA })
 		f := results.Finding{Kind: results.Transport, Severity: results.SeverityWarn}
 		switch {
-		case c.Locality == results.IntraNode && via.port != sharedMemory:
-			f.Message = fmt.Sprintf("ranks within a host talk %s, not through shared memory.", via.text)
+		case c.Locality == results.IntraNode && via.port != sharedMemory && via.port != unknownPort:
+			f.Message = fmt.Sprintf("ranks within a host talk %s, where shared memory would be faster.", via.text)
 			f.Next = "Use a build with a shared-memory transport (MPICH's ch3:nemesis or ch4 in place of ch3:sock), or check the transport settings."
-		case c.Locality == results.InterNode && rdma >= 0 && via.port != "unknown" && !strings.Contains(via.port, ":"):
+		case c.Locality == results.InterNode && rdma >= 0 && via.port != unknownPort && !strings.Contains(via.port, ":"):
 			f.Message = fmt.Sprintf("the bytes went %s while the RDMA port %s is active: the library has fallen back to TCP.", via.text, ports[rdma].Name)
 			f.Next = "Check that the library was built for this fabric, its transport settings, and the locked-memory limit."
 		default:

@@ -20,6 +20,9 @@ func (u *usage) headline() []string {
 	if oneSided := u.bytes(results.ClassOneSided); oneSided > 0 {
 		lines[1] += " One-sided: " + volume(oneSided) + "."
 	}
+	if u.Jobs > 1 {
+		lines = append(lines, fmt.Sprintf("The command ran %d MPI jobs, whose counts are summed by rank.", u.Jobs))
+	}
 	if u.Timed && u.total > 0 {
 		lines = append(lines, "The ranks spent "+percent(u.inMPI/u.total)+" of their time in MPI.")
 	}

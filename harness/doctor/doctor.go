@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -97,15 +98,11 @@ func spoilers(root host.Root) (findings []results.Finding) {
 		}
 	}
 	facts, governor := root.Facts(), root.Governor()
-	others := root.Runnable() - 1
-	for i := 0; i < 10 && others > 0; i++ {
-		time.Sleep(10 * time.Millisecond)
-		others = min(others, root.Runnable()-1)
-	}
+	others := int(math.Round(root.Busy(200 * time.Millisecond)))
 	locked, limited := host.Limit(unix.RLIMIT_MEMLOCK)
 	var shm unix.Statfs_t
 	warn(facts.Cores < 2, "this process may use one core, so two ranks here would take turns on it.", "Ask for more cores, or lift taskset's limit.")
-	warn(others > 0 && others > facts.Cores-2, fmt.Sprintf("%d other threads are busy on this host's %d cores.", others, facts.Cores), "Measure when the host is idle.")
+	warn(others > 0 && others > facts.Cores-2, fmt.Sprintf("other work keeps %d of this host's %d cores busy.", min(others, facts.Cores), facts.Cores), "Measure when the host is idle.")
 	warn(governor != "" && governor != "performance", "the processors' frequency governor is "+governor+", so their speed varies.", "Set it with: cpupower frequency-set -g performance")
 	warn(slices.Contains([]string{"hpet", "acpi_pm", "jiffies"}, facts.Clock), "the clock source is "+facts.Clock+", which is slow to read or coarse.", "See why the kernel gave up on tsc: dmesg | grep clocksource")
 	warn(limited && locked < 1<<30 && slices.ContainsFunc(facts.Ports, func(p results.Port) bool { return p.RDMA }),

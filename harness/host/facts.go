@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
@@ -152,10 +153,14 @@ func (r Root) Governor() string {
 	return text(r.path("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"))
 }
 
-// Runnable returns how many threads want a processor now.
-func (r Root) Runnable() int {
-	_, counts, _ := strings.Cut(text(r.path("proc/loadavg")), " ")
-	counts, _, _ = strings.Cut(counts, "/")
-	count, _ := strconv.Atoi(counts[strings.LastIndex(counts, " ")+1:])
-	return count
+// Busy returns how many processors' worth of work the host does over a span.
+func (r Root) Busy(span time.Duration) float64 {
+	worked := func() float64 {
+		proc, _ := procfs.NewFS(r.path("proc"))
+		stat, _ := proc.Stat()
+		return stat.CPUTotal.User + stat.CPUTotal.Nice + stat.CPUTotal.System
+	}
+	before := worked()
+	time.Sleep(span)
+	return (worked() - before) / span.Seconds()
 }

@@ -59,9 +59,9 @@ func (j *job) Do(ctx context.Context, step plan.Step) ([]results.Record, bool) {
 	return j.await(ctx)
 }
 
-// Close implements session.Job.
+// Close implements session.Job. All has been measured by now, so a library that hangs in MPI_Finalize is soon ended, without a word.
 func (j *job) Close(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, j.supervisor.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, min(j.supervisor.Timeout, 2*time.Second+time.Duration(len(j.ranks))*20*time.Millisecond))
 	defer cancel()
 	go func() { _, _ = fmt.Fprintln(j.process.stdin, "null") }()
 	j.process.wait(ctx.Done(), j.take)

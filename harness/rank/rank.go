@@ -81,6 +81,7 @@ func Serve(config wire.Config, number int, link Link) error {
 			step = link.Next()
 		}
 		if step = broadcast(r.world, step); step == nil {
+			r.world.Barrier() // MPICH over UCX can hang if ranks finalize far apart
 			mpibind.Finalize()
 			return nil
 		}

@@ -33,8 +33,18 @@ var Constants = map[string]Constant{
 	"MPI_MIN":              {0x58000002, 0x22, "ompi_mpi_op_min"},
 	"MPI_MAX":              {0x58000001, 0x23, "ompi_mpi_op_max"},
 	"MPI_PROD":             {0x58000004, 0x24, "ompi_mpi_op_prod"},
+	"MPI_NO_OP":            {0x5800000e, 0x3d, "ompi_mpi_op_no_op"},
 	"MPI_ERRORS_RETURN":    {0x54000001, 0x143, "ompi_mpi_errors_return"},
 	"MPI_ERRORS_ARE_FATAL": {0x54000000, 0x141, "ompi_mpi_errors_are_fatal"},
 	"MPI_STATUS_IGNORE":    {1, 0, ""},
 	"MPI_STATUSES_IGNORE":  {1, 0, ""},
+}
+
+// Numbers holds the constants that are plain numbers in every ABI.
+var Numbers = map[string]map[Name]int{
+	"MPI_IN_PLACE":  {MPICH: -1, OpenMPI: 1, Standard: 1},
+	"MPI_PROC_NULL": {MPICH: -1, OpenMPI: -2, Standard: -3},
+	"MPI_ROOT":      {MPICH: -3, OpenMPI: -4, Standard: -4},
+	"MPI_CART":      {MPICH: 2, OpenMPI: 1, Standard: 211},
+	"MPI_GRAPH":     {MPICH: 1, OpenMPI: 2, Standard: 212},
 }

@@ -60,7 +60,7 @@ func grid(t results.Table, escape func(string) string) table.Writer {
 	for row := range t.Rows {
 		cells := make(table.Row, len(row))
 		for i, cell := range row {
-			if words, isText := cell.(string); isText && words != "" && (unicode.IsLetter(rune(words[0])) || strings.Contains(words, ", ")) {
+			if words, isText := cell.(string); isText && words != "" && (!unicode.IsDigit(rune(words[0])) && words != "-" || strings.Contains(words, ", ")) {
 				configs[i].Align, configs[i].AlignHeader = text.AlignLeft, text.AlignLeft
 			}
 			cells[i] = escape(forPeople(cell))

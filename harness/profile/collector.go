@@ -1,0 +1,165 @@
+package profile
+
+import (
+	"bufio"
+	"encoding/json"
+	"net"
+	"slices"
+	"sync"
+	"time"
+
+	"commbench/results"
+)
+
+// A state is what a rank says of itself.
+type state string
+
+const (
+	running    state = "running"
+	finished   state = "finished"
+	aborted    state = "aborted"
+	exited     state = "exited"
+	unknownABI state = "unknown-abi"
+	noMemory   state = "out-of-memory"
+)
+
+// A snapshot is all that a rank has counted so far.
+type snapshot struct {
+	results.RankProfile
+	State            state
+	Ranks            int
+	Library, Version string
+	Threads          []results.RankProfile
+}
+
+// A member is one rank's connection.
+type member struct {
+	snapshot
+	line net.Conn
+	// heard is when its latest snapshot came. A rank that is gone will send no more.
+	heard time.Time
+	gone  bool
+}
+
+// A world is one MPI job. A script may run several.
+type world struct {
+	ranks   int
+	members map[int]*member
+	// verdict says whether its ranks may use barriers, once that is decided.
+	verdict  string
+	deadline *time.Timer
+}
+
+// A collector keeps each rank's latest counts.
+type collector struct {
+	// patience is how long the ranks of a world wait for each other, or 0 if they want no barriers.
+	patience time.Duration
+
+	mutex  sync.Mutex
+	worlds []*world
+	// foreign is the path of a library that the counter could not make sense of.
+	foreign string
+}
+
+// The letters that ranks understand.
+const accepted, yes, no, wanted, goodbye = "K", "Y", "N", "S", "B"
+
+func tell(line net.Conn, letter string) {
+	_ = line.SetWriteDeadline(time.Now().Add(time.Second))
+	_, _ = line.Write([]byte(letter)) // a rank that is gone is noticed by its reader
+}
+
+func (c *collector) locked(do func()) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	do()
+}
+
+// serve reads one rank until it ends. If it ends badly the launcher will kill the others, so they are asked at once.
+func (c *collector) serve(line net.Conn, reader *bufio.Reader) {
+	tell(line, accepted)
+	m, decoder := &member{line: line}, json.NewDecoder(reader)
+	for latest := (snapshot{}); decoder.Decode(&latest) == nil; latest = (snapshot{}) {
+		c.locked(func() {
+			first := m.heard.IsZero()
+			if m.snapshot, m.heard = latest, time.Now(); first {
+				c.enrol(m)
+			}
+		})
+		if latest.State == finished || latest.State == aborted || latest.State == exited {
+			break
+		}
+	}
+	first := false
+	c.locked(func() {
+		first, m.gone = !slices.ContainsFunc(c.members(), func(m *member) bool { return m.gone && m.State != finished }), true
+	})
+	if m.State != finished && first {
+		c.refresh()
+	}
+	tell(line, goodbye)
+}
+
+func (c *collector) members() (all []*member) {
+	for _, w := range c.worlds {
+		for _, m := range w.members {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+func (c *collector) enrol(m *member) {
+	if m.State == unknownABI || m.Rank < 0 || m.Rank >= m.Ranks {
+		c.foreign = m.Library
+		return
+	}
+	i := slices.IndexFunc(c.worlds, func(w *world) bool { return w.ranks == m.Ranks && w.members[m.Rank] == nil })
+	if i < 0 {
+		i, c.worlds = len(c.worlds), append(c.worlds, &world{ranks: m.Ranks, members: map[int]*member{}})
+	}
+	w := c.worlds[i]
+	switch w.members[m.Rank] = m; {
+	case c.patience == 0:
+	case w.verdict != "":
+		tell(m.line, no)
+	case len(w.members) == w.ranks:
+		w.decide(yes)
+	case w.deadline == nil:
+		w.deadline = time.AfterFunc(c.patience, func() { c.locked(func() { w.decide(no) }) })
+	}
+}
+
+// decide gives all of a world's ranks the same answer, once.
+func (w *world) decide(verdict string) {
+	if w.verdict != "" {
+		return
+	}
+	w.verdict = verdict
+	for _, m := range w.members {
+		tell(m.line, verdict)
+	}
+}
+
+// refresh asks the living ranks for their counts, and waits a moment for them.
+func (c *collector) refresh() {
+	asked := time.Now()
+	var waiting []*member
+	c.locked(func() {
+		for _, w := range c.worlds {
+			if c.patience > 0 {
+				w.decide(no)
+			}
+		}
+		waiting = slices.DeleteFunc(c.members(), func(m *member) bool { return m.gone })
+		for _, m := range waiting {
+			tell(m.line, wanted)
+		}
+	})
+	for len(waiting) > 0 && time.Since(asked) < 500*time.Millisecond {
+		time.Sleep(time.Millisecond)
+		c.locked(func() {
+			waiting = slices.DeleteFunc(waiting, func(m *member) bool { return m.gone || m.heard.After(asked) })
+		})
+	}
+}

@@ -1,0 +1,96 @@
+package profile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"commbench/mpibind/abi"
+	"commbench/results"
+)
+
+// profile sums the counts by rank, over threads and jobs. It is nil if no rank was seen.
+func (c *collector) profile() *results.Profile {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.worlds == nil {
+		return nil
+	}
+	p := &results.Profile{Jobs: len(c.worlds), Synced: c.patience > 0}
+	ranks, troubles := map[int]*results.RankProfile{}, map[state][]int{}
+	for _, w := range c.worlds {
+		p.Ranks, p.Synced = max(p.Ranks, w.ranks), p.Synced && w.verdict == yes
+		for number := range w.ranks {
+			m := w.members[number]
+			if m == nil {
+				troubles[""] = append(troubles[""], number)
+				continue
+			}
+			if troubles[m.State] = append(troubles[m.State], number); ranks[number] == nil {
+				ranks[number] = &results.RankProfile{Rank: number, Host: m.Host, Interfaces: results.Counters{}}
+			}
+			if p.Library.Version == "" {
+				p.Library.Path = m.Library
+				p.Library.Version, p.Library.Device = abi.ParseVersion(m.Version)
+			}
+			add(ranks[number], m.snapshot)
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(ranks)) {
+		p.Seen = append(p.Seen, *ranks[number])
+	}
+	var reasons []string
+	for _, trouble := range []struct {
+		state
+		text string
+	}{
+		{"", "never reported, for want of the counter or of a way back to this host"}, {aborted, "called MPI_Abort"}, {exited, "left without MPI_Finalize"},
+		{noMemory, "ran out of memory"}, {running, "had not finished, and may have sent more after last reporting"},
+	} {
+		if numbers := troubles[trouble.state]; numbers != nil {
+			reasons = append(reasons, results.NameRanks(numbers, nil)+" "+trouble.text)
+		}
+	}
+	if c.patience > 0 && !p.Synced {
+		reasons = append(reasons, "--sync was left off, since not every rank was proved to have the counter")
+	}
+	p.Partial = strings.Join(reasons, "; ")
+	return p
+}
+
+func add(rank *results.RankProfile, s snapshot) {
+	rank.Seconds, rank.Interfaces = rank.Seconds+s.Seconds, rank.Interfaces.Plus(s.Interfaces)
+	for _, t := range s.Threads {
+		rank.WaitSeconds += t.WaitSeconds
+		rank.Functions, rank.Partners, rank.Sizes = append(rank.Functions, t.Functions...), append(rank.Partners, t.Partners...), append(rank.Sizes, t.Sizes...)
+	}
+	rank.Functions = fold(rank.Functions, func(a, b results.FunctionCount) int { return cmp.Compare(a.Name, b.Name) },
+		func(sum *results.FunctionCount, f results.FunctionCount) {
+			sum.Calls, sum.Bytes, sum.Seconds = sum.Calls+f.Calls, sum.Bytes+f.Bytes, sum.Seconds+f.Seconds
+		})
+	rank.Partners = fold(rank.Partners, func(a, b results.PartnerCount) int { return a.Rank - b.Rank },
+		func(sum *results.PartnerCount, p results.PartnerCount) {
+			sum.Messages, sum.Bytes = sum.Messages+p.Messages, sum.Bytes+p.Bytes
+		})
+	rank.Sizes = fold(rank.Sizes, func(a, b results.SizeCount) int { return cmp.Or(cmp.Compare(a.Class, b.Class), a.Bits-b.Bits) },
+		func(sum *results.SizeCount, s results.SizeCount) {
+			sum.Messages, sum.Bytes = sum.Messages+s.Messages, sum.Bytes+s.Bytes
+		})
+}
+
+// fold sorts counts, adds up those that compare equal, and drops the empty ones.
+func fold[T comparable](counts []T, compare func(a, b T) int, add func(*T, T)) (sums []T) {
+	var empty T
+	slices.SortFunc(counts, compare)
+	for _, count := range counts {
+		switch last := len(sums) - 1; {
+		case count == empty:
+		case last >= 0 && compare(sums[last], count) == 0:
+			add(&sums[last], count)
+		default:
+			sums = append(sums, count)
+		}
+	}
+	return sums
+}
