@@ -1,0 +1,34 @@
+! ring.c's traffic, through the binding that a macro chooses.
+program ring
+#if defined(F08)
+  use mpi_f08
+#elif defined(MODULE)
+  use mpi
+#endif
+  implicit none
+#if defined(HEADER)
+  include 'mpif.h'
+#endif
+#if defined(F08)
+  type(MPI_Request) :: request
+#else
+  integer :: request
+#endif
+  integer :: me, ranks, i, error, out(250), in(250), total(1)
+  call MPI_Init(error)
+  call MPI_Comm_rank(MPI_COMM_WORLD, me, error)
+  call MPI_Comm_size(MPI_COMM_WORLD, ranks, error)
+  out = me
+  total = 0
+  call MPI_Send_init(out, 250, MPI_INTEGER, mod(me + 1, ranks), 0, MPI_COMM_WORLD, request, error)
+  do i = 1, 5
+    call MPI_Sendrecv(out, 250, MPI_INTEGER, mod(me + 1, ranks), 0, in, 250, MPI_INTEGER, mod(me + ranks - 1, ranks), 0, &
+                      MPI_COMM_WORLD, MPI_STATUS_IGNORE, error)
+    call MPI_Start(request, error)
+    call MPI_Recv(in, 250, MPI_INTEGER, mod(me + ranks - 1, ranks), 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE, error)
+    call MPI_Wait(request, MPI_STATUS_IGNORE, error)
+  end do
+  call MPI_Request_free(request, error)
+  call MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, in, 1, MPI_INTEGER, MPI_COMM_WORLD, error)
+  call MPI_Finalize(error)
+end program
