@@ -177,7 +177,8 @@ func TestNoSharedFolder(t *testing.T) {
 	}
 }
 
-// Open MPI's monitoring is an independent count. Its E lines are the application's own messages.
+// Open MPI's monitoring is an independent count. Its E lines are the application's own messages, but also those of
+// its linear MPI_Alltoall, which are started as persistent requests. With the pairwise algorithm they are the application's alone.
 func TestProfileEqualsOpenMPIsMonitoring(t *testing.T) {
 	p := oneHost(t)
 	input, err := os.ReadFile("/usr/share/doc/hpcc/examples/_hpccinf.txt")
@@ -185,7 +186,8 @@ func TestProfileEqualsOpenMPIsMonitoring(t *testing.T) {
 		lacking(t, "hpcc's example input")
 	}
 	p.write("hpccinf.txt", regexp.MustCompile(`(?m)^1000( +Ns)`).ReplaceAllString(string(input), "200$1"))
-	p.run(0, "commbench profile -o run.jsonl -- mpiexec.openmpi -n 4 --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename seen hpcc")
+	p.run(0, "commbench profile -o run.jsonl -- mpiexec.openmpi -n 4 --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename seen "+
+		"--mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_alltoall_algorithm pairwise hpcc")
 	var want []string
 	for rank := range 4 {
 		for _, m := range regexp.MustCompile(`(?m)^E\t(\d+)\t(\d+)\t(\d+) bytes\t(\d+) msgs`).FindAllStringSubmatch(p.read(fmt.Sprintf("seen.%d.prof", rank)), -1) {

@@ -1,0 +1,43 @@
+# shellcheck shell=bash disable=SC2154
+# What the counter costs, and how well its estimates hold.
+
+build_workloads() { mpicc.openmpi -O2 -Wall -Werror -o workloads "$root/scripts/benchmarks/workloads.c"; }
+
+part_counter() {
+  local plain clock command=(mpiexec.openmpi -n 1 --bind-to core ./workloads calls)
+  build_workloads
+  for _ in {1..9}; do
+    read -r plain clock < <(here "${command[@]}")
+    echo "$clock" >>clock.list
+    here "$commbench" profile -- "${command[@]}" 2>>log | awk -v plain="$plain" '{ print $1 - plain }' >>timed.list
+    here "$commbench" profile --counts-only -- "${command[@]}" 2>>log | awk -v plain="$plain" '{ print $1 - plain }' >>counts.list
+  done
+  heading "extra for a call" "with --counts-only" "two MPI_Wtime"
+  row "$(middle timed.list) ns" "$(middle counts.list) ns" "$(middle clock.list) ns"
+}
+
+part_application() {
+  local command=(mpiexec.openmpi -n 2 --bind-to core hpcc)
+  sed -E 's/^1000( +Ns)/2000\1/; s/^2( +Ps)/1\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
+  for _ in {1..15}; do
+    timed plain.list here "${command[@]}"
+    timed counted.list here "$commbench" profile -o hpcc.jsonl --force -- "${command[@]}" 2>>log
+  done
+  heading "hpcc alone" profiled ratio "spread alone" "MPI calls a second and rank"
+  row "$(middle plain.list) s" "$(middle counted.list) s" "$(ratio counted.list plain.list 4)" "$(spread plain.list)" \
+    "$("$commbench" report hpcc.jsonl --view functions --format csv | column calls | awk -v s="$(middle counted.list)" '{ n += $1 } END { printf "%d", n / s / 2 }')"
+}
+
+part_prediction() {
+  local bytes command=(mpiexec.openmpi -H "node01,node02,node03,node04" -n 4 ./workloads halo)
+  build_workloads
+  "$lab" up 4 1gbit
+  for bytes in 4096 32768 262144; do "$lab" run "$commbench" profile -o "$bytes.jsonl" --force -- "${command[@]}" "$bytes" >/dev/null 2>>log; done
+  "$lab" up 4 100mbit
+  in_lab pingpong --hosts node01,node02 -o curve.jsonl --force >/dev/null
+  heading "halo of 4 hosts, bytes" "predicted at 100mbit" measured ratio
+  for bytes in 4096 32768 262144; do
+    set -- "$("$commbench" report "$bytes.jsonl" --curve curve.jsonl --format csv | column "seconds_communicating_on curve.jsonl")" "$("$lab" run "${command[@]}" "$bytes")"
+    row "$bytes" "$(calc "$1") s" "$(calc "$2") s" "$(calc "$1 / $2")"
+  done
+}
