@@ -6,6 +6,10 @@ import (
 	"slices"
 )
 
+// GCPercent is the collector's setting for a process that holds a Run. A large one is columns of plain numbers,
+// which are cheap to mark, and would take twice their size under Go's default.
+const GCPercent = 40
+
 // A Run is the records so far, arranged for planning and analysis.
 type Run struct {
 	// Name is the file that the run was read from, if any.

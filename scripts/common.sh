@@ -37,8 +37,18 @@ conda_install() {
   touch "$prefix/.complete"
 }
 
-build() {
+# Any Go from 1.21 on fetches the release that go.mod names.
+need_go() {
+  have gcc || { have apt-get && apt_install gcc libc6-dev; } || die "a C compiler is needed to build commbench: install gcc"
+  if ! have go && have micromamba; then
+    conda_install go go-nocgo
+    export PATH=$PATH:$cache/go/bin CGO_ENABLED=1 CC=gcc
+  fi
   have go || die "Go is needed to build commbench: see https://go.dev/doc/install"
+}
+
+build() {
+  need_go
   (cd "$root" && go build -o bin/commbench ./cmd/commbench)
 }
 

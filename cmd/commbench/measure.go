@@ -63,6 +63,7 @@ func (m *measurement) run() error {
 	progress := &progress{width: width(os.Stderr), launches: m.header.Kind != results.KindCurves && m.header.Kind != results.KindAllPairs}
 	supervisor := &launch.Supervisor{Sides: m.sides, Timeout: m.timeout, Log: progress}
 	defer supervisor.Close()
+	debug.SetGCPercent(results.GCPercent)
 	return m.conduct(&session.Session{Starter: supervisor, Progress: progress.show}, progress.clear)
 }
 
@@ -132,7 +133,7 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 			time.Sleep(m.timeout/2 + time.Second) // rank 0 has the rows, and goes first if it can
 			os.Exit(explain(unfinished(trouble)))
 		}
-		err := m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(100) })
+		err := m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(results.GCPercent) })
 		if outcome <- err; !inside.Release() {
 			os.Exit(explain(err))
 		}

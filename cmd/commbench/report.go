@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,7 @@ import (
 )
 
 func openAll(paths []string) (runs []*results.Run, _ error) {
+	debug.SetGCPercent(results.GCPercent)
 	for _, path := range paths {
 		run, err := importer.Open(path)
 		if err != nil {

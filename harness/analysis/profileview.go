@@ -72,11 +72,11 @@ func (u *usage) matrix() []results.Section {
 	for rank := 0; rank < u.Ranks; rank += by {
 		labels = append(labels, strconv.Itoa(rank))
 	}
-	heat := results.NewHeatmap("Point to point, by rank", "MB", labels, true)
+	heat := results.NewHeatmap("Point to point, by rank", "kB", labels, true)
 	for _, rank := range u.Seen {
 		for _, p := range rank.Partners {
 			if src, dst := rank.Rank/by, p.Rank/by; p.Rank >= 0 {
-				heat.Worsen(src, dst, pick(heat.At(src, dst) > 0, heat.At(src, dst), 0)+float32(p.Bytes)/1e6)
+				heat.Worsen(src, dst, pick(heat.At(src, dst) > 0, heat.At(src, dst), 0)+float32(p.Bytes)/1e3)
 			}
 		}
 	}

@@ -109,33 +109,19 @@ func Settings(passed []string, library string) map[string]string {
 }
 
 var (
-	assignment  = regexp.MustCompile(`([\w.-]+)=("[^"]*"|'[^']*'|\S*)`)
+	secretValue = regexp.MustCompile(`(?s)((?:` + secret.String() + `)[\w.-]*=).*`)
 	urlPassword = regexp.MustCompile(`(://[^/\s:]*):[^/\s]*@`)
 )
 
 // Redact hides the values that may be secrets in a command's words, since result files get mailed.
+// A value may hold anything, so it is hidden to the end of its word.
 func Redact(words []string) []string {
 	const hidden = "REDACTED"
-	var hide func(word string) string
-	hide = func(word string) string {
-		return assignment.ReplaceAllStringFunc(word, func(match string) string {
-			name, value, _ := strings.Cut(match, "=")
-			if secret.MatchString(name) {
-				return name + "=" + hidden
-			}
-			return name + "=" + hide(value)
-		})
-	}
 	safe := make([]string, len(words))
 	for i, word := range words {
-		name, _, assigns := strings.Cut(word, "=")
-		switch {
-		case i > 0 && !strings.ContainsAny(words[i-1], "=/ ") && secret.MatchString(words[i-1]) && !strings.HasPrefix(word, "-"):
+		safe[i] = urlPassword.ReplaceAllString(secretValue.ReplaceAllString(word, "${1}"+hidden), "$1:"+hidden+"@")
+		if i > 0 && !strings.ContainsAny(words[i-1], "=/ ") && secret.MatchString(words[i-1]) && !strings.HasPrefix(word, "-") {
 			safe[i] = hidden
-		case assigns && secret.MatchString(name):
-			safe[i] = name + "=" + hidden
-		default:
-			safe[i] = urlPassword.ReplaceAllString(hide(word), "$1:"+hidden+"@")
 		}
 	}
 	return safe

@@ -13,7 +13,7 @@ part_itself() {
     grep -oE '  (same|faster|slower|inconclusive)\b' said >>verdicts.list
   done
   heading "a build against itself, 100 times" "different anywhere" "same everywhere" "rows that earn same" "median time"
-  row ch3:nemesis "$different" "$all_same" "$(calc "100 * $(grep -c same verdicts.list) / $(wc -l <verdicts.list)" 2)%" "$(middle time.list) s"
+  row ch3:nemesis "$different" "$all_same" "$(calc "100 * $(grep -c same verdicts.list) / $(wc -l <verdicts.list)" 3)%" "$(middle time.list) s"
 }
 
 part_planted() {
@@ -28,7 +28,7 @@ part_planted() {
     grep -oE '  (same|faster|slower|inconclusive)\b' said >>verdicts.list
   done
   heading "a 10% slow-down of all sends, 20 times" "called slower" "rows called slower" "median time"
-  row ch3:nemesis "$caught" "$(calc "100 * $(grep -c slower verdicts.list) / $(wc -l <verdicts.list)" 2)%" "$(middle time.list) s"
+  row ch3:nemesis "$caught" "$(calc "100 * $(grep -c slower verdicts.list) / $(wc -l <verdicts.list)" 3)%" "$(middle time.list) s"
 }
 
 part_builds() {

@@ -1,0 +1,224 @@
+package session_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/procfs"
+
+	"commbench/harness/analysis"
+	"commbench/harness/notation"
+	"commbench/harness/plan"
+	"commbench/harness/session"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// A fabric generates the records that a cluster of leaf switches would, with noise and planted faults.
+type fabric struct {
+	hosts, perLeaf int
+	// sends, receives, links and uplinks scale the rate; loss is a share of round trips.
+	sends, receives, uplinks, loss map[int]float64
+	links                          map[[2]int]float64
+	dead                           []int
+	// port changes a host's port, and counters.
+	port func(host int, port *results.Port, counters results.Counters)
+
+	random  *rand.Rand
+	here    []int
+	elapsed time.Duration
+}
+
+const linkMBPerS = 11000
+
+func name(host int) string { return fmt.Sprintf("n%04d", host) }
+
+func factor[K comparable](factors map[K]float64, key K) float64 {
+	if f, planted := factors[key]; planted {
+		return f
+	}
+	return 1
+}
+
+func (f *fabric) describe(host int) (results.Port, results.Counters) {
+	port, counters := results.Port{Name: "mlx5_0:1", RDMA: true, Mbit: 100000, Lanes: 4}, results.Counters{}
+	if f.port != nil {
+		f.port(host, &port, counters)
+	}
+	counters[port.Name+"/"+results.TxBytes] = 1 << 20
+	return port, counters
+}
+
+func (f *fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []results.Record) {
+	start := &results.Start{}
+	f.here = nil
+	for i, host := range launch.Layout.Hosts {
+		var number int
+		_, _ = fmt.Sscanf(host, "n%d", &number)
+		if slices.Contains(f.dead, number) {
+			return nil, []results.Record{{Fault: &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{host}}}}
+		}
+		port, _ := f.describe(number)
+		f.here, start.HostOf = append(f.here, number), append(start.HostOf, i)
+		start.Hosts = append(start.Hosts, results.Host{Name: host, Machine: host, Cores: 1, Memory: 1 << 36, Ports: []results.Port{port}})
+	}
+	return f, []results.Record{{Start: start}}
+}
+
+func (f *fabric) Close(context.Context) {}
+
+// noise is mostly slight. Now and then something else disturbs a measurement.
+func (f *fabric) noise() float64 {
+	if f.random.IntN(20000) == 0 {
+		return 1.5
+	}
+	return 1 + 0.03*f.random.Float64()
+}
+
+func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record, _ bool) {
+	f.elapsed += 100 * time.Millisecond
+	if !step.Round {
+		for _, team := range step.Teams {
+			point := &results.Point{Variant: step.Variant, Purpose: step.Purpose, Bytes: step.Bytes, Team: team, Members: make([]results.Member, len(team)), Calls: 3}
+			point.Times.Add(1e5, 1e5, 1e5)
+			records = append(records, results.Record{Point: point})
+		}
+		return records, true
+	}
+	n := len(step.Teams)
+	r := &results.Round{
+		Kernel: step.Kernel, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window, Src: make([]int32, n), Dst: make([]int32, n), Samples: make([]int32, n),
+		MinUs: make([]float32, n), MedianUs: make([]float32, n), MaxUs: make([]float32, n), Starved: make([]float32, n),
+	}
+	for i, team := range step.Teams {
+		from, to, streams := team[0], team[len(team)/2], len(team)/2
+		src, dst := f.here[from], f.here[to]
+		rate, us := linkMBPerS*min(factor(f.sends, src), factor(f.receives, dst), factor(f.links, [2]int{src, dst}))*float64(streams), 2.0
+		if src/f.perLeaf != dst/f.perLeaf {
+			rate, us = min(rate, linkMBPerS*float64(f.perLeaf)/2*min(factor(f.uplinks, src/f.perLeaf), factor(f.uplinks, dst/f.perLeaf))), 3.2
+		}
+		if step.Kernel != catalog.PingPong {
+			us = float64(step.Bytes) * float64(step.Window*streams) / rate
+		}
+		us *= f.noise()
+		r.Src[i], r.Dst[i], r.Samples[i] = int32(from), int32(to), int32(max(1, step.Sampling.Cap))
+		r.MinUs[i], r.MedianUs[i], r.MaxUs[i] = float32(us*0.995), float32(us), float32(us*1.01)
+		if step.Purpose == results.PurposeUplink {
+			r.Streams = append(r.Streams, int32(streams))
+		}
+		if step.Purpose == results.PurposeCalibrate {
+			_, sent := f.describe(src)
+			_, received := f.describe(dst)
+			r.Add(results.Traffic{Hosts: map[int]results.Counters{from: sent, to: received}})
+		}
+		for trip, loss := int32(0), f.loss[src]+f.loss[dst]; loss > 0 && step.Kernel == catalog.PingPong && trip < r.Samples[i]; trip++ {
+			if f.random.Float64() < loss {
+				r.MaxUs[i] = 2e5
+				r.Add(results.Traffic{Hosts: map[int]results.Counters{from: {results.Retransmitted: 1}}})
+			}
+		}
+	}
+	return []results.Record{{Round: r}}, true
+}
+
+func (f *fabric) accept(t *testing.T, seed uint64, accept plan.Accept) *results.Report {
+	t.Helper()
+	f.random, accept.Elapsed = rand.New(rand.NewPCG(seed, 0)), func() time.Duration { return f.elapsed }
+	for host := range f.hosts {
+		accept.Hosts = append(accept.Hosts, name(host))
+	}
+	header := results.Header{Kind: results.KindAccept, Acceptance: &results.Acceptance{Hosts: accept.Hosts}}
+	run, err := (&session.Session{Starter: f}).Run(t.Context(), header, accept.Plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := analysis.Report(analysis.Options{}, run)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func expect(t *testing.T, report *results.Report, want string) {
+	t.Helper()
+	var got []string
+	for _, f := range report.Findings {
+		if f.Severity == results.SeverityFail {
+			got = append(got, strings.TrimSuffix(fmt.Sprintf("%s:%s?%s", f.Kind, notation.Compress(f.Hosts), notation.Compress(f.Suspects)), "?"))
+		}
+	}
+	if slices.Sort(got); strings.Join(append([]string{string(report.Verdict)}, got...), " ") != want {
+		t.Errorf("got %s %v, want %s\n%.2000v\n%.600v", report.Verdict, got, want, report.Findings, report.Untested)
+	}
+}
+
+func TestLargeClusters(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(results.GCPercent))
+	for _, hosts := range []int{400, 4000} {
+		t.Run(fmt.Sprint(hosts), func(t *testing.T) {
+			if hosts > 400 && testing.Short() {
+				t.Skip("it takes a while")
+			}
+			f := &fabric{
+				hosts: hosts, perLeaf: 20, sends: map[int]float64{17: 0.5, 230: 0.8}, receives: map[int]float64{230: 0.8}, loss: map[int]float64{301: 0.001},
+				links: map[[2]int]float64{{5, 390}: 0.6}, uplinks: map[int]float64{7: 0.5}, dead: []int{99},
+			}
+			expect(t, f.accept(t, 1, plan.Accept{}), "fail packet-loss:n0301 slow-host:n0017 slow-host:n0230 slow-link:?n[0005,0390] slow-link:?n[0140-0159] unreachable:n0099")
+			self, _ := procfs.Self()
+			status, _ := self.NewStatus()
+			if t.Logf("peak memory %d MB", status.VmHWM/1e6); status.VmHWM > 2e9 {
+				t.Error("that is over 2 GB")
+			}
+		})
+	}
+}
+
+func TestHealthyClustersPass(t *testing.T) {
+	for seed := range uint64(60) {
+		f := &fabric{hosts: 2 + int(seed), perLeaf: 2 + 2*int(seed%7)}
+		expect(t, f.accept(t, seed, plan.Accept{Quick: seed%2 == 0}), "pass")
+	}
+}
+
+func TestNearlyHalfTheHostsBad(t *testing.T) {
+	for seed := range uint64(40) {
+		f := &fabric{hosts: 5 + int(seed), perLeaf: 64, sends: map[int]float64{}, receives: map[int]float64{}}
+		want := []string{"fail"}
+		for _, host := range rand.New(rand.NewPCG(seed, 1)).Perm(f.hosts)[:(f.hosts-1)/2] {
+			f.sends[host], f.receives[host], want = 0.7, 0.7, append(want, "slow-host:"+name(host))
+		}
+		slices.Sort(want)
+		expect(t, f.accept(t, seed, plan.Accept{Quick: seed%2 == 0}), strings.Join(want, " "))
+	}
+}
+
+func TestTimeLimitCoversEveryHost(t *testing.T) {
+	f := &fabric{hosts: 301, perLeaf: 20, sends: map[int]float64{300: 0.5}}
+	report := f.accept(t, 1, plan.Accept{Limit: 20 * time.Second})
+	if expect(t, report, "fail slow-host:n0300"); f.elapsed > 20*time.Second || !strings.Contains(report.Headline[0], "301 of 301 hosts") || report.Untested == nil {
+		t.Errorf("after %s: %v, %v", f.elapsed, report.Headline, report.Untested)
+	}
+}
+
+func TestPortsAreJudged(t *testing.T) {
+	for want, change := range map[string]func(*results.Port, results.Counters){
+		"fail link-errors:n0003":                func(_ *results.Port, c results.Counters) { c["mlx5_0:1/"+results.SymbolErrors] = 2 },
+		"fail link-errors:n0003 mismatch:n0003": func(p *results.Port, _ results.Counters) { p.Lanes, p.Mbit = 1, 25000 },
+		"fail mismatch:n0003":                   func(p *results.Port, _ results.Counters) { *p = results.Port{Name: "eth0"} },
+	} {
+		f := &fabric{hosts: 6, perLeaf: 6, port: func(host int, p *results.Port, c results.Counters) {
+			if host == 3 {
+				change(p, c)
+			}
+		}}
+		expect(t, f.accept(t, 1, plan.Accept{}), want)
+	}
+	slow := map[int]float64{0: 0.1, 1: 0.1, 2: 0.1}
+	expect(t, (&fabric{hosts: 3, perLeaf: 6, sends: slow}).accept(t, 1, plan.Accept{}), "fail below-expected:?n[0000-0002]")
+}
