@@ -7,8 +7,21 @@ package mpibind
 #cgo LDFLAGS: -ldl
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include "mpibind.h"
 
+// glibc gives large blocks back to the kernel until it has seen one freed. Until then a library's temporary buffers
+// are faulted in on every call, or not, as the heap happens to lie. This brings the steady state of a long run forward.
+static void settle_malloc(void) {
+  void *volatile block = malloc(30 << 20);
+  free(block);
+}
+
+// Through libc, so that a library's registration cache sees the memory come and go.
+static void *map_memory(size_t size) {
+  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return memory == MAP_FAILED ? NULL : memory;
+}
 */
 import "C"
 
@@ -103,6 +116,7 @@ func adopt(name abi.Name) {
 // Init initialises MPI and returns the world. It asks for no thread support, which would make Open MPI take locks.
 func Init() Comm {
 	C.cb_Init(nil, nil)
+	C.settle_malloc()
 	return newComm(C.cb_handle(Constant("MPI_COMM_WORLD")))
 }
 
@@ -114,15 +128,19 @@ func Now() int64 { return int64(C.cb_now()) }
 
 // Alloc returns page-aligned C memory, which MPI may hold on to between calls, or nil if there is none.
 func Alloc(size int) []byte {
-	var memory unsafe.Pointer
-	if C.posix_memalign(&memory, 4096, C.size_t(max(size, 1))) != 0 {
+	memory := C.map_memory(C.size_t(max(size, 1)))
+	if memory == nil {
 		return nil
 	}
 	return unsafe.Slice((*byte)(memory), max(size, 1))[:size]
 }
 
 // Free releases what Alloc returned.
-func Free(memory []byte) { C.free(Address(memory)) }
+func Free(memory []byte) {
+	if memory != nil {
+		C.munmap(Address(memory), C.size_t(cap(memory)))
+	}
+}
 
 // Address returns where a slice starts.
 func Address[T any](slice []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(slice)) }

@@ -16,6 +16,8 @@ type Network struct {
 	Name string
 	// A nil within costs nothing. A nil between is the same as within.
 	within, between timeCurve
+	// tcp says that the curve between hosts was measured over an interface, and no RDMA port.
+	tcp bool
 }
 
 // A timeCurve holds microseconds by bytes, in rising order of size.
@@ -42,7 +44,7 @@ func Measured(run *results.Run) (Network, error) {
 		case c.Locality == results.IntraNode:
 			network.within = times
 		default:
-			network.between = times
+			network.between, network.tcp = times, !c.imported() && c.carrier().overTCP()
 		}
 	}
 	if network.within == nil && network.between == nil {
@@ -74,14 +76,34 @@ func (u *usage) takesTurns() bool {
 	return blocking > 0 && 2*min(blocking, entry(u.functions, "MPI_Send").count+entry(u.functions, "MPI_Ssend").count) > entry(u.classes, results.ClassP2P).count
 }
 
+// openMPIEagerTCP is how much of a message Open MPI sends over TCP unasked. The rest waits for an answer, which queues
+// behind the partner's own message, so that beyond this size the two directions of an exchange take turns.
+const openMPIEagerTCP = 64 << 10
+
+// overlap returns the size up to which a rank receives while it sends, and says so.
+func (u *usage) overlap(network Network) (bytes float64, assumption string) {
+	switch {
+	case u.takesTurns():
+		return 0, "a rank's blocking sends and receives take turns"
+	case network.tcp && strings.HasPrefix(u.Library.Version, "Open MPI"):
+		return openMPIEagerTCP, "a rank receives while it sends, but with Open MPI over TCP only a message's first 64 KiB"
+	}
+	return math.Inf(1), "a rank receives while it sends"
+}
+
 // estimate costs each rank's messages one after another, and holds each host to its link's bandwidth.
 func (u *usage) estimate(network Network) (worst estimate) {
 	hosts := len(distinct(slices.Collect(maps.Values(u.hostOf))))
 	within, between := network.within, pick(network.between == nil, network.within, network.between)
 	// A run on one host asks what it would cost with its ranks on the network.
 	spread := hosts == 1 && within == nil
-	turns, rounds := pick(u.takesTurns(), 2.0, 1), math.Ceil(math.Log2(float64(max(2, u.Ranks))))
-	link := map[string]float64{}
+	overlap, _ := u.overlap(network)
+	rounds, link, received := math.Ceil(math.Log2(float64(max(2, u.Ranks)))), map[string]float64{}, map[int]int64{}
+	for _, rank := range u.Seen {
+		for _, p := range rank.Partners {
+			received[p.Rank] += p.Bytes
+		}
+	}
 	for _, rank := range u.Seen {
 		var all, across tally
 		for _, p := range rank.Partners {
@@ -102,7 +124,8 @@ func (u *usage) estimate(network Network) (worst estimate) {
 			remote, steps := pick(hosts > 1 || spread, 1.0, 0), 1.0
 			switch bucket.Class {
 			case results.ClassP2P:
-				messages, remote = messages*turns, float64(across.count)/float64(max(1, all.count))
+				answered := min(1, float64(received[rank.Rank]+1)/float64(all.bytes+1))
+				messages, remote = messages*(1+answered*max(0, 1-overlap/max(1, size))), float64(across.count)/float64(max(1, all.count))
 			case results.ClassCollective:
 				steps = rounds
 			}
@@ -131,8 +154,11 @@ func (u *usage) advice(networks []Network, sections *[]results.Section, prefix s
 	}
 	waiting := mean - least
 	var rows []results.Row
+	var assumptions []string
 	for _, network := range networks {
+		_, assumption := u.overlap(network)
 		e := u.estimate(network)
+		assumptions = append(assumptions, assumption)
 		bound := pick(e.latency > e.seconds/2, "latency", "bandwidth")
 		if u.Timed && waiting > e.seconds {
 			bound = "waiting"
@@ -153,7 +179,7 @@ func (u *usage) advice(networks []Network, sections *[]results.Section, prefix s
 		Title: prefix + "Estimates", Table: withoutEmpty([]string{"network", "communication s", "latency s", "bandwidth s", "bound by", "most gain s", "run time s"}, rows),
 		Notes: []string{strings.Join([]string{
 			"Assumptions: the busiest rank's messages follow one another, each taking the ping-pong's time for its size, and none overlaps with computation;",
-			pick(u.takesTurns(), "a rank's blocking sends and receives take turns;", "a rank receives while it sends;"),
+			strings.Join(distinct(assumptions), "; ") + ";",
 			"a collective takes log2(ranks) latencies and its payload once; a host's ranks share one link, and the switch is not congested.",
 			"Without a curve for them, messages within a host are free; a run on one host is then costed with every rank on a host of its own.",
 		}, " ")},

@@ -16,6 +16,9 @@ const sharedMemory, unknownPort = "shared memory", "unknown"
 // A carrier is what the counters show to have carried a curve's bytes.
 type carrier struct{ port, text string }
 
+// overTCP reports whether an interface carried the bytes. An RDMA port has a colon in its name.
+func (c carrier) overTCP() bool { return c.port != unknownPort && !strings.Contains(c.port, ":") }
+
 // carriers lists the ports that sent at least that share of what these sizes must have. Every call moves at least one block,
 // in at least one packet. ample says that this is more than a launcher's or another program's chatter could be.
 func carriers(sizes []*size, share float64) (ports []string, ample bool) {
@@ -79,7 +82,7 @@ func transportFindings(curves []*curve) (findings []results.Finding) {
 		case c.Locality == results.IntraNode && via.port != sharedMemory && via.port != unknownPort:
 			f.Message = fmt.Sprintf("ranks within a host talk %s, where shared memory would be faster.", via.text)
 			f.Next = "Use a build with a shared-memory transport (MPICH's ch3:nemesis or ch4 in place of ch3:sock), or check the transport settings."
-		case c.Locality == results.InterNode && rdma >= 0 && via.port != unknownPort && !strings.Contains(via.port, ":"):
+		case c.Locality == results.InterNode && rdma >= 0 && via.overTCP():
 			f.Message = fmt.Sprintf("the bytes went %s while the RDMA port %s is active: the library has fallen back to TCP.", via.text, ports[rdma].Name)
 			f.Next = "Check that the library was built for this fabric, its transport settings, and the locked-memory limit."
 		default:

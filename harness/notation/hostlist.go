@@ -12,8 +12,10 @@ import (
 // MaxHosts is the most hosts that a list may name.
 const MaxHosts = 100_000
 
+const longestName = 253
+
 var (
-	hostName    = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,252}$`)
+	hostName    = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
 	numberRange = regexp.MustCompile(`^(\d{1,9})(?:-(\d{1,9}))?$`)
 	lastNumber  = regexp.MustCompile(`^(.*?)(\d{1,9})$`)
 
@@ -46,7 +48,7 @@ func Expand(text string) ([]string, error) {
 
 func expandItem(item string) ([]string, error) {
 	// Each bracket stands for at least one digit, so this refuses a bad name before a great many of it are made.
-	if shape := brackets.ReplaceAllString(item, "0"); !hostName.MatchString(shape) {
+	if shape := brackets.ReplaceAllString(item, "0"); !hostName.MatchString(shape) || len(shape) > longestName {
 		return nil, fmt.Errorf("%.80q is not a host name or a range such as node[01-08]", item)
 	}
 	names := []string{""}

@@ -121,9 +121,9 @@ func (c *acceptance) surveyPairs() bool {
 		rounds, trips, budget = Screen(len(c.hosts), quickPartners), lossTrips/2, time.Second
 	}
 	// Between them, a host's pairs make enough round trips to show a loss of 0.1%.
-	share := min(len(rounds), 60)
+	share, everyHost := min(len(rounds), 60), len(Screen(len(c.hosts), 1))
 	for n, round := range rounds {
-		if n >= len(Screen(len(c.hosts), 1)) && !c.within(0.55) {
+		if n >= everyHost && !c.within(0.55) {
 			break
 		}
 		edges := slices.DeleteFunc(c.edges(round), c.survey.Covered)
@@ -164,8 +164,8 @@ func (c *acceptance) retest() bool {
 			switch {
 			case len(c.present(speed.Retest[:speed.ForHosts])) > 0:
 				edges = c.present(speed.Retest[:speed.ForHosts])
-			case len(edges) > aloneAtMost && pass < 3 && !c.Quick && len(c.hosts) >= 16:
-				// So many slow links are more likely crowded than broken, and fewer at a time may clear them.
+			case len(c.hosts) >= 16 && (pass == 0 && len(edges) > 2 || pass < 3 && len(edges) > aloneAtMost && !c.Quick):
+				// Several slow links in a large cluster are more likely crowded than broken, and fewer at a time may clear them.
 				atOnce = max(2, len(c.hosts)>>(3+pass))
 			case speed.Crowded():
 				edges = nil

@@ -97,7 +97,7 @@ func (j *judge) edges() iter.Seq2[Edge, cell] {
 }
 
 // sampled is how many of a host's or a block's edges stand for it, at most.
-const sampled = 256
+const sampled = 101
 
 // findTypical takes a good edge of a good host, which stays healthy with nearly half of the hosts bad.
 func (j *judge) findTypical() {
@@ -137,23 +137,27 @@ func thin(values []float64) []float64 {
 // With tiered set, being slow between groups is this fabric's way, and is allowed to hosts in no group as well.
 func (j *judge) setBars(groups []Group, tiered bool) {
 	j.groupOf = membership(j.matrix.n, groups)
-	blocks := map[Edge][]float64{}
-	if groups != nil {
-		for e, c := range j.edges() {
-			if block := (Edge{j.groupOf[e.Src], j.groupOf[e.Dst]}); block.Src != block.Dst && block.Src > 0 && block.Dst > 0 {
-				blocks[block] = append(blocks[block], float64(c.score))
-			}
-		}
-	}
 	bar := func(like float64) float32 { return float32(max(j.floor, j.ratio*min(like, j.Typical))) }
 	j.bars = make([][]float32, len(groups)+1)
 	for g := range j.bars {
 		j.bars[g] = slices.Repeat([]float32{bar(j.Typical)}, len(j.bars))
 	}
-	var crossings []float64
-	for block, scores := range blocks {
-		crossings = append(crossings, stats.Upper(thin(scores), j.ownShare))
-		j.bars[block.Src][block.Dst] = bar(crossings[len(crossings)-1])
+	var crossings, scores []float64
+	for from, senders := range groups {
+		for to, receivers := range groups {
+			scores = scores[:0]
+			for _, src := range senders.Hosts {
+				for _, dst := range receivers.Hosts {
+					if score := j.matrix.at(Edge{src, dst}).score; score > 0 {
+						scores = append(scores, float64(score))
+					}
+				}
+			}
+			if from != to && len(scores) > 0 {
+				crossings = append(crossings, stats.Upper(thin(scores), j.ownShare))
+				j.bars[from+1][to+1] = bar(crossings[len(crossings)-1])
+			}
+		}
 	}
 	for g := 0; g < len(j.bars) && tiered && crossings != nil; g++ {
 		j.bars[0][g] = bar(stats.Upper(crossings, 0.5))
