@@ -48,6 +48,9 @@ type Point struct {
 	// Window is how many messages a stream keeps in flight.
 	Window int   `json:"window,omitempty"`
 	Team   []int `json:"team"`
+	// Began and Ended bound the repetitions.
+	Began time.Time `json:"began"`
+	Ended time.Time `json:"ended"`
 	// Calls counts every repetition, warm-up included: what the counters saw.
 	Calls int64 `json:"calls"`
 	// Times holds whole repetitions: a round trip, a window, or a collective on its slowest rank.
@@ -116,7 +119,7 @@ func (p *Point) AddSlowest(slow ...Slow) {
 
 // merge adds a later measurement of the same point, as a soak makes them.
 func (p *Point) merge(later *Point) {
-	p.Calls += later.Calls
+	p.Calls, p.Ended = p.Calls+later.Calls, later.Ended
 	p.Times.Merge(&later.Times)
 	p.AddSlowest(later.Slowest...)
 	if p.Split != nil && later.Split != nil {
@@ -129,7 +132,7 @@ func (p *Point) merge(later *Point) {
 		p.Members[i].LastIn += member.LastIn
 		p.Members[i].Starved = max(p.Members[i].Starved, member.Starved)
 	}
-	p.Traffic.Add(later.Traffic)
+	p.Add(later.Traffic)
 }
 
 // A Round is one kernel on many disjoint teams at once, as columns with an entry for each team.

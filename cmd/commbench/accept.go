@@ -91,7 +91,7 @@ It exits 0 on a pass, 1 on a failure, and 3 if it could not test enough to say.`
 		if size > limitedAbove {
 			accept.Limit = cmp.Or(accept.Limit, defaultLimit)
 		}
-		m.header, m.plan, m.contact, m.deadline = m.output.header(results.KindAccept), accept.Plan, accept.Contact(size), accept.Limit
+		m.header, m.plan, m.contact, m.deadline = m.newHeader(results.KindAccept), accept.Plan, accept.Contact(size), accept.Limit
 		m.header.Acceptance = &results.Acceptance{Hosts: accept.Hosts}
 		c.apply(m.header.Acceptance)
 		return m.run()

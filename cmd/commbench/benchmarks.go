@@ -57,7 +57,7 @@ func kernelCommand(b benchmark) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		m.header, m.contact = m.output.header(w.kind), w.contact
+		m.header, m.contact = m.newHeader(w.kind), w.contact
 		m.plan = plan.Repeat(plan.Launch{Layout: w.layout, Contact: w.contact}, w.steps, launches)
 		return m.run()
 	}
@@ -108,13 +108,13 @@ func (c *curves) command(compared bool) *cobra.Command {
 	if !compared {
 		flag(flags, &c.Duration, atLeast(time.Millisecond), "duration", "time", "", "soak: repeat the sweep for this long, in bounded memory")
 	}
-	switch {
-	case k.Call == catalog.RoundTrip:
+	switch k.Call {
+	case catalog.RoundTrip:
 		flag(flags, &c.perturb, between[int64](0, 1024), "perturb", "bytes", "", "also measure this many bytes below and above each size")
 		flags.BoolVar(&c.variant.Cold, "cold", false, "use buffers that are out of cache")
 		flags.BoolVar(&c.variant.Synchronous, "synchronous", false, "send with MPI_Ssend")
 		flags.BoolVar(&c.variant.Prepost, "prepost", false, "post each receive before its message is sent")
-	case k.Call == catalog.Stream:
+	case catalog.Stream:
 		flag(flags, &c.Window, between(1, 1<<16), "window", "n", "", "messages in flight (default 64, or as many as make 8 MiB)")
 		flags.BoolVar(&c.bidirectional, "bidirectional", false, "stream both ways at once")
 	default:

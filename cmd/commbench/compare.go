@@ -86,8 +86,8 @@ func (c *comparison) interleave(w workload, looks []int) error {
 	if c.rules.Looks = looks; c.launches > 0 {
 		c.rules.Looks = []int{c.launches}
 	}
-	c.measurement.header = c.output.header(results.KindCompare)
-	c.measurement.header.Comparison = &c.rules
+	c.header = c.newHeader(results.KindCompare)
+	c.header.Comparison = &c.rules
 	c.plan = plan.Compare(w.layout, w.steps, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
 	return c.run()
 }

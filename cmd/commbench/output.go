@@ -83,7 +83,7 @@ func (o *output) open(kind results.Kind) (*results.Writer, error) {
 	return results.Create(o.file, o.force)
 }
 
-func (o *output) header(kind results.Kind) results.Header {
+func (o *output) newHeader(kind results.Kind) results.Header {
 	command := append([]string{"commbench"}, os.Args[1:]...)
 	return results.Header{Version: version(), Kind: kind, Command: launch.Redact(command), Labels: o.labels}
 }

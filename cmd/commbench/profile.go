@@ -47,7 +47,7 @@ The command's input, output, signals and exit code pass through; the summary goe
 			}
 			return unfinished(err)
 		}
-		job := &profile.Job{Command: args, Mode: profile.Timed, Header: o.header(results.KindProfile)}
+		job := &profile.Job{Command: args, Mode: profile.Timed, Header: o.newHeader(results.KindProfile)}
 		if sync {
 			job.Mode = profile.Synced
 		} else if countsOnly {

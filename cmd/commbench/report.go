@@ -81,7 +81,7 @@ func reportCommand() *cobra.Command {
 			return err
 		}
 		// Showing all that an unfinished run holds is a job done. Only a verdict or wrong data is passed on.
-		if err = o.show(report); err == (exit{code: exitUnfinished}) && report.Verdict == "" {
+		if err = o.show(report); errors.Is(err, exit{code: exitUnfinished}) && report.Verdict == "" {
 			return nil
 		}
 		return err

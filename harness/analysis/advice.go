@@ -96,7 +96,7 @@ func (u *usage) estimate(network Network) (worst estimate) {
 	hosts := len(distinct(slices.Collect(maps.Values(u.hostOf))))
 	within, between := network.within, pick(network.between == nil, network.within, network.between)
 	// A run on one host asks what it would cost with its ranks on the network.
-	spread := hosts == 1 && within == nil
+	spread := hosts == 1 && network.between != nil
 	overlap, _ := u.overlap(network)
 	rounds, link, received := math.Ceil(math.Log2(float64(max(2, u.Ranks)))), map[string]float64{}, map[int]int64{}
 	for _, rank := range u.Seen {
@@ -181,7 +181,7 @@ func (u *usage) advice(networks []Network, sections *[]results.Section, prefix s
 			"Assumptions: the busiest rank's messages follow one another, each taking the ping-pong's time for its size, and none overlaps with computation;",
 			strings.Join(distinct(assumptions), "; ") + ";",
 			"a collective takes log2(ranks) latencies and its payload once; a host's ranks share one link, and the switch is not congested.",
-			"Without a curve for them, messages within a host are free; a run on one host is then costed with every rank on a host of its own.",
+			"Without a curve for them, messages within a host are free. A run on one host is costed with every rank on a host of its own.",
 		}, " ")},
 	}
 	if u.Timed {

@@ -159,7 +159,7 @@ func (g *pairGroup) heat(run *results.Run) []results.Section {
 	return []results.Section{{Title: title, Heat: scaled(heat)}}
 }
 
-// scaled spans at least a factor of two, so that a healthy matrix looks even and its noise does not.
+// scaled spans at least a factor of two in rate or five in time, so that a healthy matrix looks even and its noise does not.
 func scaled(h *results.Heatmap) *results.Heatmap {
 	h.Low, h.High = float32(math.Inf(1)), 0
 	for _, value := range h.Values {
@@ -171,7 +171,7 @@ func scaled(h *results.Heatmap) *results.Heatmap {
 	case h.High == 0:
 		h.Low, h.High = 0, 1
 	case h.HighIsBad:
-		h.High = max(h.High, 2*h.Low)
+		h.High = max(h.High, 5*h.Low)
 	default:
 		h.Low = min(h.Low, h.High/2)
 	}

@@ -194,7 +194,7 @@ func stallFindings(curves, probes []*curve) (findings []results.Finding) {
 			if here := spots([]*curve{c}, spot.lost); here != nil {
 				findings = append(findings, results.Finding{
 					Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: slices.Insert(lossEvidence(here), 1, clean), Next: congestionRemedy,
-					Message: fmt.Sprintf("congestion: %s drops packets under load, at %s.", c.name(), list(here, func(s spot) string { return sizeText(s.bytes) })),
+					Message: fmt.Sprintf("congestion: %s, drops packets under load at %s.", c.name(), list(here, func(s spot) string { return sizeText(s.bytes) })),
 				})
 			}
 		}
@@ -233,34 +233,4 @@ func unexplainedStalls(curves []*curve) []results.Finding {
 		Kind: results.Stall, Severity: results.SeverityInfo, Evidence: evidence,
 		Message: fmt.Sprintf("%s stalled with no packet lost between hosts. That is no sign of a network fault: a descheduled rank looks like this.", count(t.stalls, "repetition")),
 	}}
-}
-
-// overTime charts the repetitions of the size that stalled most.
-func overTime(curves []*curve) results.Chart {
-	s := slices.MaxFunc(spots(curves, func(spot) bool { return true }), func(a, b spot) int { return cmp.Compare(a.stalls, b.stalls) })
-	chart := results.Chart{Title: fmt.Sprintf("Repetitions over time: %s, %s", s.name(), sizeText(s.bytes)), XLabel: "repetition", YLabel: "microseconds", LogY: true}
-	usual, stalled := results.Series{Name: "repetitions", Style: results.Dots}, results.Series{Name: "stalls", Style: results.Alarms}
-	mark := func(series *results.Series, x, ns float64) {
-		series.Points = append(series.Points, results.ChartPoint{X: x, Y: ns / 1e3, Low: ns / 1e3, High: ns / 1e3})
-	}
-	times := s.points[0].Times
-	for i, ns := range times.Samples {
-		mark(pick(float64(ns) > stats.StallThreshold(s.typicalNs), &stalled, &usual), float64(i+1), float64(ns))
-	}
-	// Past the cap on samples there are the medians of stretches, spread evenly over the run, and the stalls' own times.
-	if times.Samples == nil {
-		chart.XLabel, usual.Name = "seconds into the run", "medians of stretches"
-		seconds := float64(times.Sum) / 1e9
-		if s.run.End != nil {
-			seconds = s.run.End.Seconds
-		}
-		for i, ns := range times.Blocks {
-			mark(&usual, seconds*(float64(i)+0.5)/float64(len(times.Blocks)), ns)
-		}
-		for _, stall := range stallsOf([]spot{s}) {
-			mark(&stalled, stall.At.Sub(s.run.Header.Started).Seconds(), float64(stall.Ns))
-		}
-	}
-	chart.Series = slices.DeleteFunc([]results.Series{usual, stalled}, func(series results.Series) bool { return series.Points == nil })
-	return chart
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"commbench/results"
@@ -46,8 +47,8 @@ func percent(share float64) string {
 	if share >= 0.0995 || share < 1e-6 {
 		return fmt.Sprintf("%.0f%%", 100*share)
 	}
-	text := number(100 * share)
-	return text[:len(text)-1] + "%"
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", 100*share), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64) + "%"
 }
 
 // volume prints bytes in powers of ten, as rates are.

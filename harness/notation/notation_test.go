@@ -74,7 +74,7 @@ func TestSpec(t *testing.T) {
 	if err != nil || limits != (results.Limits{MinMBPerS: 100, MaxLatencyUs: 50}) {
 		t.Errorf("got %v, %v", limits, err)
 	}
-	for _, mistake := range []string{"min_bandwith: 1GB/s", "max_latency: 50", "mtu: 9000", "max_latency: [1us]", "max_latency: \"1us"} {
+	for _, mistake := range []string{"least_rate: 1GB/s", "max_latency: 50", "mtu: 9000", "max_latency: [1us]", "max_latency: \"1us"} {
 		if _, err := Spec("mtu: 1500\n" + mistake + "\n"); err == nil || !strings.Contains(err.Error(), "line 2") {
 			t.Errorf("%q: got %v", mistake, err)
 		}

@@ -57,6 +57,7 @@ func (m *measurement) run() {
 		words := []int64{o.lead, o.reps, o.keep, o.synchronise}
 		m.team.comm.Broadcast(words)
 		if o = (order{words[0], words[1], words[2], words[3]}); o.reps == 0 {
+			m.point.Began, m.point.Ended = began.UTC(), time.Now().UTC()
 			return
 		}
 		if o.synchronise != 0 {

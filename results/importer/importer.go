@@ -30,7 +30,7 @@ func Open(path string) (*results.Run, error) {
 	text := bufio.NewReader(results.Text(file))
 	opening, err := text.Peek(4096)
 	switch info, _ := file.Stat(); {
-	case len(opening) == 0 && err == io.EOF:
+	case len(opening) == 0 && errors.Is(err, io.EOF):
 		err = errors.New("the file is empty")
 	case len(opening) == 0:
 	case bytes.HasPrefix(bytes.TrimSpace(opening), []byte("{")):

@@ -28,11 +28,13 @@ func TestPageInChromium(t *testing.T) {
 	defer cancel()
 	ctx, cancel = chromedp.NewContext(ctx)
 	defer cancel()
+	// The last check is that the labels span just the rows that they name.
 	const script = `(() => {
 		const map = document.querySelector(".map"), box = map.getBoundingClientRect();
 		map.dispatchEvent(new MouseEvent("mousemove", {clientX: box.left + 250 * box.width / 1000, clientY: box.top + 500 * box.height / 1000}));
 		return [document.querySelector("h1 + *").className, document.querySelector("output").textContent, map.naturalWidth, document.images.length,
-			document.querySelectorAll("svg").length, performance.getEntriesByType("resource").length, document.title == "owned"].join("; ");
+			document.querySelectorAll("svg").length, performance.getEntriesByType("resource").length, document.title == "owned",
+			box.width == box.height && box.height == map.previousElementSibling.getBoundingClientRect().height].join("; ");
 	})()`
 	if err := chromedp.Do(ctx, chromedp.Navigate("file://"+file)); err != nil {
 		t.Fatal(err)
@@ -41,7 +43,7 @@ func TestPageInChromium(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := "verdict fail; node0500 to node0250: 50 MB/s; 1000; 2; 1; 0; false"; got != want {
+	if want := "verdict fail; node0500 to node0250: 50 MB/s; 1000; 2; 1; 0; false; true"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -29,6 +29,9 @@ type pageHeat struct {
 	Packed string
 }
 
+// Last is the last row's label.
+func (h pageHeat) Last() string { return h.Labels[len(h.Labels)-1] }
+
 func dataURL(picture image.Image) template.URL {
 	var encoded bytes.Buffer
 	_ = png.Encode(&encoded, picture) // memory takes any write

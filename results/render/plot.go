@@ -48,7 +48,7 @@ func drawPanels(w io.Writer, format string, panels ...func(draw.Canvas)) error {
 	}
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	tiles := draw.Tiles{Rows: len(panels), Cols: 1, PadY: 12, PadTop: 6, PadBottom: 6, PadLeft: 6, PadRight: 12}
 	for i, panel := range panels {
 		panel(tiles.At(whole, 0, i))
@@ -74,7 +74,7 @@ func chartPanel(chart results.Chart) func(draw.Canvas) {
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 225}, color.Gray{Y: 225}
 	p.Add(grid)
 	legend := plot.NewLegend()
-	legend.Left, legend.Top, legend.TextStyle.Font.Size, legend.ThumbnailWidth = true, true, 10, 30
+	legend.Left, legend.Top, legend.TextStyle.Font.Size, legend.ThumbnailWidth, legend.Padding = true, true, 10, 30, 3
 	for i, series := range chart.Series {
 		if thumbnails := addSeries(p, chart, series, i); i < mostNamed {
 			legend.Add(harmless(series.Name), thumbnails...)
