@@ -102,6 +102,19 @@ func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
+// Lines scans lines of up to that length, whichever way they end.
+func Lines(r io.Reader, longest int) *bufio.Scanner {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, longest)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+			return end + 1, data[:end], nil
+		}
+		return bufio.ScanLines(data, atEOF)
+	})
+	return lines
+}
+
 // ErrNotResult says that a file does not begin as a result file does.
 var ErrNotResult = errors.New("not a commbench result: it does not start with a header record")
 
@@ -111,8 +124,7 @@ func Read(r io.Reader) (*Run, error) {
 	if opening, _ := text.Peek(256); !bytes.HasPrefix(bytes.TrimSpace(opening), []byte("{")) {
 		return nil, ErrNotResult
 	}
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, maxLine)
+	lines := Lines(text, maxLine)
 	run := &Run{}
 	for number := 1; lines.Scan(); number++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {

@@ -7,7 +7,7 @@ type Profile struct {
 	// Ranks is the size of MPI_COMM_WORLD; Seen may hold fewer.
 	Ranks int           `json:"ranks"`
 	Seen  []RankProfile `json:"seen"`
-	// Jobs is how many MPI jobs the command ran. Their counts are summed by rank.
+	// Jobs is how many MPI jobs the command ran. Their counts are summed by rank and host.
 	Jobs int `json:"jobs"`
 	// Partial says why the counts are not the whole, or is empty.
 	Partial  string  `json:"partial,omitempty"`
@@ -19,7 +19,7 @@ type Profile struct {
 	Synced bool `json:"synced,omitempty"`
 }
 
-// RankProfile is one rank's counts.
+// RankProfile is one rank's counts on one host.
 type RankProfile struct {
 	Rank int    `json:"rank"`
 	Host string `json:"host"`
@@ -28,6 +28,8 @@ type RankProfile struct {
 	Functions []FunctionCount `json:"functions,omitempty"`
 	Partners  []PartnerCount  `json:"partners,omitempty"`
 	Sizes     []SizeCount     `json:"sizes,omitempty"`
+	// MPISeconds is the time in MPI of the thread that spent most there.
+	MPISeconds float64 `json:"mpi_seconds"`
 	// WaitSeconds is the time spent in the barriers of --sync.
 	WaitSeconds float64 `json:"wait_seconds,omitempty"`
 	// Interfaces is what each interface of the host sent meanwhile, in bytes.
@@ -55,9 +57,11 @@ type FunctionCount struct {
 // PartnerCount is what a rank sent, point to point, to one world rank.
 type PartnerCount struct {
 	// Rank is -1 for processes outside MPI_COMM_WORLD.
-	Rank     int   `json:"rank"`
-	Messages int64 `json:"messages"`
-	Bytes    int64 `json:"bytes"`
+	Rank int `json:"rank"`
+	// Locality is empty if the partner's host is unknown.
+	Locality Locality `json:"locality,omitempty"`
+	Messages int64    `json:"messages"`
+	Bytes    int64    `json:"bytes"`
 }
 
 // SizeCount counts a class's messages whose size has Bits binary digits.

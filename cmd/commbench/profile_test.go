@@ -42,7 +42,7 @@ func TestProfileCountsEveryCall(t *testing.T) {
 	} {
 		t.Run(build.name, func(t *testing.T) {
 			p, launcher := oneHost(t), need(t, build.launcher)
-			p.run(0, "commbench profile -o run.jsonl --", launcher, "-n", "4", p.compile(build.compiler, data+"traffic.c", build.flags...))
+			p.run(0, "commbench profile --sync -o run.jsonl --", launcher, "-n", "4", p.compile(build.compiler, data+"traffic.c", build.flags...))
 			want, got := maps.Clone(common), map[string]float64{}
 			messages, bytes := 8+3+2+150, 4*36+72+80+600
 			if build.newer {
@@ -149,7 +149,9 @@ func TestProfileSync(t *testing.T) {
 	eachFamily(t, func(p *place, family string) {
 		ring := p.compile("mpicc."+family, data+"ring.c")
 		p.run(0, "commbench profile --sync --curve 2us,10GB/s -- mpiexec."+family+" -n 2", ring, "late").says("Late: rank 1 on", "bound by waiting")
-		if family == "mpich" {
+		if family == "openmpi" {
+			p.run(0, "commbench profile --sync -- mpiexec.openmpi -n 1", ring, "spawn").says("the processes that it spawned never reported")
+		} else {
 			p.run(0, "commbench profile --sync -- mpiexec.mpich -n 1", ring, ":", "-n", "1", "env", "-u", "LD_PRELOAD", ring).says("rank 1 never reported", "--sync was left off", "10004 bytes")
 		}
 	})
@@ -170,6 +172,7 @@ func TestNoSharedFolder(t *testing.T) {
 					t.Error(r)
 				}
 			}
+			p.run(0, private+"/commbench profile -- sh -c", "mpiexec."+family+" -host node01:2 -n 2 "+ring+"; "+launch).says("20.0 kB within hosts and 20.0 kB between them")
 			if after, _ := filepath.Glob("/tmp/commbench.*"); len(after) > len(before) {
 				t.Errorf("folders were left: %v", after)
 			}

@@ -119,19 +119,22 @@ func (a *acceptance) judgeLoad() {
 			Title: "Under load", Table: withoutEmpty([]string{"pattern", "hosts", "size", "samples", "min us", "median us", "max us", "stalls", "drops"}, rows),
 		})
 	}
+	all, lossy := spots(curves, func(spot) bool { return true }), spots(curves, spot.lost)
+	f := results.Finding{Kind: results.Stall, Evidence: worst(all), Message: "repetitions stall under load, with no packet lost.", Next: "Look at flow control, and at what else runs on the hosts."}
 	// Hosts that lose packets sit the load out. A link that does would be taken for congestion.
-	lossy := spots(curves, spot.lost)
-	if lossy == nil || a.diagnosis.Loss.Links != nil {
-		return
+	if lossy != nil && a.diagnosis.Loss.Links == nil {
+		f = results.Finding{
+			Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: lossEvidence(lossy), Next: congestionRemedy,
+			Message: fmt.Sprintf("congestion: packets are dropped under load (%s), and not between the same hosts when idle.", list(lossy, func(s spot) string { return s.Kernel })),
+		}
 	}
-	f := results.Finding{
-		Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: lossEvidence(lossy), Next: congestionRemedy,
-		Message: fmt.Sprintf("congestion: packets are dropped under load (%s), and not between the same hosts when idle.", list(lossy, func(s spot) string { return s.Kernel })),
+	if limit, t := a.limits.MaxLoadStallsShare, tollOf(all); limit != nil && (float64(t.stalls) > *limit*float64(t.samples) || *limit == 0 && f.Kind == results.Congestion) {
+		f.Severity = results.SeverityFail
+		f.Message += fmt.Sprintf(" %d of %d repetitions stalled, and the spec allows %s.", t.stalls, t.samples, percent(*limit))
 	}
-	if limit, t := a.limits.MaxLoadStallsShare, tollOf(lossy); limit != nil && (float64(t.stalls) > *limit*float64(t.samples) || *limit == 0) {
-		f.Severity, f.Message = results.SeverityFail, f.Message+" The spec allows "+percent(*limit)+" of the repetitions to stall."
+	if f.Severity != "" {
+		a.find(checkLoad, f)
 	}
-	a.find(checkLoad, f)
 }
 
 func (a *acceptance) conclude(coverage string) {

@@ -105,7 +105,7 @@ func (a *acceptance) slowLinks(check string, speed blame.Speed, describe func(bl
 			a.find(check, f)
 		}
 	}
-	if speed.Doubtful != nil {
+	if len(speed.Doubtful) > 0 {
 		a.find(check, results.Finding{
 			Kind: results.Stall, Severity: results.SeverityWarn, Suspects: a.ends(speed.Doubtful), Evidence: []string{describe(speed.Doubtful[0])},
 			Message: fmt.Sprintf("%s looked slow, but only while ranks were waiting for a processor: %s.", count(len(speed.Doubtful), "link"), list(speed.Doubtful, a.arrow)),
@@ -230,6 +230,9 @@ func (a *acceptance) idleDrops() string {
 
 func (a *acceptance) judgeUplinks() {
 	d := a.diagnosis
+	if a.run.Header.Acceptance.Switches != nil && !slices.ContainsFunc(d.Groups, func(g blame.Group) bool { return g.Name != "" }) {
+		a.report.Untested = append(a.report.Untested, "the topology's uplinks: it does not put these hosts on two or more switches")
+	}
 	var rows []results.Row
 	for both := range slices.Chunk(d.Uplinks, 2) {
 		group := d.Groups[both[0].Group]

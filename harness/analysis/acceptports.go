@@ -67,19 +67,19 @@ func (a *acceptance) nodes() (nodes []*node) {
 
 func (a *acceptance) judgePorts() {
 	nodes := a.nodes()
-	a.agree(nodes, results.Mismatch, "MPI library", "Install and load the same build on every host.", func(n *node) string {
+	a.agree(nodes, results.Mismatch, false, "MPI library", "Install and load the same build on every host.", func(n *node) string {
 		return n.Library.Version + pick(n.Library.Device == "", "", " ("+n.Library.Device+")")
 	})
 	nodes = slices.DeleteFunc(nodes, func(n *node) bool { return n.counters == nil })
 	known := func(value int64, unit string) string { return pick(value > 0, strconv.FormatInt(value, 10)+unit, "") }
-	a.agree(nodes, results.Mismatch, "transport", "Check the RDMA port, its driver and the locked-memory limit.", func(n *node) string {
+	a.agree(nodes, results.Mismatch, false, "transport", "Check the RDMA port, its driver and the locked-memory limit.", func(n *node) string {
 		return pick(n.port.Name == "", "", pick(n.port.RDMA, "RDMA", "TCP"))
 	})
-	a.agree(nodes, results.Mismatch, "MTU", "Set the same MTU on every host and switch port.", func(n *node) string { return known(int64(n.port.MTU), "") })
-	a.agree(nodes, results.Mismatch, "link speed", checkCable, func(n *node) string { return known(n.port.Mbit, " Mbit/s") })
-	a.agree(nodes, results.LinkErrors, "link width", "Reseat or replace the cable: a lane is down.", func(n *node) string { return known(int64(n.port.Lanes), "X") })
+	a.agree(nodes, results.Mismatch, false, "MTU", "Set the same MTU on every host and switch port.", func(n *node) string { return known(int64(n.port.MTU), "") })
+	a.agree(nodes, results.Mismatch, true, "link speed", checkCable, func(n *node) string { return known(n.port.Mbit, " Mbit/s") })
+	a.agree(nodes, results.LinkErrors, true, "link width", "Reseat or replace the cable: a lane is down.", func(n *node) string { return known(int64(n.port.Lanes), "X") })
 	idle := map[string][]string{}
-	var offSpec []string
+	var offSpec, unknown []string
 	for _, n := range nodes {
 		a.linkErrors(n)
 		for _, port := range n.Ports {
@@ -87,9 +87,14 @@ func (a *acceptance) judgePorts() {
 				idle[port.Name] = append(idle[port.Name], n.Name)
 			}
 		}
-		if a.limits.MTU > 0 && n.port.MTU > 0 && n.port.MTU != a.limits.MTU {
+		if a.limits.MTU > 0 && n.port.MTU == 0 {
+			unknown = append(unknown, n.Name)
+		} else if a.limits.MTU > 0 && n.port.MTU != a.limits.MTU {
 			offSpec = append(offSpec, n.Name)
 		}
+	}
+	if unknown != nil {
+		a.leave(checkAgreement, "the spec's mtu on "+notation.Compress(unknown)+", whose traffic used no interface that has one")
 	}
 	for _, port := range slices.Sorted(maps.Keys(idle)) {
 		a.report.Untested = append(a.report.Untested, fmt.Sprintf("port %s of %s, which is active and carried nothing", port, notation.Compress(idle[port])))
@@ -104,7 +109,8 @@ func (a *acceptance) judgePorts() {
 }
 
 // agree blames the hosts that differ from a majority. Without one, all are suspects. An empty value is unknown.
-func (a *acceptance) agree(nodes []*node, kind results.FindingKind, what, next string, value func(*node) string) {
+// Graded values are whole numbers with a unit, and the hosts with the highest are never at fault.
+func (a *acceptance) agree(nodes []*node, kind results.FindingKind, graded bool, what, next string, value func(*node) string) {
 	hosts, total := map[string][]string{}, 0
 	for _, n := range nodes {
 		if v := value(n); v != "" {
@@ -117,11 +123,20 @@ func (a *acceptance) agree(nodes []*node, kind results.FindingKind, what, next s
 	values := slices.SortedFunc(maps.Keys(hosts), func(x, y string) int { return cmp.Or(len(hosts[y])-len(hosts[x]), cmp.Compare(x, y)) })
 	f := results.Finding{Kind: kind, Severity: results.SeverityFail, Next: next}
 	f.Message = fmt.Sprintf("the hosts differ in their %s: %s.", what, list(values, func(v string) string { return v + " on " + notation.Compress(hosts[v]) }))
-	for _, v := range values[1:] {
-		f.Hosts = append(f.Hosts, hosts[v]...)
+	worse := func(x, y string) bool { return cmp.Or(len(x)-len(y), cmp.Compare(x, y)) < 0 }
+	standard := values[0]
+	for _, v := range values {
+		if graded && worse(standard, v) {
+			standard = v
+		}
 	}
-	if 2*len(hosts[values[0]]) <= total {
-		f.Hosts, f.Suspects = nil, append(f.Hosts, hosts[values[0]]...)
+	for _, v := range values {
+		if v != standard {
+			f.Hosts = append(f.Hosts, hosts[v]...)
+		}
+	}
+	if 2*len(hosts[standard]) <= total {
+		f.Hosts, f.Suspects = nil, append(f.Hosts, pick(graded, nil, hosts[standard])...)
 	}
 	a.find(pick(kind == results.LinkErrors, checkErrors, checkAgreement), f)
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func Measured(run *results.Run) (Network, error) {
 			}
 		}
 		switch {
-		case c.Kernel != catalog.PingPong || len(times) < 2:
+		case c.Kernel != catalog.PingPong || len(times) < 2 || times[0][0] > 4<<10 || times[len(times)-1][0] < 32<<10:
 		case c.Locality == results.IntraNode:
 			network.within = times
 		default:
@@ -48,7 +47,10 @@ func Measured(run *results.Run) (Network, error) {
 		}
 	}
 	if network.within == nil && network.between == nil {
-		return network, fmt.Errorf("%s holds no ping-pong over several sizes: make one with 'commbench pingpong -o FILE'", run.Name)
+		return network, fmt.Errorf("%s holds no ping-pong from 4K or less to 32K or more, which it takes to tell latency from bandwidth: make one with 'commbench pingpong -o FILE'", run.Name)
+	}
+	if network.between == nil {
+		network.Name += " (measured within one host)"
 	}
 	return network, nil
 }
@@ -93,7 +95,7 @@ func (u *usage) overlap(network Network) (bytes float64, assumption string) {
 
 // estimate costs each rank's messages one after another, and holds each host to its link's bandwidth.
 func (u *usage) estimate(network Network) (worst estimate) {
-	hosts := len(distinct(slices.Collect(maps.Values(u.hostOf))))
+	hosts := len(u.hosts)
 	within, between := network.within, pick(network.between == nil, network.within, network.between)
 	// A run on one host asks what it would cost with its ranks on the network.
 	spread := hosts == 1 && network.between != nil
@@ -107,31 +109,33 @@ func (u *usage) estimate(network Network) (worst estimate) {
 	for _, rank := range u.Seen {
 		var all, across tally
 		for _, p := range rank.Partners {
-			if all.add(p.Messages, p.Bytes, 0); spread || u.locality(rank.Rank, p.Rank) != results.IntraNode {
+			if all.add(p.Messages, p.Bytes, 0); spread || p.Locality != results.IntraNode {
 				across.add(p.Messages, p.Bytes, 0)
 			}
 		}
 		var own estimate
 		var sustained float64
-		cost := func(curve timeCurve, messages, size, steps float64) {
-			if curve != nil {
-				own.seconds += messages * (curve.at(size) + (steps-1)*curve.at(0)) / 1e6
-				own.latency += messages * steps * curve.at(0) / 1e6
-			}
-		}
 		for _, bucket := range rank.Sizes {
-			messages, size := float64(bucket.Messages), float64(bucket.Bytes)/float64(max(1, bucket.Messages))
-			remote, steps := pick(hosts > 1 || spread, 1.0, 0), 1.0
+			messages, size, steps := float64(bucket.Messages), float64(bucket.Bytes)/float64(max(1, bucket.Messages)), 1.0
+			// These are the shares of the messages and of the bytes that leave the host.
+			remote := pick(hosts > 1 || spread, [2]float64{1, 1}, [2]float64{})
 			switch bucket.Class {
 			case results.ClassP2P:
 				answered := min(1, float64(received[rank.Rank]+1)/float64(all.bytes+1))
-				messages, remote = messages*(1+answered*max(0, 1-overlap/max(1, size))), float64(across.count)/float64(max(1, all.count))
+				messages *= 1 + answered*max(0, 1-overlap/max(1, size))
+				remote = [2]float64{float64(across.count) / float64(max(1, all.count)), float64(across.bytes) / float64(max(1, all.bytes))}
 			case results.ClassCollective:
 				steps = rounds
 			}
-			cost(between, messages*remote, size, steps)
-			cost(within, messages*(1-remote), size, steps)
-			sustained += float64(bucket.Bytes) * remote * between.perByte() / 1e6
+			cost := func(curve timeCurve, ofMessages, ofBytes float64) {
+				if curve != nil {
+					latency := messages * ofMessages * steps * curve.at(0) / 1e6
+					own = estimate{own.seconds + latency + messages*ofBytes*max(0, curve.at(size)-curve.at(0))/1e6, own.latency + latency}
+				}
+			}
+			cost(between, remote[0], remote[1])
+			cost(within, 1-remote[0], 1-remote[1])
+			sustained += float64(bucket.Bytes) * remote[1] * between.perByte() / 1e6
 		}
 		key := pick(spread, fmt.Sprint(rank.Rank), rank.Host)
 		link[key] += sustained
@@ -150,7 +154,7 @@ func (u *usage) advice(networks []Network, sections *[]results.Section, prefix s
 	// The rank that spent least time in MPI is the one that the others wait for, so its time bounds any gain.
 	least, mean := math.Inf(1), u.inMPI/float64(len(u.Seen))
 	for _, rank := range u.Seen {
-		least = min(least, secondsInMPI(rank))
+		least = min(least, rank.MPISeconds)
 	}
 	waiting := mean - least
 	var rows []results.Row

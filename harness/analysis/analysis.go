@@ -65,11 +65,8 @@ func Report(options Options, runs ...*results.Run) (*results.Report, error) {
 	case results.KindProfile:
 		reportProfiles(r, runs, options)
 	}
-	for i, run := range runs {
-		prefix := ""
-		if len(runs) > 1 {
-			prefix = runNames(runs)[i] + ": "
-		}
+	for i, name := range runNames(runs) {
+		run, prefix := runs[i], pick(len(runs) > 1, name+": ", "")
 		for _, finding := range mishaps(run) {
 			finding.Message = prefix + finding.Message
 			r.Findings = append(r.Findings, finding)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"commbench/results"
+	"commbench/results/importer"
 )
 
 func newRun(t *testing.T, launches ...[]*results.Point) *results.Run {
@@ -148,12 +149,32 @@ func TestComparisonsOfSavedLaunches(t *testing.T) {
 	}
 }
 
+func TestFewLargeMessagesBetweenHostsAreCostedInFull(t *testing.T) {
+	u := usageOf(&results.Profile{Ranks: 3, Seen: []results.RankProfile{{
+		Host: "a", Sizes: []results.SizeCount{{Class: results.ClassP2P, Messages: 1e6, Bytes: 8e6}, {Class: results.ClassP2P, Messages: 1e3, Bytes: 1e10}},
+		Partners: []results.PartnerCount{{Rank: 1, Locality: results.IntraNode, Messages: 1e6, Bytes: 8e6}, {Rank: 2, Locality: results.InterNode, Messages: 1e3, Bytes: 1e10}},
+	}, {Rank: 2, Host: "b"}}})
+	if got := u.estimate(Ideal("net", 10, 1000)).seconds; math.Abs(got-10.01) > 0.01 {
+		t.Error(got)
+	}
+}
+
+func TestRunsOfUnknownRanksAreKeptApart(t *testing.T) {
+	run, err := importer.Read(strings.NewReader(strings.Repeat("# OSU MPI Allreduce Latency Test\n# Size Avg Latency(us)\n8 2.00\n", 2)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if sections := reportOn(t, Options{}, run).Sections; len(sections) != 2 || sections[1].Title != "run 2: allreduce" {
+		t.Error(sections)
+	}
+}
+
 func TestEstimates(t *testing.T) {
 	for want, bytes := range map[string]int64{"about 10.1 ms, and is bound by latency": 100, "about 1.01 s, and is bound by bandwidth": 1e6} {
 		p := &results.Profile{Ranks: 2, Timed: true}
 		for rank := range 2 {
 			p.Seen = append(p.Seen, results.RankProfile{
-				Rank: rank, Host: fmt.Sprint("n", rank), Seconds: 10, Functions: []results.FunctionCount{{Name: "MPI_Sendrecv", Calls: 1000, Seconds: 4}},
+				Rank: rank, Host: fmt.Sprint("n", rank), Seconds: 10, MPISeconds: 4, Functions: []results.FunctionCount{{Name: "MPI_Sendrecv", Calls: 1000, Seconds: 4}},
 				Partners: []results.PartnerCount{{Rank: 1 - rank, Messages: 1000, Bytes: 1000 * bytes}}, Sizes: []results.SizeCount{{Class: results.ClassP2P, Messages: 1000, Bytes: 1000 * bytes}},
 			})
 		}

@@ -153,8 +153,9 @@ func exceptions(rows []contrast.Row, pooled contrast.Row) (text string) {
 }
 
 func gate(r *results.Report, rows []contrast.Row, limit float64) {
-	if r.Verdict = contrast.Gate(rows, limit); !r.Complete && r.Verdict == results.Pass {
+	if r.Verdict = contrast.Gate(rows, limit); (!r.Complete || r.Untested != nil) && r.Verdict == results.Pass {
 		r.Verdict = results.Incomplete
+		r.Checks = append(r.Checks, results.Check{Name: "every point", Verdict: results.Incomplete, Detail: "some were not measured on every side"})
 	}
 	var slower []string
 	for _, row := range rows {

@@ -48,12 +48,11 @@ func CompareFiles(runs []*results.Run, rules results.Comparison, locality result
 			return nil, fmt.Errorf("%s (%s) and %s (%s) have no kernel, placement and size in common", sides[0].Label, contents(sides[0]), side.Label, contents(side))
 		}
 	}
-	reportContrast(r, rows, rules)
-	r.Findings = append(r.Findings, differences(runs)...)
 	if missing := unmatched(sides); missing > 0 {
 		r.Untested = append(r.Untested, count(missing, "point")+" of the first file that a later one lacks")
-		r.Verdict = pick(r.Verdict == results.Pass, results.Incomplete, r.Verdict)
 	}
+	reportContrast(r, rows, rules)
+	r.Findings = append(r.Findings, differences(runs)...)
 	r.Conclusions = append(r.Conclusions, "These runs were not interleaved, so whatever else changed between them is in the ratios too. Any kernel saves several launches with --launches.")
 	return Finish(r), nil
 }

@@ -18,7 +18,6 @@ import (
 type curve struct {
 	contrast.Curve
 	kernel *catalog.Kernel
-	run    *results.Run
 	// file tells it from other runs' curves, if there are any.
 	file string
 	// start and team are the first launch's, and nil for another benchmark's curve.
@@ -48,7 +47,7 @@ func curvesOf(run *results.Run, purpose results.Purpose) (curves []*curve) {
 		team string
 	}
 	known, sizes := map[place]*curve{}, map[*curve]map[int64]*size{}
-	for _, launch := range run.Launches {
+	for i, launch := range run.Launches {
 		for _, p := range launch.Points {
 			kernel := catalog.Find(p.Kernel)
 			if kernel == nil && p.Imported != nil {
@@ -60,12 +59,16 @@ func curvesOf(run *results.Run, purpose results.Purpose) (curves []*curve) {
 			key := place{Curve: contrast.CurveOf(launch.Start, p)}
 			if p.Imported == nil {
 				key.team = fmt.Sprint(p.Team, launch.Start.HostOf, hostsOf(launch.Start, p.Team))
+			} else if p.Imported.Ranks == 0 && len(run.Launches) > 1 {
+				key.team = fmt.Sprintf("run %d", i+1) // each may have had another number of ranks
 			}
 			c := known[key]
 			if c == nil {
-				c = &curve{Curve: key.Curve, kernel: kernel, run: run}
+				c = &curve{Curve: key.Curve, kernel: kernel}
 				if p.Imported == nil {
 					c.start, c.team = launch.Start, p.Team
+				} else {
+					c.file = key.team
 				}
 				known[key], sizes[c], curves = c, map[int64]*size{}, append(curves, c)
 			}

@@ -16,10 +16,11 @@ import (
 func reportCurves(r *results.Report, runs []*results.Run, view View) {
 	var all []*curve
 	var kernels []string
+	names := runNames(runs)
 	for i, run := range runs {
 		curves := curvesOf(run, "")
 		for _, c := range curves {
-			c.file, kernels = pick(len(runs) > 1, runNames(runs)[i], ""), append(kernels, c.Kernel)
+			c.file, kernels = strings.TrimSpace(pick(len(runs) > 1, names[i], "")+" "+c.file), append(kernels, c.Kernel)
 			r.Sections = append(r.Sections, c.section())
 			r.OSU = append(r.OSU, c.osu())
 		}
@@ -31,7 +32,7 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 		all = append(all, curves...)
 	}
 	r.Title = strings.Join(distinct(kernels), ", ")
-	r.Data = curveData(all, len(runs) > 1)
+	r.Data = curveData(all)
 	if measured := slices.DeleteFunc(slices.Clone(all), (*curve).imported); view == ViewStalls {
 		r.Data = stallTable(measured)
 		r.Sections, r.Conclusions = []results.Section{{Title: "The worst stalls of each size", Table: r.Data}}, nil
@@ -41,7 +42,8 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 	}
 }
 
-func curveData(curves []*curve, several bool) results.Table {
+func curveData(curves []*curve) results.Table {
+	several := slices.ContainsFunc(curves, func(c *curve) bool { return c.file != "" })
 	columns := strings.Split("kernel,locality,ranks,ppn,bytes,samples,min_us,median_us,mean_us,p99_us,max_us,mb_per_s,stalls,"+
 		"median_low_us,median_high_us,launches,hosts,via,resent", ",")
 	collective := slices.ContainsFunc(curves, func(c *curve) bool { return c.kernel.Collective() })
@@ -115,6 +117,9 @@ func (c *curve) section() results.Section {
 	}
 	if !own && collective && !math.IsNaN(c.sizes[0].Min) {
 		section.Lead = []string{"Here min and max are those of the ranks' means."}
+	}
+	if runs := len(c.sizes[0].points); !own && runs > 1 {
+		section.Lead = append(section.Lead, fmt.Sprintf("Each figure is the median over %d runs.", runs))
 	}
 	var rows []results.Row
 	for _, s := range c.sizes {

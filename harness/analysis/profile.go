@@ -24,7 +24,7 @@ func (t *tally) add(count, bytes int64, seconds float64) {
 // A usage sums up a profile.
 type usage struct {
 	*results.Profile
-	hostOf     map[int]string
+	hosts      map[string]bool
 	classes    map[results.Class]*tally
 	localities map[results.Locality]*tally
 	functions  map[string]*tally
@@ -40,12 +40,10 @@ func entry[K comparable](tallies map[K]*tally, key K) *tally {
 }
 
 func usageOf(p *results.Profile) *usage {
-	u := &usage{Profile: p, hostOf: map[int]string{}, classes: map[results.Class]*tally{}, localities: map[results.Locality]*tally{}, functions: map[string]*tally{}}
+	u := &usage{Profile: p, hosts: map[string]bool{}, classes: map[results.Class]*tally{}, localities: map[results.Locality]*tally{}, functions: map[string]*tally{}}
 	for _, rank := range p.Seen {
-		u.hostOf[rank.Rank] = rank.Host
-	}
-	for _, rank := range p.Seen {
-		u.seconds, u.inMPI, u.total = max(u.seconds, rank.Seconds), u.inMPI+secondsInMPI(rank), u.total+rank.Seconds
+		u.hosts[rank.Host] = true
+		u.seconds, u.inMPI, u.total = max(u.seconds, rank.Seconds), u.inMPI+rank.MPISeconds, u.total+rank.Seconds
 		for _, f := range rank.Functions {
 			entry(u.functions, f.Name).add(f.Calls, f.Bytes, f.Seconds)
 		}
@@ -53,26 +51,10 @@ func usageOf(p *results.Profile) *usage {
 			entry(u.classes, size.Class).add(size.Messages, size.Bytes, 0)
 		}
 		for _, partner := range rank.Partners {
-			entry(u.localities, u.locality(rank.Rank, partner.Rank)).add(partner.Messages, partner.Bytes, 0)
+			entry(u.localities, partner.Locality).add(partner.Messages, partner.Bytes, 0)
 		}
 	}
 	return u
-}
-
-// locality is empty where the partner's host is unknown.
-func (u *usage) locality(rank, partner int) results.Locality {
-	if u.hostOf[partner] == "" {
-		return ""
-	}
-	return pick(u.hostOf[rank] == u.hostOf[partner], results.IntraNode, results.InterNode)
-}
-
-func secondsInMPI(rank results.RankProfile) float64 {
-	seconds := rank.WaitSeconds
-	for _, f := range rank.Functions {
-		seconds += f.Seconds
-	}
-	return seconds
 }
 
 func (u *usage) bytes(class results.Class) int64 { return entry(u.classes, class).bytes }
@@ -88,12 +70,13 @@ func reportProfiles(r *results.Report, runs []*results.Run, options Options) {
 	r.Title = "profile"
 	var usages []*usage
 	var names []string
-	for i, run := range runs {
+	for i, name := range runNames(runs) {
+		run := runs[i]
 		if run.Profile == nil {
 			continue
 		}
-		u, prefix := usageOf(run.Profile), pick(len(runs) > 1, runNames(runs)[i]+": ", "")
-		usages, names = append(usages, u), append(names, runNames(runs)[i])
+		u, prefix := usageOf(run.Profile), pick(len(runs) > 1, name+": ", "")
+		usages, names = append(usages, u), append(names, name)
 		if u.Partial != "" {
 			r.Findings = append(r.Findings, results.Finding{Kind: results.Unfinished, Severity: results.SeverityWarn, Message: prefix + "the counts are partial: " + u.Partial + "."})
 		}
@@ -174,7 +157,7 @@ func viewTable(usages []*usage, names []string, view View) results.Table {
 func (u *usage) pairRows() (rows []results.Row) {
 	for _, rank := range u.Seen {
 		for _, p := range rank.Partners {
-			rows = append(rows, results.Row{rank.Rank, only(p.Rank >= 0, p.Rank), p.Messages, p.Bytes, string(u.locality(rank.Rank, p.Rank))})
+			rows = append(rows, results.Row{rank.Rank, only(p.Rank >= 0, p.Rank), p.Messages, p.Bytes, string(p.Locality)})
 		}
 	}
 	return rows
@@ -187,12 +170,12 @@ func (u *usage) rankRows() (rows []results.Row) {
 			entry(classes, size.Class).add(size.Messages, size.Bytes, 0)
 		}
 		for _, p := range rank.Partners {
-			across += pick(u.locality(rank.Rank, p.Rank) == results.InterNode, p.Bytes, 0)
+			across += pick(p.Locality == results.InterNode, p.Bytes, 0)
 		}
 		p2p := entry(classes, results.ClassP2P)
 		rows = append(rows, results.Row{
 			rank.Rank, rank.Host, p2p.count, p2p.bytes, across, entry(classes, results.ClassCollective).bytes, entry(classes, results.ClassOneSided).bytes,
-			rank.Seconds, figure(u.share(secondsInMPI(rank), rank.Seconds)), only(u.Synced, rank.WaitSeconds),
+			rank.Seconds, figure(u.share(rank.MPISeconds, rank.Seconds)), only(u.Synced, rank.WaitSeconds),
 		})
 	}
 	return rows

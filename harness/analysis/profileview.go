@@ -97,7 +97,7 @@ func (u *usage) interfaces() []results.Section {
 		}
 		h := hosts[rank.Host]
 		for _, p := range rank.Partners {
-			h.across += pick(u.locality(rank.Rank, p.Rank) == results.InterNode, p.Bytes, 0)
+			h.across += pick(p.Locality == results.InterNode, p.Bytes, 0)
 		}
 		for _, size := range rank.Sizes {
 			h.collective += pick(size.Class == results.ClassCollective, size.Bytes, 0)

@@ -35,7 +35,8 @@ type snapshot struct {
 // A member is one rank's connection.
 type member struct {
 	snapshot
-	line net.Conn
+	line  net.Conn
+	world *world
 	// heard is when its latest snapshot came. A rank that is gone will send no more.
 	heard time.Time
 	gone  bool
@@ -48,6 +49,8 @@ type world struct {
 	// verdict says whether its ranks may use barriers, once that is decided.
 	verdict  string
 	deadline *time.Timer
+	// broken is set once a rank has ended badly.
+	broken bool
 }
 
 // A collector keeps each rank's latest counts.
@@ -92,9 +95,11 @@ func (c *collector) serve(line net.Conn, reader *bufio.Reader) {
 	}
 	first := false
 	c.locked(func() {
-		first, m.gone = !slices.ContainsFunc(c.members(), func(m *member) bool { return m.gone && m.State != finished }), true
+		if m.gone = true; m.State != finished && m.world != nil {
+			first, m.world.broken = !m.world.broken, true
+		}
 	})
-	if m.State != finished && first {
+	if first {
 		c.refresh()
 	}
 	tell(line, goodbye)
@@ -119,7 +124,7 @@ func (c *collector) enrol(m *member) {
 		i, c.worlds = len(c.worlds), append(c.worlds, &world{ranks: m.Ranks, members: map[int]*member{}})
 	}
 	w := c.worlds[i]
-	switch w.members[m.Rank] = m; {
+	switch w.members[m.Rank], m.world = m, w; {
 	case c.patience == 0:
 	case w.verdict != "":
 		tell(m.line, no)

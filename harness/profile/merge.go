@@ -10,7 +10,7 @@ import (
 	"commbench/results"
 )
 
-// profile sums the counts by rank, over threads and jobs. It is nil if no rank was seen.
+// profile sums the counts by rank and host, over threads and jobs. It is nil if no rank was seen.
 func (c *collector) profile() *results.Profile {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -18,7 +18,11 @@ func (c *collector) profile() *results.Profile {
 		return nil
 	}
 	p := &results.Profile{Jobs: len(c.worlds), Synced: c.patience > 0}
-	ranks, troubles := map[int]*results.RankProfile{}, map[state][]int{}
+	type place struct {
+		rank int
+		host string
+	}
+	ranks, troubles := map[place]*results.RankProfile{}, map[state][]int{}
 	for _, w := range c.worlds {
 		p.Ranks, p.Synced = max(p.Ranks, w.ranks), p.Synced && w.verdict == yes
 		for number := range w.ranks {
@@ -27,20 +31,24 @@ func (c *collector) profile() *results.Profile {
 				troubles[""] = append(troubles[""], number)
 				continue
 			}
-			if troubles[m.State] = append(troubles[m.State], number); ranks[number] == nil {
-				ranks[number] = &results.RankProfile{Rank: number, Host: m.Host, Interfaces: results.Counters{}}
+			at := place{number, m.Host}
+			if troubles[m.State] = append(troubles[m.State], number); ranks[at] == nil {
+				ranks[at] = &results.RankProfile{Rank: number, Host: m.Host, Interfaces: results.Counters{}}
 			}
 			if p.Library.Version == "" {
 				p.Library.Path = m.Library
 				p.Library.Version, p.Library.Device = abi.ParseVersion(m.Version)
 			}
-			add(ranks[number], m.snapshot)
+			w.add(ranks[at], m.snapshot)
 		}
 	}
-	for _, number := range slices.Sorted(maps.Keys(ranks)) {
-		p.Seen = append(p.Seen, *ranks[number])
-	}
 	var reasons []string
+	for _, at := range slices.SortedFunc(maps.Keys(ranks), func(a, b place) int { return cmp.Or(a.rank-b.rank, cmp.Compare(a.host, b.host)) }) {
+		p.Seen = append(p.Seen, *ranks[at])
+		if p.Jobs == 1 && slices.ContainsFunc(ranks[at].Functions, func(f results.FunctionCount) bool { return strings.HasPrefix(f.Name, "MPI_Comm_spawn") }) {
+			reasons = []string{"the processes that it spawned never reported"}
+		}
+	}
 	for _, trouble := range []struct {
 		state
 		text string
@@ -59,17 +67,31 @@ func (c *collector) profile() *results.Profile {
 	return p
 }
 
-func add(rank *results.RankProfile, s snapshot) {
+func (w *world) add(rank *results.RankProfile, s snapshot) {
 	rank.Seconds, rank.Interfaces = rank.Seconds+s.Seconds, rank.Interfaces.Plus(s.Interfaces)
+	var inMPI, waiting float64
 	for _, t := range s.Threads {
-		rank.WaitSeconds += t.WaitSeconds
-		rank.Functions, rank.Partners, rank.Sizes = append(rank.Functions, t.Functions...), append(rank.Partners, t.Partners...), append(rank.Sizes, t.Sizes...)
+		seconds := t.WaitSeconds
+		for _, f := range t.Functions {
+			seconds += f.Seconds
+		}
+		inMPI, waiting = max(inMPI, seconds), max(waiting, t.WaitSeconds)
+		rank.Functions, rank.Sizes = append(rank.Functions, t.Functions...), append(rank.Sizes, t.Sizes...)
+		for _, p := range t.Partners {
+			if other := w.members[p.Rank]; other != nil && p.Messages > 0 {
+				if p.Locality = results.InterNode; other.Host == s.Host {
+					p.Locality = results.IntraNode
+				}
+			}
+			rank.Partners = append(rank.Partners, p)
+		}
 	}
+	rank.MPISeconds, rank.WaitSeconds = rank.MPISeconds+inMPI, rank.WaitSeconds+waiting
 	rank.Functions = fold(rank.Functions, func(a, b results.FunctionCount) int { return cmp.Compare(a.Name, b.Name) },
 		func(sum *results.FunctionCount, f results.FunctionCount) {
 			sum.Calls, sum.Bytes, sum.Seconds = sum.Calls+f.Calls, sum.Bytes+f.Bytes, sum.Seconds+f.Seconds
 		})
-	rank.Partners = fold(rank.Partners, func(a, b results.PartnerCount) int { return a.Rank - b.Rank },
+	rank.Partners = fold(rank.Partners, func(a, b results.PartnerCount) int { return cmp.Or(a.Rank-b.Rank, cmp.Compare(a.Locality, b.Locality)) },
 		func(sum *results.PartnerCount, p results.PartnerCount) {
 			sum.Messages, sum.Bytes = sum.Messages+p.Messages, sum.Bytes+p.Bytes
 		})

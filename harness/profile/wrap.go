@@ -21,11 +21,17 @@ const (
 )
 
 var (
-	launcherName  = regexp.MustCompile(`^((mpiexec|mpirun)(\.\w+)?|orterun|prterun|srun)$`)
-	shimmed       = []string{"mpiexec", "mpirun", "srun", "mpiexec.hydra", "mpiexec.mpich", "mpirun.mpich", "mpiexec.openmpi", "mpirun.openmpi"}
-	takesTwo      = regexp.MustCompile(`^--?(genv|env|g?mca|omca|pmixmca|prtemca|gpmixmca)$`)
-	takesOne      = regexp.MustCompile(`^--?(n|np|N|c|f|x|H|w|p|J|o|e|t|A|D|ppn|hosts?|hostfile|machinefile|machine|rankfile|wd|wdir|chdir|path|prefix|launcher|launcher-exec|bootstrap|bootstrap-exec|iface|map-by|bind-to|rank-by|g?envlist|job-name|partition|nodelist|output|error|export|mpi|task-prolog|task-epilog|prolog|epilog|preload-files)$`)
-	namesAppsFile = regexp.MustCompile(`^--?(configfile|app|multi-prog)$`)
+	launcherName = regexp.MustCompile(`^((mpiexec|mpirun)(\.\w+)?|orterun|prterun|srun)$`)
+	shimmed      = []string{"mpiexec", "mpirun", "srun", "mpiexec.hydra", "mpiexec.mpich", "mpirun.mpich", "mpiexec.openmpi", "mpirun.openmpi"}
+	takesTwo     = regexp.MustCompile(`^--?(genv|env|g?mca|omca|pmixmca|prtemca|gpmixmca)$`)
+	// Options that are in neither of these lists are told apart by what follows them.
+	takesOne = regexp.MustCompile(`^--?([ncfxwpoetNHJADCLM]|np|ppn|hosts?|hostfile|machinefile|machine|rankfile|wd|wdir|path|prefix|launcher|launcher-exec|bootstrap|` +
+		`bootstrap-exec|iface|map-by|bind-to|rank-by|g?envlist|preload-files|account|chdir|clusters|comment|constraint|epilog|error|exclude|export|input|job-name|` +
+		`licenses|mpi|network|nodelist|output|partition|prolog|qos|reservation|task-epilog|task-prolog|wckey)$`)
+	takesNone = regexp.MustCompile(`^--?([lvuKOQk]|label|verbose|unbuffered|quiet|exclusive|exact|overlap|overcommit|no-kill|kill-on-bad-exit|pty|` +
+		`oversubscribe|allow-run-as-root|tag-output|report-bindings|prepend-rank|g?envall|g?envnone)$`)
+	// With these the program is named elsewhere, or is itself what the launcher copies.
+	needsTheProgram = regexp.MustCompile(`^--?(configfile|app|multi-prog|bcast(=.*)?|preload-binary)$`)
 )
 
 // wrapper returns the words that put the counter into the program after them. No launcher can be relied on to carry a file or
@@ -46,12 +52,13 @@ func wrap(command, wrapper []string) []string {
 		switch {
 		case found:
 			found = word != ":"
-		case namesAppsFile.MatchString(word):
+		case needsTheProgram.MatchString(word):
 			return nil
 		case takesTwo.MatchString(word) && (i+1 == len(command) || !strings.Contains(command[i+1], "=")):
 			values = 2
 		case takesTwo.MatchString(word) || takesOne.MatchString(word):
 			values = 1
+		case takesNone.MatchString(word):
 		case strings.HasPrefix(word, "-"):
 			// An option that is not known takes the next word, unless that is an option or a program.
 			if i+2 < len(command) && !strings.Contains(word, "=") && word != "--" && !strings.HasPrefix(command[i+1], "-") && !isProgram(command[i+1]) {

@@ -219,6 +219,8 @@ func TestPortsAreJudged(t *testing.T) {
 		}}
 		expect(t, f.accept(t, 1, plan.Accept{}), want)
 	}
+	faster := &fabric{hosts: 6, perLeaf: 6, port: func(host int, p *results.Port, _ results.Counters) { p.Mbit += int64(host/5) * 100000 }}
+	expect(t, faster.accept(t, 1, plan.Accept{}), "fail mismatch:?n[0000-0004]")
 	slow := map[int]float64{0: 0.1, 1: 0.1, 2: 0.1}
 	expect(t, (&fabric{hosts: 3, perLeaf: 6, sends: slow}).accept(t, 1, plan.Accept{}), "fail below-expected:?n[0000-0002]")
 }

@@ -68,8 +68,7 @@ var tag = regexp.MustCompile(`^(.*\[\d+,\d+\]<std(out|err)>:|\[\d+\] | *\d+: )`)
 // Read reads the output of OSU, IMB or NetPIPE. A size that comes again belongs to a further launch.
 func Read(r io.Reader) (*results.Run, error) {
 	limited := &io.LimitedReader{R: r, N: maxForeign + 1}
-	lines := bufio.NewScanner(limited)
-	lines.Buffer(nil, maxForeign+1)
+	lines := results.Lines(limited, maxForeign+1)
 	tables := &tables{}
 	parsers := []parser{tables, &netpipe{}}
 	var rows []*row

@@ -35,7 +35,7 @@ func digest(text string) string {
 var samples = map[string]string{
 	"[1,0]<stdout>:# OSU MPI Latency Test v5.6\n[1,0]<stdout>:# Size   Latency (us)\n[node1:77] WARNING: 3 ports\n[1,0]<stdout>:8   1.50\n4 2.00\n16 1.": "1 pingpong 2 8 1.50 - -",
 	strings.Repeat("0: # OSU MPI Bi-Directional Bandwidth Test\r\n0: # Size  Bi-Bandwidth (MB/s)\r\n0: 1024  900.00\r\n", 2):                             "1 bibandwidth 2 1024 - - 900; 2 bibandwidth 2 1024 - - 900",
-	"# OSU MPI Barrier Latency Test\n# Avg Latency(us)\n   2.25\n":                                                                                       "1 barrier 0 0 2.25 - -",
+	"# OSU MPI Barrier Latency Test\r# Avg Latency(us)\r   2.25\r":                                                                                       "1 barrier 0 0 2.25 - -",
 	"# Benchmarking PingPong\n# #processes = 2\n #bytes #repetitions t[usec] Mbytes/sec\n 1048576 40 1000.00 1000.00\n":                                  "1 pingpong 2 1048576 1000 - 1049",
 	"# Benchmarking Sendrecv\n# #processes = 4\n #bytes #repetitions t_min[usec] t_max[usec] t_avg[usec] Mbytes/sec\n 8 10 1.00 3.00 2.00 5.33\n":        "1 sendrecv 4 8 2.00 - 5.33",
 	" 1048576 8000.000000 0.00100000\n 12 3.50 4.50\n":                                                                                                   "1 pingpong 2 1048576 - 1000 1049",

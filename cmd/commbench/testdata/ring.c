@@ -12,6 +12,15 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &me);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (!strcmp(then, "spawn") || !strcmp(then, "child")) {
+    /* The child is started without the counter. */
+    char env[] = "env", unset[] = "-uLD_PRELOAD", child[] = "child", *words[] = {unset, argv[0], child, NULL};
+    MPI_Comm family;
+    MPI_Comm_get_parent(&family);
+    if (then[0] == 's') MPI_Comm_spawn(env, words, 1, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &family, MPI_ERRCODES_IGNORE);
+    MPI_Bcast(&sum, 1, MPI_INT, then[0] == 's' ? MPI_ROOT : 0, family);
+    MPI_Comm_disconnect(&family);
+  }
   for (int i = 0; i < 10; i++)
     MPI_Sendrecv(out, 1000, MPI_BYTE, (me + 1) % ranks, 0, in, 1000, MPI_BYTE, (me + ranks - 1) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   if (!strcmp(then, "late") && me == 1) usleep(500000);

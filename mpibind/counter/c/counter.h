@@ -33,7 +33,7 @@ struct constants {
 #define HELPERS(H) \
   H(Barrier) H(Cart_shift) H(Cartdim_get) H(Comm_group) H(Comm_rank) H(Comm_remote_group) H(Comm_remote_size) H(Comm_size) \
   H(Comm_test_inter) H(Dist_graph_neighbors) H(Dist_graph_neighbors_count) H(Get_library_version) H(Graph_neighbors) \
-  H(Graph_neighbors_count) H(Group_free) H(Group_translate_ranks) H(Topo_test) H(Type_size_x)
+  H(Graph_neighbors_count) H(Group_free) H(Group_intersection) H(Group_size) H(Group_translate_ranks) H(Topo_test) H(Type_size_x)
 extern struct library {
   struct constants constants;
   /* A handle is an int or a pointer; this keeps the part of a word that is one. */
@@ -56,6 +56,8 @@ int library_adopt(void);
 word handle_at(word array, int index);
 /* A rank of comm, or of its remote group, in MPI_COMM_WORLD, or -1. */
 int world_rank(word comm, int rank);
+/* Whether all of comm's processes, local and remote, are in MPI_COMM_WORLD. */
+int within_world(word comm);
 
 /* payload.c: what a call sends. */
 
@@ -102,6 +104,8 @@ extern int tally_failed;
 struct tally *tally_claim(void);
 /* Counts traffic for a function. comm is needed for a point-to-point message alone. */
 void tally_add(struct tally *, enum function, struct traffic, word comm);
+/* within_world, remembered. */
+int tally_within_world(struct tally *, word comm);
 void tally_forget_routes(void);
 /* A persistent request sends the same at every start. NOTHING forgets it. */
 void request_remember(word request, struct traffic);

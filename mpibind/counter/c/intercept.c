@@ -64,7 +64,8 @@ static void prepare(enum function f, const word *a) {
 
 static void before_call(enum function f, const word *a) {
   const enum role role = table[f].role;
-  if (role == BLOCKS && settings.synced) {
+  /* Only this world's ranks were proved to have the counter. */
+  if (role == BLOCKS && settings.synced && tally_within_world(thread.tally, a[table[f].arguments - 1])) {
     const uint64_t began = ticks();
     CALL(Barrier, a[table[f].arguments - 1]);
     thread.tally->wait_ticks += ticks() - began;

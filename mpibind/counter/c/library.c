@@ -68,3 +68,24 @@ int world_rank(word comm, int rank) {
   CALL(Group_free, &world);
   return translated < 0 ? -1 : translated;
 }
+
+int within_world(word comm) {
+  if ((comm & mpi.handle_mask) == CONSTANT(MPI_COMM_WORLD)) return 1;
+  word world = 0;
+  int inter = 0, within = 1;
+  CALL(Comm_test_inter, comm, &inter);
+  CALL(Comm_group, CONSTANT(MPI_COMM_WORLD), &world);
+  for (int remote = 0; remote <= inter; remote++) {
+    word group = 0, common = 0;
+    int size = 0, shared = 0;
+    CALL_WITH(remote ? mpi.Comm_remote_group : mpi.Comm_group, comm, &group, 0, 0, 0, 0, 0, 0, 0);
+    CALL(Group_intersection, handle_at((word)&group, 0), handle_at((word)&world, 0), &common);
+    CALL(Group_size, handle_at((word)&group, 0), &size);
+    CALL(Group_size, handle_at((word)&common, 0), &shared);
+    within = within && shared == size;
+    if (shared) CALL(Group_free, &common);
+    CALL(Group_free, &group);
+  }
+  CALL(Group_free, &world);
+  return within;
+}

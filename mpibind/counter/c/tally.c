@@ -1,6 +1,7 @@
 /* Keeps the counts. Memory grows with the partners and the live persistent requests, and not with the run's length. */
 #include "counter.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -64,14 +65,26 @@ struct tally *tally_claim(void) {
 
 void tally_forget_routes(void) { __atomic_add_fetch(&generation, 1, __ATOMIC_RELAXED); }
 
-static struct partner *partner_at(struct tally *tally, word comm, int rank) {
+static struct map *routes(struct tally *tally) {
   const unsigned now = __atomic_load_n(&generation, __ATOMIC_RELAXED);
   if (tally->generation != now) {
     free(tally->by_route.slots);
     tally->by_route = (struct map){0};
     tally->generation = now;
   }
-  struct partner *partner = find(&tally->by_route, comm, rank);
+  return &tally->by_route;
+}
+
+/* The answer is kept among the routes, under a rank that there cannot be. */
+int tally_within_world(struct tally *tally, word comm) {
+  static int answers[] = {0, 1};
+  const int *known = find(routes(tally), comm & mpi.handle_mask, INT_MIN);
+  if (!known) insert(&tally->by_route, comm & mpi.handle_mask, INT_MIN, (void *)(known = &answers[within_world(comm)]));
+  return *known;
+}
+
+static struct partner *partner_at(struct tally *tally, word comm, int rank) {
+  struct partner *partner = find(routes(tally), comm, rank);
   if (partner) return partner;
   const int world = world_rank(comm, rank);
   if (!(partner = find(&tally->by_rank, 0, world))) {
