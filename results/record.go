@@ -73,6 +73,9 @@ type Limits struct {
 	MinUplinkMBPerS    float64  `json:"min_uplink_mb_per_s,omitempty"`
 	MaxLoadStallsShare *float64 `json:"max_load_stalls_share,omitempty"`
 	MTU                int      `json:"mtu,omitempty"`
+	// A baseline's demands are on the typical link alone.
+	TypicalMBPerS    float64 `json:"typical_mb_per_s,omitempty"`
+	TypicalLatencyUs float64 `json:"typical_latency_us,omitempty"`
 }
 
 // Comparison is how the sides of a comparison were run and are to be judged.

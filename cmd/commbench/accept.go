@@ -35,16 +35,17 @@ func (c *criteria) bind(command *cobra.Command) {
 			return results.Limits{}, err
 		}
 		return analysis.Baseline(run)
-	}, "baseline", "file", "", "an earlier acceptance: fail under 0.9 of its bandwidth, or over 1.5 times its latency")
+	}, "baseline", "file", "", "an earlier acceptance: fail if the typical link has under 0.9 of its bandwidth, or over 1.5 times its latency")
 	flag(flags, &c.switches, func(path string) ([]results.Group, error) { return notation.ReadFile(path, notation.Topology) },
 		"topology", "file", "", "Slurm's topology.conf, which says what hosts share an uplink")
 }
 
-// apply replaces an acceptance's limits, if any were given. A flag wins over the spec, and the spec over the baseline.
+// apply replaces an acceptance's limits, if any were given. A flag wins over the spec.
 func (c *criteria) apply(acceptance *results.Acceptance) {
 	limits := c.spec
-	limits.MinMBPerS = cmp.Or(c.flags.MinMBPerS, c.spec.MinMBPerS, c.baseline.MinMBPerS)
-	limits.MaxLatencyUs = cmp.Or(c.flags.MaxLatencyUs, c.spec.MaxLatencyUs, c.baseline.MaxLatencyUs)
+	limits.MinMBPerS = cmp.Or(c.flags.MinMBPerS, c.spec.MinMBPerS)
+	limits.MaxLatencyUs = cmp.Or(c.flags.MaxLatencyUs, c.spec.MaxLatencyUs)
+	limits.TypicalMBPerS, limits.TypicalLatencyUs = c.baseline.TypicalMBPerS, c.baseline.TypicalLatencyUs
 	if acceptance.Limits = cmp.Or(limits, acceptance.Limits); c.switches != nil {
 		acceptance.Switches = c.switches
 	}

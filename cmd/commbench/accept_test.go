@@ -10,6 +10,7 @@ const acceptSix = "commbench accept --hosts node[01-06] --timeout 5s --format js
 func TestAcceptAHealthyCluster(t *testing.T) {
 	p := newLab(t, "6", "100mbit")
 	p.run(0, acceptSix).fails().says(`"verdict": "pass"`, `"good_hosts": "node[01-06]"`, "could have missed a packet loss")
+	p.run(0, "commbench report run.jsonl --baseline run.jsonl")
 	all := "below-expected:?node01,node02,node03,node04,node05,node06"
 	p.run(1, "commbench report run.jsonl --format json --min-bandwidth 100MB/s").fails(all)
 	p.run(1, "commbench report run.jsonl --format junit --spec", p.write("spec.yaml", "max_latency: 1us\n")).says(`failures="1"`)

@@ -66,7 +66,7 @@ func kernelCommand(b benchmark) *cobra.Command {
 
 func noArguments(command *cobra.Command, args []string) error {
 	if len(args) > 0 {
-		return fmt.Errorf("%s takes flags alone, and not %q. A list has commas and no spaces, as in --hosts a,b", command.CommandPath(), args[0])
+		return fmt.Errorf("%s takes flags alone, and not %q. A list has commas and no spaces, as in --hosts a,b", command.Name(), args[0])
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"commbench/harness/launch"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
+	"commbench/mpibind/locate"
 	"commbench/results"
 )
 
@@ -96,6 +97,8 @@ func (c *comparison) applications(program, programs []string) error {
 	layout, err := c.placement().Layout(max(2, localCores()))
 	if len(program) == 0 || len(c.ranks) > 1 || len(c.ppn) > 1 {
 		err = errors.New("an application goes after --, with one value for -n and for --ppn")
+	} else if locate.IsLauncher(program[0]) {
+		err = fmt.Errorf("compare starts each side with its own launcher: leave %s out, and give -n and --hosts before the --", program[0])
 	}
 	if err = cmp.Or(err, c.chooseSides()); err != nil {
 		return err

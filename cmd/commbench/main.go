@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -81,6 +82,9 @@ Exit codes: 0 done or passed; 1 a check failed; 2 bad usage or input; 3 could no
 		SilenceErrors: true, SilenceUsage: true, DisableAutoGenTag: true,
 	}
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		if slices.Contains(os.Args, "-np") && command.Name() != "profile" {
+			err = errors.New("write -n in place of -np")
+		}
 		return fmt.Errorf("%w\nSee '%s --help'", err, command.CommandPath())
 	})
 	group := func(title string, commands ...*cobra.Command) {

@@ -68,6 +68,11 @@ func (o *output) check(kind results.Kind) error {
 	if o.plot == "" {
 		return nil
 	}
+	if plot, _ := filepath.Abs(o.plot); o.file != "" {
+		if saved, _ := filepath.Abs(o.file); saved == plot {
+			return errors.New("-o and --plot name the same file")
+		}
+	}
 	file, err := results.Create(o.plot, o.force)
 	if err != nil {
 		return err

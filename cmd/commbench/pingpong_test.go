@@ -87,6 +87,7 @@ func TestBadUsage(t *testing.T) {
 		"pingpong --hosts a;b": "not a host name", "pingpong --env X": "NAME=VALUE", "reduce --sizes 3": "multiple", "bcast -n 2 --root 2": "--root 2",
 		"accept": "at least two", "accept --hosts a,b --format osu": "for curves", "compare pingpong --mpi mpich": "two sides", "profile": "needs a command",
 		"report /no/such": "no such file", "pingpong --plot x.gif": ".svg or .png", "pinpong": "pingpong",
+		"pingpong -o a.svg --plot ./a.svg": "same file", "pingpong -np 2": "write -n", "compare --mpi mpich --mpi mpich -- mpiexec app": "leave mpiexec out",
 	} {
 		p.run(2, "commbench "+line).says(phrase)
 	}

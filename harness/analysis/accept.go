@@ -44,7 +44,7 @@ type acceptance struct {
 func reportAcceptance(r *results.Report, run *results.Run) {
 	a := &acceptance{Survey: blame.Read(run), run: run, limits: run.Header.Acceptance.Limits, report: r, failed: map[string][]string{}, open: map[string][]string{}}
 	a.diagnosis = a.Diagnose(a.limits)
-	r.Title, r.Data = "accept", pairData(run)
+	r.Title, r.Data = "accept", results.Table{Columns: []string{"src_host", "dst_host", "latency_us", "mb_per_s"}, Rows: a.links}
 	coverage := a.cover()
 	a.judgeReach()
 	a.judgeLaunches()
@@ -193,6 +193,18 @@ func (a *acceptance) missable() string {
 	return fmt.Sprintf("It could have missed a packet loss of up to %s on a host, and of up to %s on a single measured link.", percent(stats.Missable(ofHost)), percent(stats.Missable(ofPair)))
 }
 
+// links yields each measured direction's best figures, which are what the verdict rests on.
+func (a *acceptance) links(yield func(results.Row) bool) {
+	for src, from := range a.Hosts {
+		for dst, to := range a.Hosts {
+			e := blame.Edge{Src: src, Dst: dst}
+			if (a.Trips(e) > 0 || a.Rate(e) > 0) && !yield(results.Row{from, to, figure(a.Latency(e)), only(a.Rate(e) > 0, a.Rate(e))}) {
+				return
+			}
+		}
+	}
+}
+
 // illustrate adds the matrices, with each link's best figure.
 func (a *acceptance) illustrate() {
 	rates, latencies := results.NewHeatmap("Bandwidth", "MB/s", a.Hosts, false), results.NewHeatmap("Latency", "us", a.Hosts, true)
@@ -219,5 +231,5 @@ func Baseline(run *results.Run) (results.Limits, error) {
 	if !(d.Rate.Typical > 0 && d.Pace.Typical > 0) {
 		return results.Limits{}, fmt.Errorf("%s has no bandwidth and latency between hosts: a baseline is a result of accept or allpairs", run.Name)
 	}
-	return results.Limits{MinMBPerS: 0.9 * d.Rate.Typical, MaxLatencyUs: 1.5 / d.Pace.Typical}, nil
+	return results.Limits{TypicalMBPerS: 0.9 * d.Rate.Typical, TypicalLatencyUs: 1.5 / d.Pace.Typical}, nil
 }

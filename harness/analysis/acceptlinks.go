@@ -35,7 +35,9 @@ func (a *acceptance) outnumbered(check string, findings []results.Finding, what 
 
 func (a *acceptance) judgeBandwidth() {
 	rate := a.diagnosis.Rate
-	if rate.BelowFloor {
+	if !rate.BelowFloor && rate.Best < a.limits.TypicalMBPerS {
+		a.find(checkBandwidth, a.belowExpected(fmt.Sprintf("a typical link carries %s MB/s, under the %s MB/s that the baseline demands", number(rate.Typical), number(a.limits.TypicalMBPerS))))
+	} else if rate.BelowFloor {
 		a.find(checkBandwidth, a.belowExpected(fmt.Sprintf("a typical link carries %s MB/s, under the %s MB/s demanded", number(rate.Typical), number(a.limits.MinMBPerS))))
 	}
 	byHost, order := map[int][]blame.SlowHost{}, []int(nil)
@@ -63,7 +65,8 @@ func (a *acceptance) judgeBandwidth() {
 	}
 	a.outnumbered(checkBandwidth, findings, "are slower than the best")
 	a.slowLinks(checkBandwidth, rate, func(e blame.Edge) string {
-		return fmt.Sprintf("%s carries %s MB/s, against a typical %s", a.arrow(e), number(a.Rate(e)), number(rate.Typical))
+		return fmt.Sprintf("%s carries %s MB/s, against a typical %s", a.arrow(e), number(a.Rate(e)), number(rate.Typical)) +
+			pick(a.Rate(e) < a.limits.MinMBPerS, " and a limit of "+number(a.limits.MinMBPerS), "")
 	})
 	a.judgeIslands(rate)
 	if hosts, together := a.Bottleneck(rate.Typical); hosts != nil && a.diagnosis.Groups == nil {
@@ -112,11 +115,28 @@ func (a *acceptance) slowLinks(check string, speed blame.Speed, describe func(bl
 			Next:    "Run again when these hosts are otherwise idle.",
 		})
 	}
-	if unsettled := speed.Retest; unsettled != nil && !speed.Crowded() {
-		a.leave(check, fmt.Sprintf("the %s of %s, which looked slow and could not be retested: %s", check, count(len(unsettled), "link"), list(unsettled, a.arrow)), a.ends(unsettled)...)
+	if unsettled := speed.Unsettled(); unsettled != nil && !speed.Crowded() {
+		a.unconfirmed(check, results.SlowLink, "looked slow", unsettled, describe)
 	} else if unsettled != nil {
 		a.report.Untested = append(a.report.Untested, fmt.Sprintf("the %s of %s alone: they were slow beside other pairs, and the worst %d proved healthy", check, count(len(unsettled), "link"), speed.Cleared))
 	}
+}
+
+// unconfirmed reports links that looked bad and were not retested. The suspect is their common end, if they have one.
+func (a *acceptance) unconfirmed(check string, kind results.FindingKind, how string, edges []blame.Edge, describe func(blame.Edge) string) {
+	f := results.Finding{Kind: kind, Severity: results.SeverityWarn, Suspects: a.ends(edges), Next: "Run 'commbench accept' to its end on these and a few other hosts, with the same limits."}
+	for _, host := range []int{edges[0].Src, edges[0].Dst} {
+		if len(f.Suspects) > 2 && !slices.ContainsFunc(edges, func(e blame.Edge) bool { return e.Src != host && e.Dst != host }) {
+			f.Suspects = a.Names(host)
+		}
+	}
+	for _, e := range edges[:min(len(edges), 3)] {
+		f.Evidence = append(f.Evidence, describe(e))
+	}
+	suspects := notation.Compress(f.Suspects)
+	f.Message = fmt.Sprintf("%s of %s %s, and no retest has confirmed or cleared that.", count(len(edges), "link"), suspects, how)
+	a.find(check, f)
+	a.leave(check, fmt.Sprintf("the %s of %s, in a retest", check, suspects), f.Suspects...)
 }
 
 func (a *acceptance) groupName(g blame.Group) string {
@@ -156,7 +176,9 @@ func (a *acceptance) judgeIslands(rate blame.Speed) {
 
 func (a *acceptance) judgeLatency() {
 	pace := a.diagnosis.Pace
-	if pace.BelowFloor {
+	if limit := a.limits.TypicalLatencyUs; !pace.BelowFloor && limit > 0 && 1/pace.Best > limit {
+		a.find(checkLatency, a.belowExpected(fmt.Sprintf("a typical latency is %s, over the %s that the baseline allows", duration(1/pace.Typical), duration(limit))))
+	} else if pace.BelowFloor {
 		a.find(checkLatency, a.belowExpected(fmt.Sprintf("a typical latency is %s, over the %s demanded", duration(1/pace.Typical), duration(a.limits.MaxLatencyUs))))
 	}
 	var findings []results.Finding
@@ -174,64 +196,15 @@ func (a *acceptance) judgeLatency() {
 	explained := func(e blame.Edge) bool { return a.diagnosis.Culprit(e.Src) || a.diagnosis.Culprit(e.Dst) }
 	pace.Links, pace.Doubtful = slices.DeleteFunc(pace.Links, explained), slices.DeleteFunc(pace.Doubtful, explained)
 	a.slowLinks(checkLatency, pace, func(e blame.Edge) string {
-		return fmt.Sprintf("the latency between %s is %s, against a typical %s", a.both(e), duration(a.Latency(e)), duration(1/pace.Typical))
+		return fmt.Sprintf("the latency between %s is %s, against a typical %s", a.both(e), duration(a.Latency(e)), duration(1/pace.Typical)) +
+			pick(a.limits.MaxLatencyUs > 0, " and a limit of "+duration(a.limits.MaxLatencyUs), "")
 	})
-}
-
-func (a *acceptance) judgeLoss() {
-	loss := a.diagnosis.Loss
-	var findings []results.Finding
-	for _, h := range loss.Hosts {
-		findings = append(findings, results.Finding{
-			Kind: results.PacketLoss, Severity: results.SeverityFail, Hosts: a.Names(h.Host),
-			Message: fmt.Sprintf("%s loses packets even when the network is idle: about %s of round trips.", a.Hosts[h.Host], percent(float64(h.Towards+h.From)/float64(h.Trips))),
-			Evidence: []string{
-				fmt.Sprintf("in %d small round trips with %s, %d were resent to it and %d by it; it lost packets again when retested", h.Trips, count(h.Partners, "partner"), h.Towards, h.From),
-				a.idleDrops(),
-			},
-			Next: "Check its cable, transceiver and switch port, and that port's error counters.",
-		})
-	}
-	a.outnumbered(checkLoss, findings, "lose packets when idle")
-	for _, e := range loss.Links[:min(len(loss.Links), listedLinks)] {
-		a.find(checkLoss, results.Finding{
-			Kind: results.PacketLoss, Severity: results.SeverityFail, Suspects: a.Names(e.Src, e.Dst),
-			Message:  fmt.Sprintf("packets are lost between %s even when the network is idle.%s", a.both(e), pick(len(a.Hosts) == 2, cannotTell, "")),
-			Evidence: []string{fmt.Sprintf("%d were resent in %d small round trips, %d of them in a retest", a.Lost(e).Total(), a.Trips(e), a.Lost(e).Again), a.idleDrops()},
-			Next:     "Check the path between the two, and the error counters of its switch ports.",
-		})
-	}
-	a.doubted = append(a.doubted, a.ends(loss.Links)...)
-	if loss.Once != nil {
-		a.find(checkLoss, results.Finding{
-			Kind: results.Stall, Severity: results.SeverityWarn, Suspects: a.ends(loss.Once),
-			Message: fmt.Sprintf("a packet was resent between %s, and none in a long retest.", list(loss.Once, a.both)), Next: "To look for rare loss, soak the pair: commbench pingpong --sizes 8 --duration 10m.",
-		})
-	}
-	if loss.Retest != nil {
-		a.leave(checkLoss, "the loss of packets between "+list(loss.Retest, a.both)+", which could not be retested", a.ends(loss.Retest)...)
-	}
-}
-
-// idleDrops says where counters saw drops during the small round trips.
-func (a *acceptance) idleDrops() string {
-	var places []string
-	for _, launch := range a.run.Launches {
-		var traffic results.Traffic
-		for _, round := range launch.Rounds {
-			if round.Window == 0 {
-				traffic.Add(round.Traffic)
-			}
-		}
-		places = append(places, dropPlaces(launch.Start, traffic)...)
-	}
-	return dropLocation(places)
 }
 
 func (a *acceptance) judgeUplinks() {
 	d := a.diagnosis
 	if a.run.Header.Acceptance.Switches != nil && !slices.ContainsFunc(d.Groups, func(g blame.Group) bool { return g.Name != "" }) {
-		a.report.Untested = append(a.report.Untested, "the topology's uplinks: it does not put these hosts on two or more switches")
+		a.report.Untested = append(a.report.Untested, "the topology's uplinks: it does not put these hosts on two or more switches, so check its host names")
 	}
 	var rows []results.Row
 	for both := range slices.Chunk(d.Uplinks, 2) {

@@ -80,6 +80,7 @@ func (a *acceptance) judgePorts() {
 	a.agree(nodes, results.LinkErrors, true, "link width", "Reseat or replace the cable: a lane is down.", func(n *node) string { return known(int64(n.port.Lanes), "X") })
 	idle := map[string][]string{}
 	var offSpec, unknown []string
+	var found []int
 	for _, n := range nodes {
 		a.linkErrors(n)
 		for _, port := range n.Ports {
@@ -90,7 +91,7 @@ func (a *acceptance) judgePorts() {
 		if a.limits.MTU > 0 && n.port.MTU == 0 {
 			unknown = append(unknown, n.Name)
 		} else if a.limits.MTU > 0 && n.port.MTU != a.limits.MTU {
-			offSpec = append(offSpec, n.Name)
+			offSpec, found = append(offSpec, n.Name), append(found, n.port.MTU)
 		}
 	}
 	if unknown != nil {
@@ -102,7 +103,7 @@ func (a *acceptance) judgePorts() {
 	if offSpec != nil {
 		a.find(checkAgreement, results.Finding{
 			Kind: results.MTU, Severity: results.SeverityFail, Hosts: offSpec,
-			Message: fmt.Sprintf("the MTU of %s is not the %d that the spec demands.", notation.Compress(offSpec), a.limits.MTU), Next: "Set it on the interface that carries MPI's traffic.",
+			Message: fmt.Sprintf("the MTU of %s is %s, and the spec demands %d.", notation.Compress(offSpec), list(distinct(found), strconv.Itoa), a.limits.MTU), Next: "Set it on the interface that carries MPI's traffic.",
 		})
 	}
 	a.againstLinkSpeed(nodes)
@@ -163,7 +164,7 @@ func (a *acceptance) linkErrors(n *node) {
 // againstLinkSpeed fails a cluster whose typical link falls far short of the speed that its ports report.
 func (a *acceptance) againstLinkSpeed(nodes []*node) {
 	const share, mbitPerStream = 0.7, 25000
-	if len(nodes) == 0 || a.limits.MinMBPerS > 0 {
+	if len(nodes) == 0 || a.limits.MinMBPerS+a.limits.TypicalMBPerS > 0 {
 		return
 	}
 	slices.SortFunc(nodes, func(x, y *node) int { return cmp.Compare(x.port.Mbit, y.port.Mbit) })

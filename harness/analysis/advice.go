@@ -162,7 +162,7 @@ func (u *usage) advice(networks []Network, sections *[]results.Section, prefix s
 	for _, network := range networks {
 		_, assumption := u.overlap(network)
 		e := u.estimate(network)
-		assumptions = append(assumptions, assumption)
+		assumptions = append(assumptions, "on "+network.Name+" "+assumption)
 		bound := pick(e.latency > e.seconds/2, "latency", "bandwidth")
 		if u.Timed && waiting > e.seconds {
 			bound = "waiting"
@@ -183,7 +183,7 @@ func (u *usage) advice(networks []Network, sections *[]results.Section, prefix s
 		Title: prefix + "Estimates", Table: withoutEmpty([]string{"network", "communication s", "latency s", "bandwidth s", "bound by", "most gain s", "run time s"}, rows),
 		Notes: []string{strings.Join([]string{
 			"Assumptions: the busiest rank's messages follow one another, each taking the ping-pong's time for its size, and none overlaps with computation;",
-			strings.Join(distinct(assumptions), "; ") + ";",
+			strings.Join(assumptions, "; ") + ";",
 			"a collective takes log2(ranks) latencies and its payload once; a host's ranks share one link, and the switch is not congested.",
 			"Without a curve for them, messages within a host are free. A run on one host is costed with every rank on a host of its own.",
 		}, " ")},

@@ -64,6 +64,9 @@ func sharedStatistic(runs []*results.Run) (contrast.Statistic, error) {
 		if kind := run.Header.Kind; kind == results.KindProfile || kind == results.KindCompare {
 			return "", fmt.Errorf("%s is the result of %s, which 'commbench report' shows; compare takes measured curves or pairs", run.Name, kind)
 		}
+		if run.Header.Kind == results.KindAccept {
+			return "", fmt.Errorf("%s is an acceptance: hold one against another with 'commbench report NEW --baseline OLD'", run.Name)
+		}
 		if run.Header.Source == "" {
 			continue
 		}

@@ -35,7 +35,7 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 	r.Data = curveData(all)
 	if measured := slices.DeleteFunc(slices.Clone(all), (*curve).imported); view == ViewStalls {
 		r.Data = stallTable(measured)
-		r.Sections, r.Conclusions = []results.Section{{Title: "The worst stalls of each size", Table: r.Data}}, nil
+		r.Sections, r.Conclusions = []results.Section{{Title: "The worst stalls of each size, as whole round trips, windows or calls", Table: r.Data}}, nil
 	} else if len(measured) > 0 {
 		r.Sections = append(r.Sections, results.Section{Charts: []results.Chart{overTime(measured)}})
 		r.Conclusions = append(r.Conclusions, howToRead(measured)...)

@@ -80,6 +80,12 @@ func reportProfiles(r *results.Report, runs []*results.Run, options Options) {
 		if u.Partial != "" {
 			r.Findings = append(r.Findings, results.Finding{Kind: results.Unfinished, Severity: results.SeverityWarn, Message: prefix + "the counts are partial: " + u.Partial + "."})
 		}
+		if u.Jobs > 1 && u.Ranks == 1 {
+			r.Findings = append(r.Findings, results.Finding{
+				Kind: results.Mismatch, Severity: results.SeverityWarn, Next: "Start it with the launcher of the MPI that it was built with.",
+				Message: fmt.Sprintf("%sit ran as %d separate jobs of one rank each, as happens under the wrong launcher.", prefix, u.Jobs),
+			})
+		}
 		for _, sentence := range slices.Concat(u.lateness(), u.advice(options.Networks, &r.Sections, prefix)) {
 			r.Conclusions = append(r.Conclusions, prefix+sentence)
 		}

@@ -42,6 +42,9 @@ func abridged(title string, columns []string, rows []results.Row, view View) res
 
 func (u *usage) sections() []results.Section {
 	sizes := results.Section{Title: "Sizes", Table: results.NewTable([]string{"class", "from", "to bytes", "messages", "bytes"}, u.sizeRows())}
+	if entry(u.classes, results.ClassCollective).count > 0 {
+		sizes.Notes = []string{"A collective counts once on each rank, with all that it must send to the others."}
+	}
 	chart := results.Chart{Title: "Messages by size", XLabel: "message size", YLabel: "messages or calls", SizeAxis: true, LogY: true}
 	for _, class := range classes {
 		series := results.Series{Name: string(class), Style: results.Bars}

@@ -96,8 +96,8 @@ func stallsOf(where []spot) (stalls []stall) {
 }
 
 func (s stall) String() string {
-	text := fmt.Sprintf("%s UTC: %s against the usual %s, at %s on %d ranks",
-		s.At.Format(time.DateTime+".000"), duration(float64(s.Ns)/1e3), duration(s.typicalNs/1e3), sizeText(s.bytes), s.Ranks)
+	text := fmt.Sprintf("%s UTC: %s took %s against the usual %s, at %s on %d ranks", s.At.Format(time.DateTime+".000"),
+		pick(s.kernel.Collective(), "a call", pick(s.Kernel == catalog.PingPong, "a round trip", "a window")), duration(float64(s.Ns)/1e3), duration(s.typicalNs/1e3), sizeText(s.bytes), s.Ranks)
 	if hosts := s.start.RankHosts(); s.kernel.Collective() {
 		text += fmt.Sprintf("; %s entered last, %s left last", results.NameRanks([]int{s.LastIn}, hosts), results.NameRanks([]int{s.LastOut}, hosts))
 	}

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/kballard/go-shellquote"
+
+	"commbench/mpibind/locate"
 )
 
 const (
@@ -21,9 +23,8 @@ const (
 )
 
 var (
-	launcherName = regexp.MustCompile(`^((mpiexec|mpirun)(\.\w+)?|orterun|prterun|srun)$`)
-	shimmed      = []string{"mpiexec", "mpirun", "srun", "mpiexec.hydra", "mpiexec.mpich", "mpirun.mpich", "mpiexec.openmpi", "mpirun.openmpi"}
-	takesTwo     = regexp.MustCompile(`^--?(genv|env|g?mca|omca|pmixmca|prtemca|gpmixmca)$`)
+	shimmed  = []string{"mpiexec", "mpirun", "srun", "mpiexec.hydra", "mpiexec.mpich", "mpirun.mpich", "mpiexec.openmpi", "mpirun.openmpi"}
+	takesTwo = regexp.MustCompile(`^--?(genv|env|g?mca|omca|pmixmca|prtemca|gpmixmca)$`)
 	// Options that are in neither of these lists are told apart by what follows them.
 	takesOne = regexp.MustCompile(`^--?([ncfxwpoetNHJADCLM]|np|ppn|hosts?|hostfile|machinefile|machine|rankfile|wd|wdir|path|prefix|launcher|launcher-exec|bootstrap|` +
 		`bootstrap-exec|iface|map-by|bind-to|rank-by|g?envlist|preload-files|account|chdir|clusters|comment|constraint|epilog|error|exclude|export|input|job-name|` +
@@ -92,14 +93,14 @@ type injection struct {
 // command returns the words and the environment to run. A launcher gets the wrapper. Anything else, such as a script,
 // gets the counter in its environment, and stand-ins on its PATH that give the wrapper to the launchers that it calls.
 func (in injection) command(words []string) (wrapped, env []string, _ error) {
-	if launcherName.MatchString(filepath.Base(words[0])) {
+	if locate.IsLauncher(words[0]) {
 		if wrapped = wrap(words, wrapper(in.Counter, in.Settings, in.Fetch)); wrapped != nil {
 			return wrapped, os.Environ(), nil
 		}
 	}
 	binary, err := os.Executable()
 	for _, name := range shimmed {
-		if _, absent := exec.LookPath(name); absent == nil && err == nil && !launcherName.MatchString(filepath.Base(words[0])) {
+		if _, absent := exec.LookPath(name); absent == nil && err == nil && !locate.IsLauncher(words[0]) {
 			script := "#!/bin/sh\nexec " + shellquote.Join(binary, LaunchCommand, in.Counter, in.Fetch, in.Folder, name) + ` "$@"` + "\n"
 			err = os.WriteFile(filepath.Join(in.Folder, name), []byte(script), 0o700)
 		}

@@ -206,6 +206,16 @@ func TestTimeLimitCoversEveryHost(t *testing.T) {
 	}
 }
 
+func TestWithNoTimeToRetestASuspectIsNamedAndNotBlamed(t *testing.T) {
+	report := (&fabric{hosts: 4, perLeaf: 4, receives: map[int]float64{2: 0.4}}).accept(t, 1, plan.Accept{Limit: 1500 * time.Millisecond})
+	if expect(t, report, "incomplete"); len(report.Findings) != 1 || !slices.Equal(report.Findings[0].Suspects, []string{"n0002"}) || *report.GoodHosts != "n[0000-0001,0003]" {
+		t.Error(report.Findings, *report.GoodHosts)
+	}
+	if report := (&fabric{hosts: 8, perLeaf: 8}).accept(t, 1, plan.Accept{Limit: 200 * time.Millisecond}); len(report.Findings) != 0 || report.Verdict != results.Incomplete {
+		t.Error(report.Findings, report.Verdict)
+	}
+}
+
 func TestPortsAreJudged(t *testing.T) {
 	for want, change := range map[string]func(*results.Port, results.Counters){
 		"fail link-errors:n0003":                func(_ *results.Port, c results.Counters) { c["mlx5_0:1/"+results.SymbolErrors] = 2 },

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"commbench/mpibind/abi"
@@ -44,6 +45,11 @@ func KindOf(launcher string) LauncherKind {
 func (k LauncherKind) Starts(family abi.Family) bool {
 	return k == Srun || k == Other || (k == OpenRTE) == (family == abi.FamilyOpenMPI)
 }
+
+var launcherName = regexp.MustCompile(`^((mpiexec|mpirun)(\.\w+)?|orterun|prterun|srun)$`)
+
+// IsLauncher tells a launcher by its name.
+func IsLauncher(program string) bool { return launcherName.MatchString(filepath.Base(program)) }
 
 // LauncherNames are what libraries call their launchers.
 var LauncherNames = []string{"mpiexec.hydra", "mpiexec", "mpirun", "mpiexec.mpich", "mpiexec.openmpi"}

@@ -57,13 +57,16 @@ type LossyHost struct {
 // Lost returns what a pair lost.
 func (s *Survey) Lost(e Edge) LossCount { return *s.loss[e.Pair()] }
 
+// Lossy lists the pairs that lost anything.
+func (s *Survey) Lossy() []Edge { return slices.SortedFunc(maps.Keys(s.loss), compareEdges) }
+
 // A pair is clean if it lost nothing in trips that should have lost this many.
 const cleanAt = 7
 
 // judgeLoss takes the hosts with the most lossy partners first, and lets each culprit account for its pairs.
 func (s *Survey) judgeLoss(groups []Group) (l Loss) {
 	partners := map[int][]int{}
-	pairs := slices.SortedFunc(maps.Keys(s.loss), compareEdges)
+	pairs := s.Lossy()
 	for _, e := range pairs {
 		partners[e.Src], partners[e.Dst] = append(partners[e.Src], e.Dst), append(partners[e.Dst], e.Src)
 	}

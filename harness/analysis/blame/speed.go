@@ -12,6 +12,8 @@ import (
 type Speed struct {
 	// Typical is what a healthy edge scores, or NaN if nothing was measured.
 	Typical float64
+	// Best is the better of that and the best edge measured alone.
+	Best float64
 	// BelowFloor says that even a healthy edge, measured alone, misses the limit.
 	BelowFloor bool
 	Hosts      []SlowHost
@@ -28,6 +30,30 @@ type Speed struct {
 	Cleared int
 	// underway says that some link was slow once alone, and awaits its second time.
 	underway bool
+	judge    *judge
+}
+
+// Unsettled lists the slow edges that nothing is blamed for, if retests were still wanted.
+func (s Speed) Unsettled() (edges []Edge) {
+	if s.Retest == nil {
+		return nil
+	}
+	settled := map[Edge]bool{}
+	for _, e := range slices.Concat(s.Links, s.Doubtful) {
+		settled[e] = true
+	}
+	const anyone = -1
+	for _, h := range s.Hosts {
+		symmetric := s.judge.directions == 1
+		settled[Edge{h.Host, anyone}] = settled[Edge{h.Host, anyone}] || h.Sends
+		settled[Edge{anyone, h.Host}] = settled[Edge{anyone, h.Host}] || !h.Sends || symmetric
+	}
+	for e := range s.judge.edges() {
+		if !s.judge.good(e) && (s.judge.directions == 2 || e.Src < e.Dst) && !settled[e] && !settled[Edge{e.Src, anyone}] && !settled[Edge{anyone, e.Dst}] {
+			edges = append(edges, e)
+		}
+	}
+	return edges
 }
 
 // Crowded reports whether the links still to retest can be put down to the company that they were measured in:
@@ -69,6 +95,7 @@ type judge struct {
 }
 
 func (j *judge) run(groups []Group) Speed {
+	j.judge = j
 	if j.findTypical(); !(j.Typical > 0) {
 		return j.Speed
 	}
@@ -118,7 +145,8 @@ func (j *judge) findTypical() {
 		}
 	}
 	j.Typical = stats.Upper(own, 0.7)
-	if j.BelowFloor = max(j.Typical, bestAlone) < j.floor; j.BelowFloor {
+	j.Best = max(j.Typical, bestAlone)
+	if j.BelowFloor = j.Best < j.floor; j.BelowFloor {
 		j.floor = 0
 	}
 }
