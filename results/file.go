@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxLine bounds a record. The largest is an application's full matrix.
-const maxLine = 512 << 20
+// maxLine bounds a record. The largest describes the hosts of a launch.
+const maxLine = 256 << 20
 
 // A Writer appends records to a result file as they come.
 type Writer struct {
@@ -102,9 +102,20 @@ func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
+// A filling reader fills each buffer. A scanner searches its line anew after every read, so small reads would take quadratic time.
+type filling struct{ io.Reader }
+
+func (f filling) Read(buffer []byte) (int, error) {
+	n, err := io.ReadFull(f.Reader, buffer)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	return n, err
+}
+
 // Lines scans lines of up to that length, whichever way they end.
 func Lines(r io.Reader, longest int) *bufio.Scanner {
-	lines := bufio.NewScanner(r)
+	lines := bufio.NewScanner(filling{r})
 	lines.Buffer(nil, longest)
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {

@@ -4,9 +4,9 @@ import "errors"
 
 // Profile is what the counter saw of one run of an application.
 type Profile struct {
-	// Ranks is the size of MPI_COMM_WORLD; Seen may hold fewer.
+	// Ranks is the size of MPI_COMM_WORLD; Seen may hold fewer, and each of those is a record of its own.
 	Ranks int           `json:"ranks"`
-	Seen  []RankProfile `json:"seen"`
+	Seen  []RankProfile `json:"-"`
 	// Jobs is how many MPI jobs the command ran. Their counts are summed by rank and host.
 	Jobs int `json:"jobs"`
 	// Partial says why the counts are not the whole, or is empty.
@@ -72,20 +72,18 @@ type SizeCount struct {
 	Bytes    int64 `json:"bytes"`
 }
 
-func (p *Profile) check() error {
+func (p *Profile) add(rank *RankProfile) error {
 	const mostRanks = 1 << 24
-	sound := p.Ranks <= mostRanks && len(p.Seen) > 0
-	for _, rank := range p.Seen {
-		sound = sound && within(p.Ranks, rank.Rank)
-		for _, partner := range rank.Partners {
-			sound = sound && within(p.Ranks+1, partner.Rank+1)
-		}
-		for _, size := range rank.Sizes {
-			sound = sound && within(63, size.Bits)
-		}
+	sound := p != nil && p.Ranks <= mostRanks && within(p.Ranks, rank.Rank)
+	for _, partner := range rank.Partners {
+		sound = sound && within(p.Ranks+1, partner.Rank+1)
+	}
+	for _, size := range rank.Sizes {
+		sound = sound && within(63, size.Bits)
 	}
 	if !sound {
 		return errors.New("the profile names ranks or sizes that cannot be")
 	}
+	p.Seen = append(p.Seen, *rank)
 	return nil
 }

@@ -12,16 +12,17 @@ type Record struct {
 	Launch int `json:"launch"`
 	Step   int `json:"step"`
 
-	Header  *Header  `json:"header,omitempty"`
-	Start   *Start   `json:"start,omitempty"`
-	Contact *Contact `json:"contact,omitempty"`
-	Point   *Point   `json:"point,omitempty"`
-	Round   *Round   `json:"round,omitempty"`
-	Skip    *Skip    `json:"skip,omitempty"`
-	Fault   *Fault   `json:"fault,omitempty"`
-	Timing  *Timing  `json:"timing,omitempty"`
-	Profile *Profile `json:"profile,omitempty"`
-	End     *End     `json:"end,omitempty"`
+	Header  *Header      `json:"header,omitempty"`
+	Start   *Start       `json:"start,omitempty"`
+	Contact *Contact     `json:"contact,omitempty"`
+	Point   *Point       `json:"point,omitempty"`
+	Round   *Round       `json:"round,omitempty"`
+	Skip    *Skip        `json:"skip,omitempty"`
+	Fault   *Fault       `json:"fault,omitempty"`
+	Timing  *Timing      `json:"timing,omitempty"`
+	Profile *Profile     `json:"profile,omitempty"`
+	Rank    *RankProfile `json:"rank,omitempty"`
+	End     *End         `json:"end,omitempty"`
 }
 
 // A Kind says which analysis a run wants.

@@ -1,12 +1,14 @@
 package results
 
 import (
+	"bufio"
 	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"pgregory.net/rapid"
 )
@@ -36,6 +38,18 @@ func TestAFileCutAnywhereStillOpens(t *testing.T) {
 				t.Fatalf("cut at %d: %v", cut, err)
 			}
 		}
+	}
+}
+
+func TestALongLineIsScannedAFewTimes(t *testing.T) {
+	reads := 0
+	lines := Lines(iotest.HalfReader(strings.NewReader(strings.Repeat("x", 1<<20))), maxLine)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		reads++
+		return bufio.ScanLines(data, atEOF)
+	})
+	if !lines.Scan() || len(lines.Bytes()) != 1<<20 || reads > 12 {
+		t.Errorf("%d bytes in %d scans", len(lines.Bytes()), reads)
 	}
 }
 

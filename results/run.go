@@ -94,7 +94,9 @@ func (r *Run) Add(record Record) error {
 		return nil
 	case record.Profile != nil:
 		r.Profile = record.Profile
-		return record.Profile.check()
+		return nil
+	case record.Rank != nil:
+		return r.Profile.add(record.Rank)
 	case record.Launch == len(r.Launches)+1:
 		r.Launches = append(r.Launches, &Launch{known: map[pointKey]*Point{}})
 	case record.Launch < 1 || record.Launch > len(r.Launches):

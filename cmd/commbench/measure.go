@@ -134,9 +134,10 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 			os.Exit(explain(unfinished(trouble)))
 		}
 		err := m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(results.GCPercent) })
-		if outcome <- err; !inside.Release() {
-			os.Exit(explain(err))
+		if outcome <- err; inside.Release() {
+			time.Sleep(m.timeout) // all has been reported, and a library may hang in MPI_Finalize
 		}
+		os.Exit(explain(err))
 	}()
 	if err := rank.Serve(config, placed.Rank, inside); err != nil && placed.Rank == 0 {
 		inside.Report(wire.Status{Error: err.Error()})

@@ -102,6 +102,8 @@ func TestCannotStart(t *testing.T) {
 	p.run(2, "mpiexec.mpich -n 2", binary, "pingpong", "-o", "/no/such/folder/run.jsonl").says("no such file")
 	p.run(3, "commbench pingpong --mpi", t.TempDir()).says("no shared MPI library")
 	p.run(3, "commbench pingpong --mpi mpich --sizes 8,16 -o /dev/full").says("no space left", "Free some space").leftNothing()
+	const hide = `for library in /usr/lib/*/libmpi*.so.*; do mount --bind /dev/null "$library"; done; exec env -i PATH=/usr/bin "$0" pingpong`
+	p.run(3, "unshare --mount sh -c", hide, binary).says("no MPI library was found", "apt install mpich")
 	deaf := p.write("mpiexec", "#!/bin/sh\ntrap '' TERM\nsleep 100\n")
 	p.run(3, "commbench pingpong --mpi mpich --timeout 500ms --launcher", deaf).says("had not started").leftNothing()
 }
@@ -168,6 +170,13 @@ func TestSharedMemoryBesideTheNetwork(t *testing.T) {
 	for _, family := range []string{"mpich", "openmpi"} {
 		p.run(3, "commbench pingpong --hosts node01,node02 --timeout 2s --mpi", family).says("node02 is unreachable").leftNothing()
 	}
+}
+
+func TestCopyingTheBinaryMayOutlastTheTimeout(t *testing.T) {
+	p, private := newLab(t, "2", "25mbit"), t.TempDir()
+	p.run(0, "cp", binary, private)
+	p.env = append(p.env, "VCLUSTER_UNSHARED="+private)
+	p.run(0, private+"/commbench barrier --hosts node01,node02 --timeout 4s --mpi openmpi --format csv").has("locality", "inter-node")
 }
 
 func TestSlurm(t *testing.T) {

@@ -72,7 +72,7 @@ func reportProfiles(r *results.Report, runs []*results.Run, options Options) {
 	var names []string
 	for i, name := range runNames(runs) {
 		run := runs[i]
-		if run.Profile == nil {
+		if run.Profile == nil || run.Profile.Seen == nil {
 			continue
 		}
 		u, prefix := usageOf(run.Profile), pick(len(runs) > 1, name+": ", "")
@@ -121,7 +121,7 @@ func runTable(runs []*results.Run, networks []Network) results.Table {
 		for i, label := range labels {
 			row[i] = run.Header.Labels[label]
 		}
-		if run.Profile == nil {
+		if run.Profile == nil || run.Profile.Seen == nil {
 			row = append(row, make(results.Row, len(ProfileColumns)-2)...)
 			rows = append(rows, append(append(row, "true", run.Name), make(results.Row, len(networks))...))
 			continue
@@ -129,7 +129,7 @@ func runTable(runs []*results.Run, networks []Network) results.Table {
 		u := usageOf(run.Profile)
 		row = append(row, u.Ranks, u.bytes(results.ClassP2P), u.bytes(results.ClassCollective), u.totalBytes(), u.bytes(results.ClassOneSided),
 			entry(u.classes, results.ClassP2P).count, entry(u.localities, results.IntraNode).bytes, entry(u.localities, results.InterNode).bytes,
-			u.seconds, figure(u.share(u.inMPI, u.total)), fmt.Sprint(u.Partial != ""), run.Name)
+			u.seconds, figure(u.share(u.inMPI, u.total)), fmt.Sprint(!run.Complete()), run.Name)
 		for _, network := range networks {
 			row = append(row, u.estimate(network).seconds)
 		}

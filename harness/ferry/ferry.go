@@ -14,6 +14,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,7 +27,11 @@ type Ferry struct {
 
 	listener net.Listener
 	content  []byte
+	sent     atomic.Int64
 }
+
+// Sent returns how many bytes of the file have gone out, to all takers.
+func (f *Ferry) Sent() int64 { return f.sent.Load() }
 
 // Open starts to offer a file. report, unless nil, takes the connections that come to report.
 func Open(file string, report func(net.Conn, *bufio.Reader)) (*Ferry, error) {
@@ -67,7 +72,10 @@ func (f *Ferry) serve(connection net.Conn, report func(net.Conn, *bufio.Reader))
 	switch {
 	case subtle.ConstantTimeCompare([]byte(token), []byte(f.Token)) != 1:
 	case verb == "get":
-		_, _ = connection.Write(f.content) // the other end checks what it got
+		for part := range slices.Chunk(f.content, 64<<10) {
+			n, _ := connection.Write(part) // the other end checks what it got
+			f.sent.Add(int64(n))
+		}
 	case verb == "report" && report != nil:
 		report(connection, reader)
 	}
@@ -99,7 +107,7 @@ func (f *Ferry) Script() string {
 		`folder=$(mktemp -d "$folder/commbench.XXXXXXXX" 2>/dev/null) || continue; trap 'rm -rf "$folder"' EXIT; `+
 		`file=$folder/commbench; : >"$file"; chmod 700 "$file"; [ -x "$file" ] && for address in %s; do `+
 		`timeout 3 bash -c ": <>/dev/tcp/$address/%[2]d" 2>/dev/null || continue; `+
-		`timeout 300 bash -c "exec 3<>/dev/tcp/$address/%[2]d; echo %s get >&3; cat <&3" >"$file" 2>/dev/null; `+
+		`timeout 3600 bash -c "exec 3<>/dev/tcp/$address/%[2]d; echo %s get >&3; cat <&3" >"$file" 2>/dev/null; `+
 		`[ "$(sha256sum <"$file")" = "%x  -" ] && exec {kept}<"$file" && fetched=/proc/$$/fd/$kept && break; done; `+
 		`rm -rf "$folder"; trap - EXIT; [ -n "$fetched" ] && break; done; `,
 		strings.Join(f.Addresses, " "), f.Port, f.Token, sha256.Sum256(f.content))

@@ -28,6 +28,8 @@ type job struct {
 	// step is the one under way, or nil during the start.
 	step  *plan.Step
 	began time.Time
+	// ferried is how much of the binary had gone out at the last look.
+	ferried int64
 
 	reply []results.Record
 	// refusal is the first error that a rank gave, or that reading them did.
@@ -93,6 +95,10 @@ func (j *job) await(ctx context.Context) (records []results.Record, alive bool) 
 				return j.reply, true
 			}
 		case <-ticker.C:
+			// Copying the binary to many hosts takes as long as it takes.
+			if ferry := j.supervisor.ferry; ferry != nil && ferry.Sent() != j.ferried {
+				j.ferried, j.began = ferry.Sent(), time.Now()
+			}
 			over = j.refusal != "" || j.exits != nil || j.contactIsOver() || j.hung()
 		case <-j.process.exited:
 			over, exited = true, true

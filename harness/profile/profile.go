@@ -136,6 +136,9 @@ func (j *Job) save(code *int) (*results.Run, error) {
 	header := j.Header
 	header.Format, header.Started, p.Timed = results.FormatVersion, j.began.UTC().Truncate(time.Second), j.Mode != CountsOnly
 	run, records := &results.Run{Header: header, Profile: p}, []results.Record{{Header: &header}, {Profile: p}}
+	for i := range p.Seen {
+		records = append(records, results.Record{Rank: &p.Seen[i]})
+	}
 	if code != nil {
 		p.ExitCode, run.End = *code, &results.End{Seconds: time.Since(j.began).Seconds(), Complete: p.Partial == ""}
 		records = append(records, results.Record{End: run.End})
