@@ -14,11 +14,6 @@ static void quiet_bcast(void *data, int size, cb_handle comm) {
   cb_Ibcast(data, size, cb_mpi.byte, 0, comm, &request);
   cb_wait_quietly(&request);
 }
-static void quiet_gather_sizes(int size, int *sizes, cb_handle comm) {
-  cb_handle request;
-  cb_Igather(&size, sizeof size, cb_mpi.byte, sizes, sizeof size, cb_mpi.byte, 0, comm, &request);
-  cb_wait_quietly(&request);
-}
 static void quiet_gather(void *data, int size, void *all, int *sizes, int *offsets, cb_handle comm) {
   cb_handle request;
   cb_Igatherv(data, size, cb_mpi.byte, all, sizes, offsets, cb_mpi.byte, 0, comm, &request);
@@ -31,7 +26,10 @@ static int test(void *request, int *done) { return cb_Test(request, done, CB_IGN
 */
 import "C"
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // A Comm is a communicator. Its methods carry a run's bookkeeping and are never timed.
 // Rank 0 is the root of every one. An error in MPI is fatal, unless ReturnErrors is in force.
@@ -113,10 +111,14 @@ func (c Comm) QuietBroadcast(data []byte) []byte {
 	return data
 }
 
-// QuietGather returns every rank's data on the root.
+// QuietGather returns every rank's data on the root. Libraries send a gatherv straight there, so it needs no link between other ranks.
 func (c Comm) QuietGather(data []byte) [][]byte {
 	sizes, offsets := make([]C.int, c.Size), make([]C.int, c.Size+1)
-	C.quiet_gather_sizes(C.int(len(data)), &sizes[0], c.c())
+	for rank := range sizes {
+		offsets[rank] = C.int(rank) * C.sizeof_int
+	}
+	length, widths := C.int(len(data)), slices.Repeat([]C.int{C.sizeof_int}, c.Size)
+	C.quiet_gather(unsafe.Pointer(&length), C.sizeof_int, Address(sizes), &widths[0], &offsets[0], c.c())
 	for rank, size := range sizes {
 		offsets[rank+1] = offsets[rank] + size
 	}

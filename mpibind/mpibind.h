@@ -42,8 +42,6 @@ typedef uintptr_t cb_handle;
     (in, n, h(type), out, out_n, h(out_type), h(comm))) \
   X(Ibarrier, (H comm, P request), (h(comm), p(request))) \
   X(Ibcast, (void *buf, int n, H type, int root, H comm, P request), (buf, n, h(type), root, h(comm), p(request))) \
-  X(Igather, (const void *in, int n, H type, void *out, int out_n, H out_type, int root, H comm, P request), \
-    (in, n, h(type), out, out_n, h(out_type), root, h(comm), p(request))) \
   X(Igatherv, (const void *in, int n, H type, void *out, const int *counts, const int *offsets, H out_type, int root, H comm, P request), \
     (in, n, h(type), out, counts, offsets, h(out_type), root, h(comm), p(request)))
 

@@ -127,6 +127,9 @@ type Contact struct {
 	Failures []ContactFailure `json:"failures"`
 }
 
+// FirstContactBytes is the size of the first message between two ranks.
+const FirstContactBytes = 8
+
 // A ContactFailure is a pair of ranks whose exchange of growing messages stopped.
 type ContactFailure struct {
 	A int `json:"a"`

@@ -41,6 +41,12 @@ func TestAcceptFindsFaults(t *testing.T) {
 	}
 }
 
+func TestAcceptUnderALauncherFindsACut(t *testing.T) {
+	p := newLab(t, "4", "100mbit")
+	p.lab("cut", "node03", "node04")
+	p.run(1, "mpiexec.openmpi -H node01,node02,node03,node04", binary, "accept", "--format", "json").fails("unreachable:?node03,node04")
+}
+
 func TestAcceptASlowUplink(t *testing.T) {
 	p := newLab(t, "6", "100mbit")
 	p.lab("leaves", "3", "200mbit")

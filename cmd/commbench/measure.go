@@ -115,7 +115,7 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 	if err != nil {
 		return locating(err)
 	}
-	config := wire.Config{Library: install.Library, Env: slices.Concat(install.Env, m.env), Ranks: placed.Ranks, Timeout: m.timeout, Contact: m.contact}
+	config := wire.Config{Library: install.Library, Env: slices.Concat(install.Env, m.env), Ranks: placed.Ranks, Timeout: m.timeout, Contact: m.contact, Unsupervised: true}
 	if err := rank.Prepare(config); err != nil {
 		return unfinished(err)
 	}
@@ -130,7 +130,7 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 		if placed.Rank != 0 {
 			outcome <- nil
 			trouble := <-inside.Troubles()
-			time.Sleep(m.timeout/2 + time.Second) // rank 0 has the rows, and goes first if it can
+			time.Sleep(m.timeout/2 + 2*time.Second) // rank 0 has the rows, and goes first if it can
 			os.Exit(explain(unfinished(trouble)))
 		}
 		err := m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(results.GCPercent) })

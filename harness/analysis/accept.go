@@ -92,7 +92,7 @@ func (a *acceptance) cover() string {
 	}
 	pairs := n * (n - 1) / 2
 	if missed != nil || n < 2 {
-		a.leave(checkBandwidth, pick(n < 2, "the network: an acceptance needs at least two hosts", "the network of "+notation.Compress(missed)), missed...)
+		a.leave(checkBandwidth, pick(n < 2, "the network: fewer than two hosts were heard from", "the network of "+notation.Compress(missed)), missed...)
 		for _, check := range []string{checkLatency, checkLoss, checkErrors, checkIntegrity, checkAgreement, checkContact} {
 			a.open[check] = a.open[checkBandwidth]
 		}

@@ -57,7 +57,11 @@ func (a *acceptance) cutFinding(cut blame.Cut) results.Finding {
 	if f.Message = fmt.Sprintf("%s cannot reach %s.", who, whom); cut.Passed > 0 {
 		f.Kind, f.Next = results.MTU, "Set the same MTU on the interfaces and on every switch port between them."
 		f.Message = fmt.Sprintf("%s is behind an MTU black hole from %s: the largest message that passes is %d bytes, and larger ones vanish.", who, whom, cut.Passed)
-		f.Evidence = append(f.Evidence, "that size is MPI's payload; the packet has about 100 bytes of headers more")
+		if cut.Passed <= results.FirstContactBytes {
+			f.Message = fmt.Sprintf("%s is behind an MTU black hole from %s: %d bytes pass, and a larger message vanishes. No size between was tried.", who, whom, cut.Passed)
+		} else {
+			f.Evidence = append(f.Evidence, "that size is MPI's payload; the packet has about 100 bytes of headers more")
+		}
 	}
 	f.Message += pick(len(a.Hosts) == 2, cannotTell, "")
 	return f

@@ -3,6 +3,8 @@ package plan
 import (
 	"math/bits"
 	"slices"
+
+	"commbench/results"
 )
 
 // Rounds is how many rounds of disjoint pairs it takes for all of n to meet.
@@ -73,7 +75,7 @@ const ContactBytes = 10000
 // blocks the connection for good, so the limit can be found only by climbing.
 func (c Contact) Ladder() []int {
 	if !c.Fine {
-		return []int{8, ContactBytes}
+		return []int{results.FirstContactBytes, ContactBytes}
 	}
 	var sizes []int
 	for size := 8; size <= ContactBytes; size += 8 {

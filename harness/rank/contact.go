@@ -28,8 +28,9 @@ type conversation struct {
 
 // makeContact connects this rank to its partners, with nonblocking calls and no collective, since one cut link
 // hangs those for everyone. It returns how long the first exchange took with each of the partners that it led.
-// A rank that gives up on a partner reports it and goes on answering the others until it is ended.
-func (r *rank) makeContact() map[int]int64 {
+// A rank that gives up on a partner reports it and goes on answering the others until it is ended;
+// an unsupervised one returns the failures too.
+func (r *rank) makeContact() (connectNs map[int]int64, failures []results.ContactFailure) {
 	r.watchdog.enter(wire.Contacting)
 	r.world.ReturnErrors(true)
 	me, ladder := r.world.Rank, r.config.Contact.Ladder()
@@ -44,7 +45,7 @@ func (r *rank) makeContact() map[int]int64 {
 			open = append(open, c)
 		}
 	}
-	connectNs := map[int]int64{}
+	connectNs = map[int]int64{}
 	heard, told := time.Now(), false
 	for len(open)+len(waiting) > 0 {
 		lively := 0
@@ -71,8 +72,9 @@ func (r *rank) makeContact() map[int]int64 {
 			r.watchdog.enter(wire.Contacting)
 			yield()
 		case silence > patience(r.config) && !told:
-			r.giveUp(open)
-			told = true
+			if failures, told = r.giveUp(open), true; r.config.Unsupervised {
+				return connectNs, failures
+			}
 		default:
 			time.Sleep(min(silence/16, time.Millisecond))
 		}
@@ -80,18 +82,20 @@ func (r *rank) makeContact() map[int]int64 {
 	r.world.ReturnErrors(false)
 	r.watchdog.enter(wire.Idle)
 	r.watchdog.tell(nil)
-	return connectNs
+	return connectNs, nil
 }
 
 // giveUp reports the unfinished conversations that this rank leads. Those that it follows may not have had their turn.
-func (r *rank) giveUp(open []*conversation) {
+func (r *rank) giveUp(open []*conversation) (failures []results.ContactFailure) {
 	for _, c := range open {
 		if c.leads {
 			r.watchdog.tell(&c.ContactFailure)
+			failures = append(failures, c.ContactFailure)
 		}
 	}
 	r.watchdog.enter(wire.Idle)
 	r.watchdog.tell(nil)
+	return failures
 }
 
 // advance takes the conversation's next step, if it can.

@@ -73,7 +73,7 @@ func Serve(config wire.Config, number int, link Link) error {
 			"Use the library's own mpiexec, or name the launcher's library with --mpi", config.Ranks, library.Path, r.world.Size)
 	}
 	r.watchdog.renumber(r.world.Rank)
-	records := r.introduce(library, r.makeContact())
+	records := r.introduce(library)
 	for err == nil {
 		var step *plan.Step
 		if r.world.Rank == 0 {
@@ -132,13 +132,22 @@ type introduction struct {
 	Allowed []int
 	// ConnectNs is keyed by partner.
 	ConnectNs map[int]int64
+	Failures  []results.ContactFailure
 }
 
-// introduce tells every rank where the others are, and returns the Start record on rank 0.
-func (r *rank) introduce(library results.Library, connectNs map[int]int64) []results.Record {
-	mine := introduction{host.This.Facts(), r.cores, connectNs}
+// introduce makes contact and tells every rank where the others are. On rank 0 it returns the Start record, or those of a failed contact.
+func (r *rank) introduce(library results.Library) []results.Record {
+	mine := introduction{Host: host.This.Facts(), Allowed: r.cores}
 	mine.Host.Library = library
+	mine.ConnectNs, mine.Failures = r.makeContact()
 	all := gather(r.world, mine)
+	contact := &results.Contact{Sparse: r.config.Contact.Sparse(r.world.Size)}
+	for _, in := range all {
+		contact.Hosts, contact.Failures = append(contact.Hosts, in.Host.Name), append(contact.Failures, in.Failures...)
+	}
+	if contact.Failures != nil {
+		return []results.Record{{Contact: contact}, {Fault: contact.Fault()}}
+	}
 	start := &results.Start{ConnectUs: map[results.Locality]float64{}}
 	hosts, machines, firsts := map[string]int{}, map[string]int{}, []int{}
 	for rank, in := range all {

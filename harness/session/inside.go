@@ -127,8 +127,16 @@ func (in *Inside) Release() bool {
 func (in *Inside) await(ctx context.Context) ([]results.Record, bool) {
 	select {
 	case records := <-in.replies:
-		return records, true
+		return records, len(records) == 0 || records[0].Contact == nil
 	case fault := <-in.troubles:
+		// The other ranks' word on a failed contact says more than this one's, if it can get through.
+		if fault.Kind == results.FaultContact {
+			select {
+			case records := <-in.replies:
+				return records, false
+			case <-time.After(time.Second):
+			}
+		}
 		return []results.Record{{Fault: fault}}, false
 	case <-ctx.Done():
 		return nil, false

@@ -28,6 +28,8 @@ type Config struct {
 	Contact plan.Contact
 	// Bind lets the ranks place themselves on cores.
 	Bind bool
+	// Unsupervised ranks try to tell rank 0 of a failed contact through MPI, since nobody reads their output.
+	Unsupervised bool
 }
 
 // QuietSignals are set in every rank, to keep transports from taking the signals that Go's runtime needs.
