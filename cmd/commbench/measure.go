@@ -127,16 +127,21 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 	})
 	outcome := make(chan error, 1)
 	go func() {
-		if placed.Rank != 0 {
-			outcome <- nil
-			trouble := <-inside.Troubles()
-			time.Sleep(m.timeout/2 + 2*time.Second) // rank 0 has the rows, and goes first if it can
-			os.Exit(explain(unfinished(trouble)))
+		var err error
+		if placed.Rank == 0 {
+			if err = m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(results.GCPercent) }); !inside.Release() {
+				os.Exit(explain(err))
+			}
+		} else {
+			select {
+			case <-inside.Ended():
+			case trouble := <-inside.Troubles():
+				time.Sleep(m.timeout/2 + 2*time.Second) // rank 0 has the rows, and goes first if it can
+				os.Exit(explain(unfinished(trouble)))
+			}
 		}
-		err := m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(results.GCPercent) })
-		if outcome <- err; inside.Release() {
-			time.Sleep(m.timeout) // all has been reported, and a library may hang in MPI_Finalize
-		}
+		outcome <- err
+		time.Sleep(m.timeout) // all has been reported, and a library may hang in MPI_Finalize
 		os.Exit(explain(err))
 	}()
 	if err := rank.Serve(config, placed.Rank, inside); err != nil && placed.Rank == 0 {

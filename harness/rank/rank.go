@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"slices"
+	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -24,7 +26,7 @@ type Link interface {
 	// Next returns the next step, or nil at the end. Only rank 0 calls it, and Reply.
 	Next() *plan.Step
 	Reply([]results.Record)
-	// Began is called on every rank as it enters a step.
+	// Began is called on every rank as it enters a step, and with nil as it ends.
 	Began(*plan.Step)
 	// Report may be called on any rank, from any goroutine.
 	Report(wire.Status)
@@ -80,16 +82,25 @@ func Serve(config wire.Config, number int, link Link) error {
 			link.Reply(records)
 			step = link.Next()
 		}
-		if step = broadcast(r.world, step); step == nil {
-			r.world.Barrier() // MPICH over UCX can hang if ranks finalize far apart
-			mpibind.Finalize()
+		step = broadcast(r.world, step)
+		if link.Began(step); step == nil {
+			r.finalize(library)
 			return nil
 		}
-		link.Began(step)
 		records, err = r.run(step)
 		r.collectGarbage()
 	}
 	return err
+}
+
+// finalize ends MPI. MPICH over UCX's TCP hangs if a rank answers another's farewell before it has sent its own,
+// so all ranks are first out of their last call.
+func (r *rank) finalize(library results.Library) {
+	if severalHosts := len(r.places.Unbound) > 1; severalHosts && strings.Contains(library.Device, "ucx") {
+		r.world.Barrier()
+		time.Sleep(30 * time.Millisecond)
+	}
+	mpibind.Finalize()
 }
 
 // collectGarbage runs the collector now and then, so that it never runs beside a timed loop.

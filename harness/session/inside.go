@@ -21,6 +21,7 @@ type Inside struct {
 	steps    chan *plan.Step
 	replies  chan []results.Record
 	troubles chan *results.Fault
+	ended    chan struct{}
 
 	// met is set once the ranks have been waited for, and sound once the job has ended well.
 	met, sound bool
@@ -32,7 +33,10 @@ type Inside struct {
 
 // NewInside makes the link of one rank.
 func NewInside(config wire.Config, describe func(*results.Start)) *Inside {
-	return &Inside{config: config, describe: describe, steps: make(chan *plan.Step, 1), replies: make(chan []results.Record, 1), troubles: make(chan *results.Fault, 1)}
+	return &Inside{
+		config: config, describe: describe,
+		steps: make(chan *plan.Step, 1), replies: make(chan []results.Record, 1), troubles: make(chan *results.Fault, 1), ended: make(chan struct{}),
+	}
 }
 
 // Next gives rank 0 its next step.
@@ -45,8 +49,13 @@ func (in *Inside) Reply(records []results.Record) { in.replies <- records }
 func (in *Inside) Began(step *plan.Step) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	in.step = step
+	if in.step = step; step == nil {
+		close(in.ended)
+	}
 }
+
+// Ended is closed once this rank has nothing left to do but MPI_Finalize.
+func (in *Inside) Ended() <-chan struct{} { return in.ended }
 
 // Troubles yields what this rank's own watchdog finds wrong.
 func (in *Inside) Troubles() <-chan *results.Fault { return in.troubles }
