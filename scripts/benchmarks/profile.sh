@@ -16,16 +16,31 @@ part_counter() {
   row "$(middle timed.list) ns" "$(middle counts.list) ns" "$(middle clock.list) ns"
 }
 
-part_application() {
-  local command=(mpiexec.openmpi -n 2 --bind-to core hpcc)
-  sed -E 's/^1000( +Ns)/2000\1/; s/^2( +Ps)/1\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
-  for _ in {1..15}; do
-    timed plain.list here "${command[@]}"
-    timed counted.list here "$commbench" profile -o hpcc.jsonl --force -- "${command[@]}" 2>>log
+# slowdown NAME CMD...: a row for an application on 2 ranks.
+slowdown() {
+  local command=(mpiexec.openmpi -n 2 --bind-to core "${@:2}")
+  rm -f ./*.list
+  for _ in {1..11}; do
+    timed plain.list here "${command[@]}" >>log 2>&1
+    timed counted.list here "$commbench" profile -o app.jsonl --force -- "${command[@]}" >>log 2>&1
   done
-  heading "hpcc alone" profiled ratio "spread alone" "MPI calls a second and rank"
-  row "$(middle plain.list) s" "$(middle counted.list) s" "$(ratio counted.list plain.list 4)" "$(spread plain.list)" \
-    "$("$commbench" report hpcc.jsonl --view functions --format csv | column calls | awk -v s="$(middle counted.list)" '{ n += $1 } END { printf "%d", n / s / 2 }')"
+  row "$1" "$("$commbench" report app.jsonl --view functions --format csv | column calls | awk -v s="$(middle counted.list)" '{ n += $1 } END { printf "%d", n / s / 2 }')" \
+    "$(middle plain.list) s" "$(spread plain.list)" "$(ratio counted.list plain.list 4)"
+}
+
+part_gromacs() {
+  apt_install gromacs
+  printf '%s\n' '#include "oplsaa.ff/forcefield.itp"' '#include "oplsaa.ff/spce.itp"' '[ system ]' water '[ molecules ]' >topol.top
+  printf '%s\n' nsteps=1200 dt=0.002 coulombtype=PME tcoupl=v-rescale tc-grps=system tau-t=0.1 ref-t=300 >grompp.mdp
+  { gmx solvate -cs spc216.gro -box 4 -o conf.gro -p topol.top && gmx grompp; } >>log 2>&1
+  heading application "MPI calls a second and rank" alone "its spread" "profiled over alone"
+  slowdown "GROMACS, a box of water" gmx_mpi -nobackup mdrun -ntomp 1 -notunepme -noconfout
+}
+
+part_hpcc() {
+  sed -E 's/^1000( +Ns)/2000\1/; s/^2( +Ps)/1\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
+  heading application "MPI calls a second and rank" alone "its spread" "profiled over alone"
+  slowdown hpcc hpcc
 }
 
 part_prediction() {
