@@ -66,12 +66,16 @@ func quote(noise []string) string {
 // findDeadHosts looks for a cause of a fault in hosts on which nothing starts.
 func (j *job) findDeadHosts(ctx context.Context, fault *results.Fault) *results.Fault {
 	hosts := j.launch.Layout.Hosts
-	var dead []string
-	for i, answer := range j.supervisor.rollCall(ctx, j.side, hosts) {
-		if answer == "" {
-			dead = append(dead, hosts[i])
+	silent := func(called []string) (names []string) {
+		for i, answer := range j.supervisor.rollCall(ctx, j.side, called) {
+			if answer == "" {
+				names = append(names, called[i])
+			}
 		}
+		return names
 	}
+	// A healthy host can be slow to answer while the launcher still clears up the lost job, so each is asked twice.
+	dead := silent(silent(hosts))
 	switch {
 	case dead == nil || ctx.Err() != nil:
 		return fault
