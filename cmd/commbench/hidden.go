@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"os"
-	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
@@ -41,13 +40,7 @@ func serve(word string) error {
 	if err != nil {
 		return err
 	}
-	number := 0
-	for _, name := range launch.RankVariables {
-		if value, err := strconv.Atoi(os.Getenv(name)); err == nil {
-			number = value
-			break
-		}
-	}
+	number := launch.GivenRank()
 	if err := rank.Serve(config, number, link); err != nil {
 		link.Report(wire.Status{Rank: number, Host: host.Name(), Error: err.Error()})
 		os.Exit(exitUnfinished)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"commbench/harness/analysis/blame"
 	"commbench/harness/notation"
 	"commbench/results"
 )
@@ -163,13 +164,13 @@ func (a *acceptance) linkErrors(n *node) {
 
 // againstLinkSpeed fails a cluster whose typical link falls far short of the speed that its ports report.
 func (a *acceptance) againstLinkSpeed(nodes []*node) {
-	const share, mbitPerStream = 0.7, 25000
+	const share = 0.7
 	if len(nodes) == 0 || a.limits.MinMBPerS+a.limits.TypicalMBPerS > 0 {
 		return
 	}
 	slices.SortFunc(nodes, func(x, y *node) int { return cmp.Compare(x.port.Mbit, y.port.Mbit) })
 	middle := nodes[(len(nodes)-1)/2]
-	if best := a.BestRate(); best > 0 && best < share*float64(min(middle.port.Mbit, int64(middle.streams)*mbitPerStream))/8 {
+	if best := a.BestRate(); best > 0 && best < share*float64(min(middle.port.Mbit, int64(middle.streams)*blame.MbitPerStream))/8 {
 		a.find(checkBandwidth, a.belowExpected(fmt.Sprintf("the best link carries %s MB/s, %s of the %d Mbit/s that the ports report",
 			number(best), percent(8*best/float64(middle.port.Mbit)), middle.port.Mbit)))
 	}

@@ -21,8 +21,26 @@ func Allocation() []string {
 	return hosts
 }
 
-// RankVariables are where launchers put a process's rank.
-var RankVariables = []string{"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}
+// rankVariables are where each kind of launcher puts a process's rank, and the number of ranks.
+var rankVariables = []struct {
+	rank, ranks string
+	kind        locate.LauncherKind
+}{
+	{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", locate.OpenRTE},
+	{"PMI_RANK", "PMI_SIZE", locate.Hydra},
+	{"PMIX_RANK", "SLURM_STEP_NUM_TASKS", locate.OpenRTE},
+	{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", locate.Srun},
+}
+
+// GivenRank returns the rank that a launcher gave this process, or 0.
+func GivenRank() int {
+	for _, from := range rankVariables {
+		if rank, err := strconv.Atoi(os.Getenv(from.rank)); err == nil {
+			return rank
+		}
+	}
+	return 0
+}
 
 // A Placement says that a launcher started this process as one of its ranks.
 type Placement struct {
@@ -38,15 +56,7 @@ var daemons = regexp.MustCompile(`^(hydra_.*proxy|orted|orterun|prted|prterun|pr
 // Placed returns nil if this process was started alone. A batch script has SLURM_PROCID and is no rank,
 // and a shell under srun inherits a rank's variables, so neither is taken for one.
 func Placed() *Placement {
-	for _, from := range []struct {
-		rank, ranks string
-		kind        locate.LauncherKind
-	}{
-		{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", locate.OpenRTE},
-		{"PMI_RANK", "PMI_SIZE", locate.Hydra},
-		{"PMIX_RANK", "SLURM_STEP_NUM_TASKS", locate.OpenRTE},
-		{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", locate.Srun},
-	} {
+	for _, from := range rankVariables {
 		rank, noRank := strconv.Atoi(os.Getenv(from.rank))
 		ranks, noRanks := strconv.Atoi(os.Getenv(from.ranks))
 		if noRank != nil || noRanks != nil {

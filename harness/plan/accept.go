@@ -85,14 +85,14 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 
 // streamsFor gives a fast link a rank for every 25 Gbit/s, since one core cannot fill it.
 func streamsFor(start *results.Start) int {
-	const mbitPerStream, most = 25000, 8
+	const most = 8
 	streams := most
 	for _, host := range start.Hosts {
 		fastest := 0
 		for _, port := range host.Ports {
 			fastest = max(fastest, int(port.Mbit))
 		}
-		streams = min(streams, host.Cores, 1+fastest/mbitPerStream)
+		streams = min(streams, host.Cores, 1+fastest/blame.MbitPerStream)
 	}
 	return max(1, streams)
 }

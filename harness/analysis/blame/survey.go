@@ -15,6 +15,9 @@ import (
 // MaxHosts is the most hosts in one matrix, whose memory grows with their square.
 const MaxHosts = 8192
 
+// MbitPerStream is what one rank can be expected to fill of a link.
+const MbitPerStream = 25000
+
 // An Edge leads from one host to another, as indexes in Survey.Hosts.
 type Edge struct{ Src, Dst int }
 
