@@ -73,3 +73,9 @@ func TestAcceptHostsThatDisagree(t *testing.T) {
 	p.lab("node02", "ip link set eth0 mtu 1400; ip link add name spare up type veth peer name end; ip link set end up")
 	p.run(1, "commbench accept --quick --hosts node[01-03] --format json").fails("mismatch:node02").says("1400 on node02", "port spare of node02")
 }
+
+func TestAcceptLimitsCongestionBySpec(t *testing.T) {
+	p := newLab(t, "8", "100mbit", "40k")
+	p.run(0, "commbench accept --quick --hosts node[01-08] --format json -o run.jsonl").fails().says(`"kind": "congestion"`)
+	p.run(1, "commbench report run.jsonl --format json --spec", p.write("spec.yaml", "max_load_stalls: 0%\n")).fails("congestion:")
+}
