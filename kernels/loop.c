@@ -40,7 +40,8 @@ static inline int64_t round_trip(const struct cb_batch *b, int i) {
   return in_flight ? in_flight : cb_now();
 }
 
-/* A window of messages to each target, ended by the target's answer: a finished send proves only that a buffer was copied. */
+/* A window of messages to each target, ended by the target's answer: a finished send proves only that a buffer was copied.
+ * Both ways at once need no answer, since each end times what it receives. */
 static void stream(const struct cb_batch *b) {
   int posted = 0;
   for (int s = 0; s < b->sources; s++)
@@ -50,6 +51,7 @@ static void stream(const struct cb_batch *b) {
     for (int w = 0; w < b->window; w++)
       cb_Isend(b->send, b->count, b->datatype, b->target[t], TAG_DATA, b->comm, cb_request(b->requests, posted++));
   cb_Waitall(posted, b->requests, CB_IGNORE);
+  if (b->sources && b->targets) return;
   for (posted = 0; posted < b->sources; posted++)
     cb_Isend(NULL, 0, cb_mpi.byte, b->source[posted], TAG_ANSWER, b->comm, cb_request(b->requests, posted));
   for (int t = 0; t < b->targets; t++) await(b, b->target[t], TAG_ANSWER);

@@ -154,7 +154,15 @@ type Round struct {
 	MaxUs    []float32 `json:"max_us"`
 	// Starved is the largest share of the step that a member spent waiting for a processor.
 	Starved []float32 `json:"starved"`
+	// Stalled has the teams with repetitions far beyond their median.
+	Stalled map[int]Stalled `json:"stalled,omitempty"`
 	Traffic
+}
+
+// Stalled is how many repetitions of a round's team stalled, and the worst few, the longest first.
+type Stalled struct {
+	Count int64  `json:"count"`
+	Worst []Slow `json:"worst"`
 }
 
 // StreamsOf returns how many ranks sent in team i.

@@ -190,6 +190,11 @@ func (l *Launch) soundRound(r *Round) bool {
 			return false
 		}
 	}
+	for team, stalled := range r.Stalled {
+		if !within(teams, team) || len(stalled.Worst) == 0 {
+			return false
+		}
+	}
 	ranks := len(l.Start.HostOf)
 	return teams > 0 && (r.Streams == nil || len(r.Streams) == teams) && within(ranks, r.Src...) && within(ranks, r.Dst...) &&
 		slices.Min(r.MinUs) > 0 && slices.Min(r.MedianUs) > 0 && l.soundTraffic(r.Traffic)

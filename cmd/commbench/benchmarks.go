@@ -81,6 +81,12 @@ func layoutOr(layout plan.Layout, err error) (plan.Layout, error) {
 	return layout, err
 }
 
+func bindSoak(command *cobra.Command, soak *plan.Soak, compared bool) {
+	if soak.Elapsed = elapsed; !compared {
+		flag(command.Flags(), &soak.Duration, atLeast(time.Millisecond), "duration", "time", "", "soak: repeat the sweep for this long, in bounded memory")
+	}
+}
+
 // curves are the kernels that sweep sizes.
 type curves struct {
 	plan.Curves
@@ -105,9 +111,7 @@ func (c *curves) command(compared bool) *cobra.Command {
 		flag(flags, &c.Sizes, notation.Sizes, "sizes", "list", sizes, "message sizes: a list (0,8,40K) or ranges that double (1K..4M), step (0..8K+512), multiply (1..4M*4) or have more points (1K..4M/4)")
 	}
 	flag(flags, &c.Reps, between[int64](1, mostReps), "reps", "n", "", "exactly this many timed repetitions (default: until the median is known well, or time is spent)")
-	if !compared {
-		flag(flags, &c.Duration, atLeast(time.Millisecond), "duration", "time", "", "soak: repeat the sweep for this long, in bounded memory")
-	}
+	bindSoak(command, &c.Soak, compared)
 	switch k.Call {
 	case catalog.RoundTrip:
 		flag(flags, &c.perturb, between[int64](0, 1024), "perturb", "bytes", "", "also measure this many bytes below and above each size")
@@ -149,7 +153,7 @@ func (c *curves) bindCollective(command *cobra.Command) {
 }
 
 func (c *curves) prepare(placement plan.Placement) (workload, error) {
-	c.Placement, c.Elapsed, c.variant.Kernel = placement, elapsed, c.kernel.Name
+	c.Placement, c.variant.Kernel = placement, c.kernel.Name
 	if c.bidirectional {
 		c.variant.Kernel = catalog.BiBandwidth
 	}
@@ -174,12 +178,13 @@ func (c *curves) prepare(placement plan.Placement) (workload, error) {
 
 type allPairs struct{ plan.AllPairs }
 
-func (a *allPairs) command(bool) *cobra.Command {
+func (a *allPairs) command(compared bool) *cobra.Command {
 	command := &cobra.Command{Use: "allpairs", Short: "latency and each direction's bandwidth for every pair", Example: kernelExamples["allpairs"], Args: noArguments}
 	flags := command.Flags()
 	flag(flags, &a.Sizes, notation.Sizes, "sizes", "list", "8,1M", "message sizes: up to 1K as a ping-pong, and larger ones streamed each way")
 	flag(flags, &a.Reps, between[int64](1, 1<<30), "reps", "n", "", "exactly this many timed repetitions for each pair")
 	flag(flags, &a.Partners, between(1, plan.MaxRanks), "partners", "k", "", "screen: give each host this many partners, in about as many rounds")
+	bindSoak(command, &a.Soak, compared)
 	flags.BoolVar(&a.Serial, "serial", false, "run one pair at a time")
 	flags.BoolVar(&a.EveryRank, "every-rank", false, "measure all pairs of ranks between two hosts, in place of a sample")
 	return command

@@ -86,4 +86,7 @@ func TestPacketLoss(t *testing.T) {
 	if !slices.Contains(r.kinds(), results.PacketLoss) || slices.Contains(r.kinds(), results.Congestion) {
 		t.Error(r)
 	}
+	p.lab("lose", "node02", "500")
+	p.run(0, "commbench allpairs --hosts node01,node02 --sizes 8 --duration 3s -o soak.jsonl").says("small messages were lost among node[01-02]", "UTC: node01 to node02 took")
+	p.run(0, "commbench report soak.jsonl --view stalls --format csv").says("at,src_rank,", "Z,0,1,node01,node02,8,")
 }

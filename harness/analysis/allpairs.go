@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"commbench/harness/notation"
 	"commbench/harness/stats"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -78,8 +77,12 @@ func (g *pairGroup) add(p pair) {
 	}
 }
 
-func reportAllPairs(r *results.Report, run *results.Run) {
-	r.Title, r.Data = "allpairs", pairData(run)
+func reportAllPairs(r *results.Report, run *results.Run, view View) {
+	r.Title, r.Data, r.Findings = "allpairs", pairData(run), pairFindings(run)
+	if view == ViewStalls {
+		showStalls(r, pairStallTable(run))
+		return
+	}
 	var groups []*pairGroup
 	for p := range pairsOf(run) {
 		i := slices.IndexFunc(groups, func(g *pairGroup) bool { return g.bytes == p.round.Bytes && g.locality == p.locality() })
@@ -115,13 +118,12 @@ func reportAllPairs(r *results.Report, run *results.Run) {
 	r.Sections = append(r.Sections,
 		results.Section{
 			Title: "Pairs by locality", Lead: pairCarriers(run),
-			Table: withoutEmpty([]string{"size", "locality", "pairs", "min us", "median us", "max us", "min MB/s", "median MB/s", "max MB/s"}, summary),
+			Table: withoutEmpty([]string{"size", "locality", "measurements", "min us", "median us", "max us", "min MB/s", "median MB/s", "max MB/s"}, summary),
 		},
 		results.Section{
 			Title: "The slowest pairs", Table: withoutEmpty([]string{"size", "locality", "from", "to", "median us", "MB/s", "times the median"}, slowest),
-			Notes: []string{"Each pair was measured once, beside others. 'commbench accept' retests a slow one before it blames anyone."},
+			Notes: []string{"Pairs were measured beside others. 'commbench accept' retests a slow one before it blames anyone."},
 		})
-	r.Findings = pairStalls(run)
 }
 
 // rankLabel is a rank's host, with the rank where the host has several.
@@ -180,42 +182,14 @@ func scaled(h *results.Heatmap) *results.Heatmap {
 
 // pairCarriers says what carried the bytes, from the streams that began each locality.
 func pairCarriers(run *results.Run) (lines []string) {
+	told := map[results.Locality]bool{}
 	for _, round := range run.Launches[0].Rounds {
-		if start := run.Launches[0].Start; round.Purpose == results.PurposeCalibrate {
+		start := run.Launches[0].Start
+		if locality := start.Locality(int(round.Src[0]), int(round.Dst[0])); round.Purpose == results.PurposeCalibrate && !told[locality] {
 			c := curve{sizes: []*size{{bytes: round.Bytes, calls: int64(round.Samples[0]), traffic: round.Traffic, points: []*results.Point{{Window: round.Window}}}}}
-			c.Locality = start.Locality(int(round.Src[0]), int(round.Dst[0]))
+			c.Locality, told[locality] = locality, true
 			lines = append(lines, fmt.Sprintf("The %s pairs talk %s.", c.Locality, c.carrier().text))
 		}
 	}
 	return lines
-}
-
-// pairStalls reports the pairs with a repetition that stalled, as loss where a small message was also resent.
-func pairStalls(run *results.Run) (findings []results.Finding) {
-	evidence, hosts := map[results.FindingKind][]string{}, map[results.FindingKind][]string{}
-	for p := range pairsOf(run) {
-		longest, small := float64(p.round.MaxUs[p.index]), p.round.Kernel == catalog.PingPong
-		if 1e3*longest <= stats.StallThreshold(1e3*float64(p.round.MedianUs[p.index])) || small && p.src > p.dst {
-			continue
-		}
-		resent := p.round.Hosts[p.start.HostOf[p.src]].Resent() + p.round.Hosts[p.start.HostOf[p.dst]].Resent()
-		kind := pick(resent > 0 && small && p.locality() == results.InterNode, results.PacketLoss, results.Stall)
-		if hosts[kind] = append(hosts[kind], p.start.Host(p.src), p.start.Host(p.dst)); len(evidence[kind]) < 3 {
-			evidence[kind] = append(evidence[kind], fmt.Sprintf("%s to %s at %s: one repetition took %s, and %s were resent",
-				rankLabel(p.start, p.src), rankLabel(p.start, p.dst), sizeText(p.round.Bytes), duration(longest), count(resent, "packet")))
-		}
-	}
-	if lossy := distinct(hosts[results.PacketLoss]); lossy != nil {
-		findings = append(findings, results.Finding{
-			Kind: results.PacketLoss, Severity: results.SeverityWarn, Suspects: lossy, Evidence: evidence[results.PacketLoss],
-			Message: "small messages were lost among " + notation.Compress(lossy) + ".", Next: "Run 'commbench accept': it finds the host or link that loses them.",
-		})
-	}
-	if stalled := len(hosts[results.Stall]) / 2; stalled > 0 {
-		findings = append(findings, results.Finding{
-			Kind: results.Stall, Severity: results.SeverityInfo, Evidence: evidence[results.Stall],
-			Message: count(stalled, "pair") + " had a repetition that stalled. The figures are medians, which one stall does not move.",
-		})
-	}
-	return findings
 }

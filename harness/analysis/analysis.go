@@ -28,7 +28,7 @@ const (
 var Views = map[results.Kind][]View{
 	results.KindProfile:  {ViewMatrix, ViewRanks, ViewFunctions, ViewSizes},
 	results.KindCurves:   {ViewStalls},
-	results.KindAllPairs: {ViewMatrix},
+	results.KindAllPairs: {ViewMatrix, ViewStalls},
 	results.KindAccept:   {ViewMatrix},
 }
 
@@ -57,7 +57,7 @@ func Report(options Options, runs ...*results.Run) (*results.Report, error) {
 	case results.KindCurves:
 		reportCurves(r, runs, options.View)
 	case results.KindAllPairs:
-		reportAllPairs(r, runs[0])
+		reportAllPairs(r, runs[0], options.View)
 	case results.KindAccept:
 		reportAcceptance(r, runs[0])
 	case results.KindCompare:

@@ -34,8 +34,7 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 	r.Title = strings.Join(distinct(kernels), ", ")
 	r.Data = curveData(all)
 	if measured := slices.DeleteFunc(slices.Clone(all), (*curve).imported); view == ViewStalls {
-		r.Data = stallTable(measured)
-		r.Sections, r.Conclusions = []results.Section{{Title: "The worst stalls of each size, as whole round trips, windows or calls", Table: r.Data}}, nil
+		showStalls(r, stallTable(measured))
 	} else if len(measured) > 0 {
 		r.Sections = append(r.Sections, results.Section{Charts: []results.Chart{overTime(measured)}})
 		r.Conclusions = append(r.Conclusions, howToRead(measured)...)

@@ -105,17 +105,30 @@ func (s stall) String() string {
 }
 
 func stallTable(curves []*curve) results.Table {
-	stalls := stallsOf(spots(curves, func(spot) bool { return true }))
-	slices.SortStableFunc(stalls, func(a, b stall) int { return a.At.Compare(b.At) })
 	var rows []results.Row
-	for _, s := range stalls {
+	for _, s := range stallsOf(spots(curves, func(spot) bool { return true })) {
 		collective := s.kernel.Collective()
 		rows = append(rows, results.Row{
-			s.At.Format(time.RFC3339Nano), s.Kernel, string(s.Locality), s.Ranks, s.bytes, float64(s.Ns) / 1e3, s.typicalNs / 1e3,
+			s.At.Format(stallTime), s.Kernel, string(s.Locality), s.Ranks, s.bytes, float64(s.Ns) / 1e3, s.typicalNs / 1e3,
 			only(collective, s.LastIn), only(collective, s.LastOut),
 		})
 	}
-	return results.NewTable(strings.Split("at,kernel,locality,ranks,bytes,us,typical_us,last_in_rank,last_out_rank", ","), rows)
+	return byTime("at,kernel,locality,ranks,bytes,us,typical_us,last_in_rank,last_out_rank", rows)
+}
+
+// stallTime has a fixed width, so that times sort as text.
+const stallTime = "2006-01-02T15:04:05.000000Z07:00"
+
+// byTime makes a table of rows that start with a stallTime.
+func byTime(columns string, rows []results.Row) results.Table {
+	slices.SortStableFunc(rows, func(a, b results.Row) int { return cmp.Compare(a[0].(string), b[0].(string)) })
+	return results.NewTable(strings.Split(columns, ","), rows)
+}
+
+// showStalls makes the stalls a report's data, and all that it shows.
+func showStalls(r *results.Report, stalls results.Table) {
+	r.Data, r.Conclusions = stalls, nil
+	r.Sections = []results.Section{{Title: "The worst stalls of each size, as whole round trips, windows or calls", Table: stalls}}
 }
 
 // A toll sums up some spots.

@@ -66,7 +66,7 @@ func libraries(ctx context.Context, supervisor *launch.Supervisor, chosen string
 
 func launchers() results.Table {
 	var rows []results.Row
-	for _, name := range append(locate.LauncherNames, "srun") {
+	for _, name := range locate.LauncherNames {
 		if path, err := exec.LookPath(name); err == nil {
 			rows = append(rows, results.Row{path, string(locate.KindOf(path))})
 		}

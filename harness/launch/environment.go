@@ -42,6 +42,15 @@ func GivenRank() int {
 	return 0
 }
 
+// givenRankInShell is a shell's word for GivenRank.
+func givenRankInShell() string {
+	word := "0"
+	for _, from := range slices.Backward(rankVariables) {
+		word = "${" + from.rank + ":-" + word + "}"
+	}
+	return word
+}
+
 // A Placement says that a launcher started this process as one of its ranks.
 type Placement struct {
 	Rank, Ranks int

@@ -105,7 +105,7 @@ func (s *Supervisor) rankProgram(side *Side, launch plan.Launch) ([]string, erro
 	}
 	usable := fmt.Sprintf(`[ -x "$binary" ] && [ $(wc -c <"$binary") = %d ]`, info.Size())
 	script := fmt.Sprintf(`cd "$0" 2>/dev/null; binary=$1; shift; %[1]s || { %s:; }; if %[1]s; then "$binary" "$@"; else (exit %[3]d); fi; status=$?; `+
-		`[ $status = 0 ] || echo "%s ${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PMIX_RANK:-0}}} $status $(uname -n)" >&2; exit $status`, usable, fetch, noBinary, exitMarker)
+		`[ $status = 0 ] || echo "%s %s $status $(uname -n)" >&2; exit $status`, usable, fetch, noBinary, exitMarker, givenRankInShell())
 	folder, _ := os.Getwd()
 	config := wire.Config{
 		Library: side.Install.Library, Env: slices.Concat(side.Install.Env, side.Env), Inherited: inherited(),

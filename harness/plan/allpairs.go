@@ -2,6 +2,7 @@ package plan
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -21,6 +22,7 @@ type AllPairs struct {
 	Partners int
 	// Serial runs one pair at a time. EveryRank pairs all ranks of two hosts, in place of a sample.
 	Serial, EveryRank bool
+	Soak
 }
 
 // Contact tries every pair first, if every pair is to be measured.
@@ -28,34 +30,56 @@ func (a AllPairs) Contact(layout Layout) Contact {
 	return Contact{All: a.Partners == 0 && layout.Hosts != nil && len(layout.Hosts) == layout.Ranks()}
 }
 
-// Steps measures the latest launch.
+// soakPasses is how often a soak goes over the pairs. Its steps grow with its length, so that its records do not.
+const soakPasses = 4
+
+// Steps measures the latest launch. A soak begins with an ordinary pass, so that the matrix is whole however soon it is stopped.
 func (a AllPairs) Steps(run *results.Run) iter.Seq[Step] {
 	return func(yield func(Step) bool) {
-		launch := run.Last()
+		launch, sizes, steps := run.Last(), slices.Clone(a.Sizes), 0
 		do := func(step Step) bool { return yield(step) && launch.Faults == nil }
-		sizes := slices.Clone(a.Sizes)
-		for _, rounds := range []iter.Seq[[][]int]{a.betweenHosts(launch.Start), a.withinHosts(launch.Start)} {
-			rate := 0.0
-			for teams := range rounds {
-				if rate == 0 {
-					if !do(calibration(teams)) {
-						return
-					}
-					rate = medianRate(launch.Rounds[len(launch.Rounds)-1])
+		left := a.begin()
+		more := a.pass(launch, &sizes, func(step Step) bool {
+			if step.Purpose == results.PurposeSurvey {
+				steps++
+			}
+			return do(step)
+		})
+		for more && steps > 0 && left() > 0 && len(sizes) > 0 {
+			more = a.pass(launch, &sizes, func(step Step) bool {
+				if step.Purpose == results.PurposeSurvey {
+					step.Sampling.Cap, step.Sampling.Budget = math.MaxInt32, min(left(), a.Duration/time.Duration(soakPasses*steps))
 				}
-				for i := 0; i < len(sizes); i++ {
-					for _, step := range a.measure(teams, sizes[i], rate) {
-						if step = budgeted(launch.Start, step); !do(step) {
-							return
-						} else if step.Skip != nil {
-							sizes, i = slices.Delete(sizes, i, i+1), i-1
-							break
-						}
+				return left() > 0 && do(step)
+			})
+		}
+	}
+}
+
+// pass measures each pair once, and reports whether to go on. It takes the sizes that do not fit off the list.
+func (a AllPairs) pass(launch *results.Launch, sizes *[]int64, do func(Step) bool) bool {
+	for _, rounds := range []iter.Seq[[][]int]{a.betweenHosts(launch.Start), a.withinHosts(launch.Start)} {
+		rate := 0.0
+		for teams := range rounds {
+			if rate == 0 {
+				if !do(calibration(teams)) {
+					return false
+				}
+				rate = medianRate(launch.Rounds[len(launch.Rounds)-1])
+			}
+			for i := 0; i < len(*sizes); i++ {
+				for _, step := range a.measure(teams, (*sizes)[i], rate) {
+					if step = budgeted(launch.Start, step); !do(step) {
+						return false
+					} else if step.Skip != nil {
+						*sizes, i = slices.Delete(*sizes, i, i+1), i-1
+						break
 					}
 				}
 			}
 		}
 	}
+	return true
 }
 
 func (a AllPairs) measure(teams [][]int, bytes int64, mbPerS float64) (steps []Step) {

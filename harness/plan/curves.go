@@ -66,9 +66,7 @@ type Curves struct {
 	// Reps, if set, is exact. Otherwise each point gets Budget, or the default.
 	Reps   int64
 	Budget time.Duration
-	// Duration repeats the sweep until Elapsed reaches it.
-	Duration time.Duration
-	Elapsed  func() time.Duration
+	Soak
 }
 
 const (
@@ -110,13 +108,10 @@ func (c Curves) Steps(run *results.Run) iter.Seq[Step] {
 	return func(yield func(Step) bool) {
 		launch := run.Last()
 		sweep := c.sweep(launch.Start)
-		var until time.Duration
-		if c.Duration > 0 {
-			until = c.Elapsed() + c.Duration
-		}
+		left := c.begin()
 		for pass, probed := 0, int64(0); len(sweep) > 0; pass++ {
 			for _, step := range sweep {
-				if pass > 0 && c.Elapsed() >= until {
+				if pass > 0 && left() <= 0 {
 					break
 				}
 				if !yield(step) || launch.Faults != nil {
@@ -131,7 +126,7 @@ func (c Curves) Steps(run *results.Run) iter.Seq[Step] {
 					}
 				}
 			}
-			if until == 0 || c.Elapsed() >= until {
+			if left() <= 0 {
 				return
 			}
 			sweep = slices.DeleteFunc(sweep, func(step Step) bool { return step.Skip != nil })

@@ -142,6 +142,21 @@ func (s Sampling) Next(taken int64, spent, each time.Duration, precise func() bo
 	return batch
 }
 
+// A Soak repeats a measurement for Duration, unless that is zero, by the clock Elapsed.
+type Soak struct {
+	Duration time.Duration
+	Elapsed  func() time.Duration
+}
+
+// begin returns a function that says how much of the soak is left.
+func (s Soak) begin() (left func() time.Duration) {
+	if s.Duration == 0 {
+		return func() time.Duration { return 0 }
+	}
+	until := s.Elapsed() + s.Duration
+	return func() time.Duration { return until - s.Elapsed() }
+}
+
 // Repeat makes the same launch that many times, or until one goes wrong.
 func Repeat(launch Launch, steps func(*results.Run) iter.Seq[Step], times int) Plan {
 	return func(run *results.Run) iter.Seq[Launch] {

@@ -23,7 +23,6 @@ const (
 )
 
 var (
-	shimmed  = []string{"mpiexec", "mpirun", "srun", "mpiexec.hydra", "mpiexec.mpich", "mpirun.mpich", "mpiexec.openmpi", "mpirun.openmpi"}
 	takesTwo = regexp.MustCompile(`^--?(genv|env|g?mca|omca|pmixmca|prtemca|gpmixmca)$`)
 	// Options that are in neither of these lists are told apart by what follows them.
 	takesOne = regexp.MustCompile(`^--?([ncfxwpoetNHJADCLM]|np|ppn|hosts?|hostfile|machinefile|machine|rankfile|wd|wdir|path|prefix|launcher|launcher-exec|bootstrap|` +
@@ -99,7 +98,7 @@ func (in injection) command(words []string) (wrapped, env []string, _ error) {
 		}
 	}
 	binary, err := os.Executable()
-	for _, name := range shimmed {
+	for _, name := range locate.LauncherNames {
 		if _, absent := exec.LookPath(name); absent == nil && err == nil && !locate.IsLauncher(words[0]) {
 			script := "#!/bin/sh\nexec " + shellquote.Join(binary, LaunchCommand, in.Counter, in.Fetch, in.Folder, name) + ` "$@"` + "\n"
 			err = os.WriteFile(filepath.Join(in.Folder, name), []byte(script), 0o700)

@@ -134,9 +134,7 @@ func (m *measurement) runBatch(o order) {
 	if m.collective {
 		m.addSplit(values[n:2*n], values[2*n:3*n], values[3*n:4*n], values[4*n])
 	}
-	if !m.step.Round {
-		m.addSlowest(values, entered)
-	}
+	m.addSlowest(values, entered)
 }
 
 func (m *measurement) addSplit(negatedFirstIn, lastIn, lastOut []int64, clockError int64) {

@@ -29,6 +29,18 @@ type outcome struct {
 type figures struct {
 	Samples                int32
 	MinUs, MedianUs, MaxUs float32
+	Stalled                results.Stalled `json:",omitzero"`
+}
+
+// figuresOf keeps little of a point, since a survey has one for every pair.
+func figuresOf(point *results.Point) *figures {
+	const keptStalls = 4
+	s := stats.Summarise(&point.Times)
+	f := &figures{Samples: int32(s.Count), MinUs: float32(s.Min / 1e3), MedianUs: float32(s.Median / 1e3), MaxUs: float32(s.Max / 1e3)}
+	if stalls := stats.Stalls(&point.Times, s.Median); stalls > 0 && point.Slowest != nil {
+		f.Stalled = results.Stalled{Count: stalls, Worst: point.Slowest[:min(int(stalls), keptStalls, len(point.Slowest))]}
+	}
+	return f
 }
 
 func yield() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }
@@ -112,8 +124,7 @@ func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
 	switch {
 	case r.team.comm.Rank != 0 || m.point.Times.Count == 0:
 	case step.Round:
-		s := stats.Summarise(&m.point.Times)
-		mine.Figures = &figures{int32(s.Count), float32(s.Min / 1e3), float32(s.Median / 1e3), float32(s.Max / 1e3)}
+		mine.Figures = figuresOf(&m.point)
 	default:
 		mine.Point = &m.point
 	}
@@ -122,7 +133,7 @@ func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
 
 // records puts the ranks' outcomes together. A team whose data arrived wrong has a Fault and no figures.
 func (r *rank) records(step *plan.Step, outcomes []outcome) (records []results.Record) {
-	round := &results.Round{Kernel: step.Kernel, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window}
+	round := &results.Round{Kernel: step.Kernel, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window, Stalled: map[int]results.Stalled{}}
 	for _, team := range step.Teams {
 		var traffic results.Traffic
 		var fault *results.Fault
@@ -145,6 +156,9 @@ func (r *rank) records(step *plan.Step, outcomes []outcome) (records []results.R
 		case fault != nil:
 			records = append(records, results.Record{Fault: fault})
 		case step.Round:
+			if f.Stalled.Count > 0 {
+				round.Stalled[len(round.Src)] = f.Stalled
+			}
 			round.Src, round.Dst = append(round.Src, int32(team[0])), append(round.Dst, int32(team[len(team)/2]))
 			round.Samples, round.Starved = append(round.Samples, f.Samples), append(round.Starved, starved)
 			round.MinUs, round.MedianUs, round.MaxUs = append(round.MinUs, f.MinUs), append(round.MedianUs, f.MedianUs), append(round.MaxUs, f.MaxUs)

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"commbench/mpibind/abi"
@@ -46,13 +46,13 @@ func (k LauncherKind) Starts(family abi.Family) bool {
 	return k == Srun || k == Other || (k == OpenRTE) == (family == abi.FamilyOpenMPI)
 }
 
-var launcherName = regexp.MustCompile(`^((mpiexec|mpirun)(\.\w+)?|orterun|prterun|srun)$`)
+// LauncherNames are what launchers are called, in the order in which a library's own is looked for.
+var LauncherNames = []string{"mpiexec.hydra", "mpiexec", "mpirun", "mpiexec.mpich", "mpiexec.openmpi", "mpirun.mpich", "mpirun.openmpi", "orterun", "prterun", "srun"}
 
-// IsLauncher tells a launcher by its name.
-func IsLauncher(program string) bool { return launcherName.MatchString(filepath.Base(program)) }
-
-// LauncherNames are what libraries call their launchers.
-var LauncherNames = []string{"mpiexec.hydra", "mpiexec", "mpirun", "mpiexec.mpich", "mpiexec.openmpi"}
+// IsLauncher tells a launcher by its name, with any suffix that a site gave it.
+func IsLauncher(program string) bool {
+	return slices.Contains(LauncherNames, strings.TrimSuffix(filepath.Base(program), filepath.Ext(program)))
+}
 
 // launcherFor looks for a library's own launcher in the bin folders above it, and then on PATH.
 func launcherFor(library string, family abi.Family, path string) string {
