@@ -31,6 +31,9 @@ func Ideal(name string, latencyUs, mbPerS float64) Network {
 // Measured is the network that a ping-pong saw.
 func Measured(run *results.Run) (Network, error) {
 	network := Network{Name: runNames([]*results.Run{run})[0]}
+	if kind := run.Header.Kind; kind != results.KindCurves {
+		return network, fmt.Errorf("%s is the result of %s, and --curve takes one network's ping-pong: make one with 'commbench pingpong -o FILE'", run.Name, kind)
+	}
 	for _, c := range curvesOf(run, "") {
 		var times timeCurve
 		for _, s := range c.sizes {
@@ -67,83 +70,6 @@ func (t timeCurve) at(bytes float64) float64 {
 		return bytes * t.perByte()
 	}
 	return t[i-1][1] + (t[i][1]-t[i-1][1])*(bytes-t[i-1][0])/(t[i][0]-t[i-1][0])
-}
-
-// An estimate is the busiest rank's time in communication, and the part of it that is latency.
-type estimate struct{ seconds, latency float64 }
-
-// takesTurns reports whether ranks mostly send and receive with separate blocking calls, so that the two do not overlap.
-func (u *usage) takesTurns() bool {
-	blocking := entry(u.functions, "MPI_Recv").count
-	return blocking > 0 && 2*min(blocking, entry(u.functions, "MPI_Send").count+entry(u.functions, "MPI_Ssend").count) > entry(u.classes, results.ClassP2P).count
-}
-
-// openMPIEagerTCP is how much of a message Open MPI sends over TCP unasked. The rest waits for an answer, which queues
-// behind the partner's own message, so that beyond this size the two directions of an exchange take turns.
-const openMPIEagerTCP = 64 << 10
-
-// overlap returns the size up to which a rank receives while it sends, and says so.
-func (u *usage) overlap(network Network) (bytes float64, assumption string) {
-	switch {
-	case u.takesTurns():
-		return 0, "a rank's blocking sends and receives take turns"
-	case network.tcp && strings.HasPrefix(u.Library.Version, "Open MPI"):
-		return openMPIEagerTCP, "a rank receives while it sends, but with Open MPI over TCP only a message's first 64 KiB"
-	}
-	return math.Inf(1), "a rank receives while it sends"
-}
-
-// estimate costs each rank's messages one after another, and holds each host to its link's bandwidth.
-func (u *usage) estimate(network Network) (worst estimate) {
-	hosts := len(u.hosts)
-	within, between := network.within, pick(network.between == nil, network.within, network.between)
-	// A run on one host asks what it would cost with its ranks on the network.
-	spread := hosts == 1 && network.between != nil
-	overlap, _ := u.overlap(network)
-	rounds, link, received := math.Ceil(math.Log2(float64(max(2, u.Ranks)))), map[string]float64{}, map[int]int64{}
-	for _, rank := range u.Seen {
-		for _, p := range rank.Partners {
-			received[p.Rank] += p.Bytes
-		}
-	}
-	for _, rank := range u.Seen {
-		var all, across tally
-		for _, p := range rank.Partners {
-			if all.add(p.Messages, p.Bytes, 0); spread || p.Locality != results.IntraNode {
-				across.add(p.Messages, p.Bytes, 0)
-			}
-		}
-		var own estimate
-		var sustained float64
-		for _, bucket := range rank.Sizes {
-			messages, size, steps := float64(bucket.Messages), float64(bucket.Bytes)/float64(max(1, bucket.Messages)), 1.0
-			// These are the shares of the messages and of the bytes that leave the host.
-			remote := pick(hosts > 1 || spread, [2]float64{1, 1}, [2]float64{})
-			switch bucket.Class {
-			case results.ClassP2P:
-				answered := min(1, float64(received[rank.Rank]+1)/float64(all.bytes+1))
-				messages *= 1 + answered*max(0, 1-overlap/max(1, size))
-				remote = [2]float64{float64(across.count) / float64(max(1, all.count)), float64(across.bytes) / float64(max(1, all.bytes))}
-			case results.ClassCollective:
-				steps = rounds
-			}
-			cost := func(curve timeCurve, ofMessages, ofBytes float64) {
-				if curve != nil {
-					latency := messages * ofMessages * steps * curve.at(0) / 1e6
-					own = estimate{own.seconds + latency + messages*ofBytes*max(0, curve.at(size)-curve.at(0))/1e6, own.latency + latency}
-				}
-			}
-			cost(between, remote[0], remote[1])
-			cost(within, 1-remote[0], 1-remote[1])
-			sustained += float64(bucket.Bytes) * remote[1] * between.perByte() / 1e6
-		}
-		key := pick(spread, fmt.Sprint(rank.Rank), rank.Host)
-		link[key] += sustained
-		if own.seconds = max(own.seconds, link[key]); own.seconds > worst.seconds {
-			worst = own
-		}
-	}
-	return worst
 }
 
 // advice says what binds the application on each network, and the most that it could gain there.
@@ -184,7 +110,7 @@ func (u *usage) advice(networks []Network, sections *[]results.Section, prefix s
 		Notes: []string{strings.Join([]string{
 			"Assumptions: the busiest rank's messages follow one another, each taking the ping-pong's time for its size, and none overlaps with computation;",
 			strings.Join(assumptions, "; ") + ";",
-			"a collective takes log2(ranks) latencies and its payload once; a host's ranks share one link, and the switch is not congested.",
+			"a collective spans all ranks, takes log2(ranks) latencies and moves as little as it can; a host's ranks share one link each way, and the switch is not congested.",
 			"Without a curve for them, messages within a host are free. A run on one host is costed with every rank on a host of its own.",
 		}, " ")},
 	}
