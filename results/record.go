@@ -97,6 +97,8 @@ type Timing struct {
 	Hosts   []string `json:"hosts,omitempty"`
 	// Settings holds the side's launcher, variables and program.
 	Settings string `json:"settings,omitempty"`
+	// Unlinked is set for a program, such as a script, that does not itself show a need for the library.
+	Unlinked bool `json:"unlinked,omitempty"`
 }
 
 // A Skip is a point that was planned and could not be run.
@@ -129,8 +131,10 @@ type Fault struct {
 	// Hosts and Ranks are those that the message is about.
 	Hosts []string `json:"hosts,omitempty"`
 	Ranks []int    `json:"ranks,omitempty"`
-	// Bytes is the size of a message that arrived wrong.
-	Bytes int64 `json:"bytes,omitempty"`
+	// Variant, Team and Bytes are the point at which a message arrived wrong.
+	Variant Variant `json:"variant,omitzero"`
+	Team    []int   `json:"team,omitempty"`
+	Bytes   int64   `json:"bytes,omitempty"`
 }
 
 func (f *Fault) Error() string { return f.Message }

@@ -157,7 +157,8 @@ func (l *Launch) check(record Record) error {
 			sound = sound && within(len(record.Contact.Hosts), failure.A, failure.B)
 		}
 	case record.Fault != nil:
-		sound = record.Fault.Ranks == nil || l.Start != nil && within(len(l.Start.HostOf), record.Fault.Ranks...)
+		ranks := slices.Concat(record.Fault.Ranks, record.Fault.Team)
+		sound = len(ranks) == 0 || l.Start != nil && within(len(l.Start.HostOf), ranks...)
 	case record.Timing != nil:
 		sound = record.Timing.Seconds > 0
 	case record.Point != nil:

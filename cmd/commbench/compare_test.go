@@ -34,6 +34,7 @@ func TestCompareApplications(t *testing.T) {
 	const line = "commbench compare --mpi mpich --mpi openmpi -n 2 --launches 2 --format csv"
 	p.run(2, line+" --", ring).says("--program openmpi=PATH")
 	p.run(0, line+" --program openmpi="+p.compile("mpicc.openmpi", data+"ring.c")+" --", ring).has("kernel,a,b,launches", "application,mpich,openmpi,2")
+	p.run(0, "commbench compare --mpi mpich --mpi mpich -n 2 --launches 1 -- sh -c", ring).says("was given", "nothing shows that it used")
 	p.run(3, "commbench compare --mpi mpich --mpi mpich -n 2 --", ring, "abort").says("the application failed")
 }
 

@@ -19,6 +19,8 @@ type node struct {
 	streams  int
 	// port carried the bytes. It has no name if none is known to have.
 	port results.Port
+	// used has the ports that carried a good share of them, as every rail of several does.
+	used []string
 }
 
 func (n *node) carried(port results.Port) int64 {
@@ -58,7 +60,10 @@ func (a *acceptance) nodes() (nodes []*node) {
 		}
 		// A VLAN or a bond counts the same bytes as the real port beneath it.
 		for _, port := range n.Ports {
-			if n.carried(port) >= max(leastCarried, most*2/5) && (n.port.Name == "" || port.Mbit > n.port.Mbit) {
+			if n.carried(port) < max(leastCarried, most*2/5) {
+				continue
+			}
+			if n.used = append(n.used, port.Name); !n.counters.CarriesIP(port.Name) && (n.port.Name == "" || port.Mbit > n.port.Mbit) {
 				n.port = port
 			}
 		}
@@ -153,11 +158,15 @@ func (a *acceptance) linkErrors(n *node) {
 				rises = append(rises, fmt.Sprintf("%s +%d", name, rise))
 			}
 		}
+		f := results.Finding{
+			Kind: results.LinkErrors, Severity: results.SeverityFail, Hosts: []string{n.Name},
+			Message: fmt.Sprintf("port %s of %s counted errors during the run: %s.", port.Name, n.Name, list(rises, same)), Next: "Reseat or replace its cable and transceiver, or try another switch port.",
+		}
+		if !slices.Contains(n.used, port.Name) {
+			f.Severity, f.Hosts, f.Suspects, f.Message = results.SeverityWarn, nil, f.Hosts, f.Message+" MPI did not use that port."
+		}
 		if rises != nil && (port.RDMA || n.carried(port) >= leastCarried) {
-			a.find(checkErrors, results.Finding{
-				Kind: results.LinkErrors, Severity: results.SeverityFail, Hosts: []string{n.Name},
-				Message: fmt.Sprintf("port %s of %s counted errors during the run: %s.", port.Name, n.Name, list(rises, same)), Next: "Reseat or replace its cable and transceiver, or try another switch port.",
-			})
+			a.find(checkErrors, f)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package analysis
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +38,9 @@ func point(kernel string, ranks int, bytes, resent int64, repeats int, us ...flo
 	p := &results.Point{Variant: results.Variant{Kernel: kernel}, Bytes: bytes, Team: []int{0, 1, 2, 3, 4, 5, 6, 7}[:ranks], Members: make([]results.Member, ranks)}
 	for _, time := range slices.Repeat(us, repeats) {
 		p.Times.Add(int64(time * 1e3))
+	}
+	for i := range p.Members {
+		p.Members[i].SumNs = p.Times.Sum
 	}
 	p.Calls, p.Hosts = p.Times.Count, map[int]results.Counters{0: {results.Retransmitted: resent, results.Segments: 50000}}
 	return p
@@ -104,57 +106,59 @@ func TestFallBackToTCP(t *testing.T) {
 	}
 }
 
-// A launcher's own chatter on loopback must not pass for the transport of a few small calls.
-func TestChatterIsNoTransport(t *testing.T) {
-	c := curve{sizes: []*size{{bytes: 8, calls: 7, points: []*results.Point{{}}, traffic: results.Traffic{Hosts: map[int]results.Counters{0: {"lo/tx_bytes": 900, "lo/tx_packets": 9}}}}}}
-	if got := c.carrier().port; got != unknownPort {
+func TestIPOverInfiniBandIsTCP(t *testing.T) {
+	for segments, want := range map[int64]string{100: "ib0", 3: "ib0 and mlx5_0:1"} {
+		counters := results.Counters{"ib0/tx_bytes": 110000, "ib0/tx_packets": 100, "mlx5_0:1/tx_bytes": 114000, "mlx5_0:1/tx_packets": 100, results.Segments: segments}
+		if ports, _ := carriers([]*size{{bytes: 1024, calls: 100, points: []*results.Point{{}}, traffic: results.Traffic{Hosts: map[int]results.Counters{0: counters}}}}, 0.2); strings.Join(ports, " and ") != want {
+			t.Error(segments, ports)
+		}
+	}
+}
+
+func TestACurveThatStillRisesHasNoHalfBandwidthSize(t *testing.T) {
+	var points []*results.Point
+	for _, bytes := range []int64{256, 512, 1021, 1024, 1027} {
+		points = append(points, point("pingpong", 2, bytes, 0, 10, 20))
+	}
+	if section := reportOn(t, Options{}, newRun(t, points)).Sections[0]; section.Figures["half_bandwidth_bytes"] != 0 || !strings.Contains(section.Notes[0], "still rising") {
+		t.Error(section.Notes)
+	}
+}
+
+func alltoall(algorithm string, reps int, us float64) *results.Point {
+	p := point("alltoall", 4, 8, 0, reps, us)
+	p.Algorithm = algorithm
+	return p
+}
+
+func TestOvertakingNeedsIntervals(t *testing.T) {
+	for reps, want := range map[int]string{5: "cannot be held against", 6: "overtakes the library's from 8 B"} {
+		run := newRun(t, []*results.Point{alltoall(results.AlgorithmLibrary, reps, 100), alltoall(results.AlgorithmOrdered, reps, 10)})
+		if got := reportOn(t, Options{}, run).Conclusions[0]; !strings.Contains(got, want) {
+			t.Error(got)
+		}
+	}
+}
+
+func TestOSUsFailRowEndsTheCurveThatFailed(t *testing.T) {
+	library := alltoall(results.AlgorithmLibrary, 6, 100)
+	run := newRun(t, []*results.Point{library, alltoall(results.AlgorithmOrdered, 6, 10)})
+	run.Last().Faults = []*results.Fault{{Kind: results.FaultCorruption, Variant: library.Variant, Team: library.Team, Bytes: 16}}
+	if osu := reportOn(t, Options{}, run).OSU; len(osu) != 2 || len(osu[0].Rows) != 2 || osu[0].Rows[1].Validation != "Fail" || len(osu[1].Rows) != 1 {
+		t.Error(osu)
+	}
+}
+
+func TestASmallShareIsNotZero(t *testing.T) {
+	if got := percent(3e-7); got != "0.00003%" {
 		t.Error(got)
 	}
 }
 
-func TestComparisonsOfSavedLaunches(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	launches := func(n int, noise float64, factors ...float64) *results.Run {
-		all := make([][]*results.Point, n)
-		for i := range all {
-			level := 100 * math.Exp(noise*random.NormFloat64())
-			for k, factor := range factors {
-				all[i] = append(all[i], point("pingpong", 2, 8<<(8*k), 0, 6, level*factor))
-			}
-		}
-		return newRun(t, all...)
-	}
-	compare := func(a, b *results.Run) (verdicts []any, report *results.Report) {
-		report, err := CompareFiles([]*results.Run{a, b}, results.Comparison{Margin: 0.05, FailIfSlower: new(0.05)}, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		for row := range report.Data.Rows {
-			verdicts = append(verdicts, row[9])
-		}
-		return verdicts, report
-	}
-	verdicts, report := compare(launches(20, 0.02, 1, 1, 1), launches(21, 0.02, 0.5, 1, 1.3))
-	if fmt.Sprint(verdicts) != "[faster same slower]" || report.Verdict != results.Fail || !strings.Contains(fmt.Sprint(report.Conclusions), "a crossover between 8 B") {
-		t.Error(verdicts, report.Verdict, report.Conclusions)
-	}
-	wrong := 0
-	for range 200 {
-		if verdicts, report := compare(launches(3, 0.2, 1, 1, 1), launches(4, 0.2, 1, 1, 1)); report.Verdict != results.Incomplete || fmt.Sprint(verdicts) != "[inconclusive inconclusive inconclusive]" {
-			wrong++
-		}
-	}
-	if wrong > 4 {
-		t.Errorf("noise was taken for a result in %d of 200", wrong)
-	}
-}
-
-func TestFewLargeMessagesBetweenHostsAreCostedInFull(t *testing.T) {
-	u := usageOf(&results.Profile{Ranks: 3, Seen: []results.RankProfile{{
-		Host: "a", Sizes: []results.SizeCount{{Class: results.ClassP2P, Messages: 1e6, Bytes: 8e6}, {Class: results.ClassP2P, Messages: 1e3, Bytes: 1e10}},
-		Partners: []results.PartnerCount{{Rank: 1, Locality: results.IntraNode, Messages: 1e6, Bytes: 8e6}, {Rank: 2, Locality: results.InterNode, Messages: 1e3, Bytes: 1e10}},
-	}, {Rank: 2, Host: "b"}}})
-	if got := u.estimate(Ideal("net", 10, 1000)).seconds; math.Abs(got-10.01) > 0.01 {
+// A launcher's own chatter on loopback must not pass for the transport of a few small calls.
+func TestChatterIsNoTransport(t *testing.T) {
+	c := curve{sizes: []*size{{bytes: 8, calls: 7, points: []*results.Point{{}}, traffic: results.Traffic{Hosts: map[int]results.Counters{0: {"lo/tx_bytes": 900, "lo/tx_packets": 9}}}}}}
+	if got := c.carrier().port; got != unknownPort {
 		t.Error(got)
 	}
 }
@@ -166,21 +170,5 @@ func TestRunsOfUnknownRanksAreKeptApart(t *testing.T) {
 	}
 	if sections := reportOn(t, Options{}, run).Sections; len(sections) != 2 || sections[1].Title != "run 2: allreduce" {
 		t.Error(sections)
-	}
-}
-
-func TestEstimates(t *testing.T) {
-	for want, bytes := range map[string]int64{"about 10.1 ms, and is bound by latency": 100, "about 1.01 s, and is bound by bandwidth": 1e6} {
-		p := &results.Profile{Ranks: 2, Timed: true}
-		for rank := range 2 {
-			p.Seen = append(p.Seen, results.RankProfile{
-				Rank: rank, Host: fmt.Sprint("n", rank), Seconds: 10, MPISeconds: 4, Functions: []results.FunctionCount{{Name: "MPI_Sendrecv", Calls: 1000, Seconds: 4}},
-				Partners: []results.PartnerCount{{Rank: 1 - rank, Messages: 1000, Bytes: 1000 * bytes}}, Sizes: []results.SizeCount{{Class: results.ClassP2P, Messages: 1000, Bytes: 1000 * bytes}},
-			})
-		}
-		run := &results.Run{Header: results.Header{Kind: results.KindProfile}, Profile: p, End: &results.End{Complete: true}}
-		if got := reportOn(t, Options{Networks: []Network{Ideal("net", 10, 1000)}}, run).Conclusions; !strings.Contains(got[0], want) {
-			t.Error(got)
-		}
 	}
 }

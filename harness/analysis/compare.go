@@ -14,21 +14,63 @@ func reportInterleaved(r *results.Report, run *results.Run) {
 	rules := *run.Header.Comparison
 	sides := contrast.Interleaved(run)
 	rows := contrast.Compare(sides, rules, true)
+	for _, side := range rules.Sides {
+		own := slices.DeleteFunc(slices.Clone(run.Launches), func(launch *results.Launch) bool { return launch.Side() != side })
+		r.Findings = append(r.Findings, sideFindings(side, &results.Run{Launches: own})...)
+	}
+	r.Complete, r.Untested = r.Complete && rows != nil, uncompared(sides, run)
 	reportContrast(r, rows, rules)
 	if rows != nil {
 		r.Headline = append(r.Headline, fmt.Sprintf("%s a side, interleaved in random order.", count(len(sides[0].Launches), "launch")))
 	}
-	libraries, settings := map[string]results.Library{}, map[string]string{}
+	reportLibraries(r, run)
+}
+
+// sideFindings says what spoilt one side's measurements. A few stalls do not: they move no median.
+func sideFindings(side string, run *results.Run) (findings []results.Finding) {
+	curves := slices.DeleteFunc(curvesOf(run, ""), (*curve).imported)
+	stalling := spots(curves, func(s spot) bool { return 10*s.stalls > s.Count })
+	for _, f := range curveFindings(curves, run) {
+		if f.Message = side + ": " + f.Message; f.Severity != results.SeverityInfo || stalling != nil {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// uncompared lists what was asked for and is in no row.
+func uncompared(sides []contrast.Side, runs ...*results.Run) (what []string) {
+	if missing := unmatched(sides); missing > 0 {
+		what = append(what, fmt.Sprintf("%s of %s that another side lacks", count(missing, "point"), sides[0].Label))
+	}
+	if slices.ContainsFunc(runs, func(run *results.Run) bool {
+		return slices.ContainsFunc(run.Launches, func(launch *results.Launch) bool { return launch.Skips != nil })
+	}) {
+		what = append(what, "the points that were skipped")
+	}
+	return what
+}
+
+// reportLibraries says what each side ran on, and which sides are the same.
+func reportLibraries(r *results.Report, run *results.Run) {
+	rules := run.Header.Comparison
+	libraries, settings, unlinked := map[string]results.Library{}, map[string]string{}, map[string]bool{}
 	for _, launch := range run.Launches {
 		if s := launch.Start; s != nil {
 			libraries[s.Side], settings[s.Side] = s.Hosts[0].Library, s.Launcher+assignments(s.Settings)
 		} else if t := launch.Timing; t != nil {
-			libraries[t.Side], settings[t.Side] = t.Library, t.Settings
+			libraries[t.Side], settings[t.Side], unlinked[t.Side] = t.Library, t.Settings, t.Unlinked
 		}
 	}
 	for i, b := range rules.Sides {
 		if libraries[b].Path != "" {
-			r.Headline = append(r.Headline, b+" loaded "+libraries[b].String())
+			r.Headline = append(r.Headline, b+pick(unlinked[b], " was given ", " loaded ")+libraries[b].String())
+		}
+		if unlinked[b] {
+			r.Findings = append(r.Findings, results.Finding{
+				Kind: results.Mismatch, Severity: results.SeverityWarn, Message: b + ": the program is linked to no shared MPI library, so nothing shows that it used the preloaded one.",
+				Next: "A script's programs use it if they are linked dynamically, for its ABI. 'commbench profile' shows which library a command calls.",
+			})
 		}
 		for _, a := range rules.Sides[:i] {
 			if libraries[a].Path == "" || libraries[a] != libraries[b] {

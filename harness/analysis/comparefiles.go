@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+
+	"github.com/kballard/go-shellquote"
 
 	"commbench/harness/analysis/contrast"
 	"commbench/results"
@@ -34,9 +37,11 @@ func CompareFiles(runs []*results.Run, rules results.Comparison, locality result
 			f.Message = rules.Sides[i] + ": " + f.Message
 			r.Findings = append(r.Findings, f)
 		}
+		r.Findings = append(r.Findings, sideFindings(rules.Sides[i], run)...)
 		r.Headline = append(r.Headline, fmt.Sprintf("%s has %s%s.", rules.Sides[i], count(len(sides[i].Launches), "launch"), pick(run.Header.Source == "", "", " of "+run.Header.Source)))
 	}
 	if statistic != contrast.Median {
+		r.Findings = append(r.Findings, placementsUnknown(sides))
 		if err := levelWithImported(sides); err != nil {
 			return nil, err
 		}
@@ -48,9 +53,7 @@ func CompareFiles(runs []*results.Run, rules results.Comparison, locality result
 			return nil, fmt.Errorf("%s (%s) and %s (%s) have no kernel, placement and size in common", sides[0].Label, contents(sides[0]), side.Label, contents(side))
 		}
 	}
-	if missing := unmatched(sides); missing > 0 {
-		r.Untested = append(r.Untested, count(missing, "point")+" of the first file that a later one lacks")
-	}
+	r.Untested = uncompared(sides, runs...)
 	reportContrast(r, rows, rules)
 	r.Findings = append(r.Findings, differences(runs)...)
 	r.Conclusions = append(r.Conclusions, "These runs were not interleaved, so whatever else changed between them is in the ratios too. Any kernel saves several launches with --launches.")
@@ -82,6 +85,18 @@ func sharedStatistic(runs []*results.Run) (contrast.Statistic, error) {
 		shared, from = own, run.Name
 	}
 	return shared, nil
+}
+
+// placementsUnknown shows what each side says of its ranks, since another benchmark's output says too little to check that they are alike.
+func placementsUnknown(sides []contrast.Side) results.Finding {
+	f := results.Finding{
+		Kind: results.Mismatch, Severity: results.SeverityWarn, Next: "Make sure that all of them ran on as many ranks, placed alike.",
+		Message: "another benchmark's output does not say where its ranks ran, nor always how many there were.",
+	}
+	for _, side := range sides {
+		f.Evidence = append(f.Evidence, side.Label+" has "+contents(side))
+	}
+	return f
 }
 
 // levelWithImported drops from every key what another benchmark's output does not say.
@@ -136,12 +151,18 @@ func unmatched(sides []contrast.Side) int {
 	return len(missing)
 }
 
+// saving matches the flags that say only how a result was kept and shown.
+var saving = regexp.MustCompile(` (--force|(-o|--output|--format|--plot|--label|--launches)[ =]('[^']*'|\S)+)`)
+
 // differences lists what else differed between our own runs.
 func differences(runs []*results.Run) []results.Finding {
 	var evidence []string
-	names, first := runNames(runs), setUp(runs[0])
+	facts := func(run *results.Run) []results.Fact {
+		return append(setUp(run), results.Fact{Name: "Command", Value: saving.ReplaceAllString(shellquote.Join(run.Header.Command...), "")})
+	}
+	names, first := runNames(runs), facts(runs[0])
 	for i, run := range runs {
-		for k, fact := range setUp(run) {
+		for k, fact := range facts(run) {
 			if run.Header.Source+runs[0].Header.Source == "" && fact != first[k] {
 				evidence = append(evidence, fmt.Sprintf("%s: %s in %s; %s in %s", fact.Name, cmp.Or(first[k].Value, "none"), names[0], cmp.Or(fact.Value, "none"), names[i]))
 			}

@@ -150,9 +150,8 @@ func (c *curve) summarise(s *size, all []*curve) {
 	}
 	s.typicalNs = c.typical(s, all)
 	s.stalls = stats.Stalls(&times, s.typicalNs)
-	window := float64(max(1, s.points[0].Window))
 	for _, ns := range []*float64{&s.Min, &s.Median, &s.Mean, &s.P99, &s.Max, &s.Low, &s.High} {
-		*ns /= 1e3 * c.kernel.Legs() * window
+		*ns = c.kernel.MessageUs(*ns, s.points[0].Window)
 	}
 	if s.mbPerS = float64(s.bytes) * float64(c.kernel.Moves(c.Ranks)) / s.Median; s.mbPerS == 0 {
 		s.mbPerS = pick(c.kernel.Name == catalog.Barrier, math.NaN(), 0)

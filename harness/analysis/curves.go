@@ -22,13 +22,12 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 		for _, c := range curves {
 			c.file, kernels = strings.TrimSpace(pick(len(runs) > 1, names[i], "")+" "+c.file), append(kernels, c.Kernel)
 			r.Sections = append(r.Sections, c.section())
-			r.OSU = append(r.OSU, c.osu())
 		}
 		measured := slices.DeleteFunc(slices.Clone(curves), (*curve).imported)
 		r.Sections = append(r.Sections, besideNetwork(measured)...)
 		r.Conclusions = slices.Concat(r.Conclusions, overtakings(measured), waiting(measured))
-		r.Findings = slices.Concat(r.Findings, transportFindings(measured), sharedCores(measured), stallFindings(measured, curvesOf(run, results.PurposeIdleProbe)))
-		r.OSU = markCorruption(r.OSU, run)
+		r.Findings = append(r.Findings, curveFindings(measured, run)...)
+		r.OSU = append(r.OSU, osuCurves(curves, run)...)
 		all = append(all, curves...)
 	}
 	r.Title = strings.Join(distinct(kernels), ", ")
@@ -39,6 +38,11 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 		r.Sections = append(r.Sections, results.Section{Charts: []results.Chart{overTime(measured)}})
 		r.Conclusions = append(r.Conclusions, howToRead(measured)...)
 	}
+}
+
+// curveFindings says what spoilt a run's own curves.
+func curveFindings(curves []*curve, run *results.Run) []results.Finding {
+	return slices.Concat(transportFindings(curves), sharedCores(curves), stallFindings(curves, curvesOf(run, results.PurposeIdleProbe)))
 }
 
 func curveData(curves []*curve) results.Table {
@@ -195,7 +199,9 @@ func overtakings(curves []*curve) (sentences []string) {
 		}
 		clearly := func(ours, theirs *size) bool { return ours.High < theirs.Low }
 		sentence := from(clearly)
-		if withStalls := from(func(ours, theirs *size) bool {
+		if unsure := func(s *size) bool { return math.IsNaN(s.Low) }; slices.ContainsFunc(slices.Concat(ordered.sizes, curves[i].sizes), unsure) {
+			sentence = fmt.Sprintf("cannot be held against the library's with fewer than %d repetitions, or with 2 to %d launches", stats.MinForInterval, stats.MinForInterval-1)
+		} else if withStalls := from(func(ours, theirs *size) bool {
 			return clearly(ours, theirs) || theirs.traffic.Resent() > 0 && theirs.stalls > ours.stalls && ours.Mean < theirs.Mean
 		}); withStalls != sentence {
 			sentence += "; counting the library's stalls, by the mean, it " + withStalls

@@ -32,10 +32,7 @@ func (c *curve) osu() results.OSUCurve {
 		if math.IsNaN(us) {
 			continue
 		}
-		row := results.OSURow{Bytes: pick(c.Kernel == catalog.Barrier, nil, &s.bytes), Figures: []float64{us}}
-		if c.Kernel == catalog.ReduceScatter {
-			row.Bytes = new(s.bytes * int64(c.Ranks)) // OSU's size is the whole vector's
-		}
+		row := results.OSURow{Bytes: c.osuSize(s.bytes), Figures: []float64{us}}
 		if stream {
 			row.Figures = []float64{float64(s.bytes) / us, 1e6 / us}[:len(out.Columns)]
 		}
@@ -47,18 +44,27 @@ func (c *curve) osu() results.OSUCurve {
 	return out
 }
 
-// markCorruption ends the last curve with the size at which data arrived wrong. It has no figure.
-func markCorruption(curves []results.OSUCurve, run *results.Run) []results.OSUCurve {
-	i := slices.IndexFunc(run.Last().Faults, func(f *results.Fault) bool { return f.Kind == results.FaultCorruption })
-	if i < 0 {
-		return curves
+// osuCurves gives a run's curves. A size at which data arrived wrong ends its curve, with no figure.
+func osuCurves(curves []*curve, run *results.Run) (out []results.OSUCurve) {
+	for _, c := range curves {
+		out = append(out, c.osu())
 	}
-	if curves == nil {
-		curves = []results.OSUCurve{{Title: "Latency", Datatype: "MPI_CHAR", Columns: []string{"Avg Latency(us)"}}}
+	for _, f := range run.Last().Faults {
+		failed := &curve{kernel: catalog.Find(f.Variant.Kernel)}
+		if f.Kind != results.FaultCorruption || failed.kernel == nil || len(f.Team) == 0 {
+			continue
+		}
+		failed.Curve = contrast.CurveOf(run.Last().Start, &results.Point{Variant: f.Variant, Team: f.Team})
+		i := slices.IndexFunc(curves, func(c *curve) bool { return c.Curve == failed.Curve })
+		if i < 0 {
+			i, out = len(out), append(out, failed.osu())
+		}
+		out[i].Rows = append(out[i].Rows, results.OSURow{Bytes: failed.osuSize(f.Bytes), Figures: slices.Repeat([]float64{math.NaN()}, len(out[i].Columns)), Validation: "Fail"})
 	}
-	last := &curves[len(curves)-1]
-	last.Rows = append(last.Rows, results.OSURow{
-		Bytes: &run.Last().Faults[i].Bytes, Figures: slices.Repeat([]float64{math.NaN()}, len(last.Columns)), Validation: "Fail",
-	})
-	return curves
+	return out
+}
+
+// osuSize is the whole vector's for a reduce-scatter, and none for a barrier.
+func (c *curve) osuSize(bytes int64) *int64 {
+	return pick(c.Kernel == catalog.Barrier, nil, new(bytes*int64(pick(c.Kernel == catalog.ReduceScatter, c.Ranks, 1))))
 }

@@ -16,8 +16,8 @@ const sharedMemory, unknownPort = "shared memory", "unknown"
 // A carrier is what the counters show to have carried a curve's bytes.
 type carrier struct{ port, text string }
 
-// overTCP reports whether an interface carried the bytes. An RDMA port has a colon in its name.
-func (c carrier) overTCP() bool { return c.port != unknownPort && !strings.Contains(c.port, ":") }
+// overTCP reports whether an interface carried the bytes.
+func (c carrier) overTCP() bool { return c.port != unknownPort && !results.IsRDMA(c.port) }
 
 // carriers lists the ports that sent at least that share of what these sizes must have. Every call moves at least one block,
 // in at least one packet. ample says that this is more than a launcher's or another program's chatter could be.
@@ -32,7 +32,7 @@ func carriers(sizes []*size, share float64) (ports []string, ample bool) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(total)) {
 		port, name := results.SplitCounter(key)
-		if name == results.TxBytes && float64(total[key]) >= share*payload && float64(total[port+"/"+results.TxPackets]) >= share*calls {
+		if name == results.TxBytes && float64(total[key]) >= share*payload && float64(total[port+"/"+results.TxPackets]) >= share*calls && !total.CarriesIP(port) {
 			ports = append(ports, port)
 		}
 	}

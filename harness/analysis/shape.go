@@ -26,9 +26,10 @@ func (c *curve) shape() (notes []string, figures map[string]float64) {
 		figures["peak_mb_per_s"] = peak.mbPerS
 		text := fmt.Sprintf("Peak bandwidth %s MB/s at %s", number(peak.mbPerS), sizeText(peak.bytes))
 		half := slices.IndexFunc(c.sizes, func(s *size) bool { return s.mbPerS >= peak.mbPerS/2 })
+		below := c.sizes[max(0, slices.IndexFunc(c.sizes, func(s *size) bool { return 2*s.bytes > last.bytes })-1)]
 		switch {
-		case peak == last && peak.mbPerS > 1.25*c.sizes[len(c.sizes)-2].mbPerS:
-			text += ", and still rising"
+		case 2*peak.bytes > last.bytes && (peak.mbPerS > 1.25*below.mbPerS || 2*below.bytes > last.bytes):
+			text += pick(peak.mbPerS > 1.25*below.mbPerS, ", and still rising", "")
 		case last.mbPerS < 0.9*peak.mbPerS:
 			text += fmt.Sprintf(" (%s MB/s at %s)", number(last.mbPerS), sizeText(last.bytes))
 			fallthrough

@@ -44,7 +44,7 @@ func count[T int | int64](n T, noun string) string {
 
 // percent has two significant digits for a small share, and no decimals for a large one.
 func percent(share float64) string {
-	if share >= 0.0995 || share < 1e-6 {
+	if share >= 0.0995 || share <= 0 {
 		return fmt.Sprintf("%.0f%%", 100*share)
 	}
 	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", 100*share), 64)

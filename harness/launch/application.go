@@ -52,6 +52,7 @@ func (s *Side) CheckProgram(ctx context.Context) (err error) {
 		}
 	}
 	linked, _ := exec.CommandContext(ctx, "ldd", path).Output() // a script has no libraries
+	s.unlinked = !linkedMPI.Match(linked)
 	for _, match := range linkedMPI.FindAllStringSubmatch(string(linked), -1) {
 		if built, _, err := abi.Identify(match[2]); err == nil && built != s.Install.ABI {
 			return fmt.Errorf("%s was built for the %s ABI, and side %s has the %s ABI: build it for that side too, and add --program %[3]s=PATH",
@@ -82,7 +83,7 @@ func (s *Supervisor) timeApplication(ctx context.Context, side *Side, layout pla
 			"the application failed on side %s (%s), so its time means nothing%s", side.Label, state, quote(printed))}}}
 	}
 	return []results.Record{{Timing: &results.Timing{
-		Side: side.Label, Seconds: p.ended.Sub(began).Seconds(), Library: side.library, Ranks: layout.Ranks(), Hosts: layout.Hosts,
+		Side: side.Label, Seconds: p.ended.Sub(began).Seconds(), Library: side.library, Unlinked: side.unlinked, Ranks: layout.Ranks(), Hosts: layout.Hosts,
 		Settings: strings.Join(Redact(slices.Concat(side.Env, []string{side.Launcher()}, side.Program)), " "),
 	}}}
 }

@@ -128,7 +128,7 @@ func Settings(passed []string, library string) map[string]string {
 }
 
 var (
-	secretValue = regexp.MustCompile(`(?s)((?:` + secret.String() + `)[\w.-]*=).*`)
+	secretValue = regexp.MustCompile(`(?s)((?:` + secret.String() + `)[\w.-]*[=\s]).*`)
 	urlPassword = regexp.MustCompile(`(://[^/\s:]*):[^/\s]*@`)
 )
 

@@ -31,8 +31,9 @@ type Side struct {
 
 	launcher string
 	kind     locate.LauncherKind
-	// library is what Program will run on.
-	library results.Library
+	// library is what Program will run on, though one that is unlinked cannot be shown to.
+	library  results.Library
+	unlinked bool
 }
 
 // Choose settles the library and the launcher from what the user gave for each, which may be nothing.

@@ -27,7 +27,7 @@ func TestSizes(t *testing.T) {
 }
 
 func TestRates(t *testing.T) {
-	for text, want := range map[string]float64{"100MB/s": 100, "10Gbit/s": 1250, "10 Gbps": 1250, "1GiB/s": 1073.741824, "100mbit": 12.5, "100": 0, "100mb/s": 0, "0MB/s": 0} {
+	for text, want := range map[string]float64{"100MB/s": 100, "10Gbit/s": 1250, "10 Gbps": 1250, "1GiB/s": 1073.741824, "100mbit": 12.5, "8Gib/s": 1073.741824, "8gib/s": 0, "100": 0, "100mb/s": 0, "0MB/s": 0} {
 		if got, err := Rate(text); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}

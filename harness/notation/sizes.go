@@ -136,10 +136,10 @@ func Rate(text string) (float64, error) {
 	if strings.HasPrefix(unit, "i") {
 		base = 1024
 	}
-	switch {
-	case strings.Contains(unit, "bit"), parts[3] == "b" && parts[2] < "a":
+	switch small := strings.TrimLeft(parts[3], "iI") == "b"; {
+	case strings.Contains(unit, "bit"), small && parts[2] < "a":
 		value /= 8
-	case parts[3] == "b":
+	case small:
 		return 0, fmt.Errorf("%q could be bits or bytes: write %[2]sB/s or %[2]sbit/s", text, parts[1]+strings.ToUpper(parts[2]))
 	}
 	return value * math.Pow(base, float64(1+strings.Index("kmgt", strings.ToLower(parts[2])))) / 1e6, nil

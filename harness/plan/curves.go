@@ -190,14 +190,30 @@ func (c Curves) teams(start *results.Start) (teams [][]int, skips []*results.Ski
 				skip(max(2, ranks), "there are too few hosts or ranks for that many at --ppn %d", ppn)
 			case c.Variants[0].Root >= len(team):
 				skip(len(team), "there is no rank %d to be the root", c.Variants[0].Root)
-			case !c.kernel().Collective() && len(team)%2 == 1:
-				teams = append(teams, team[:len(team)-1])
-			case !slices.ContainsFunc(teams, func(known []int) bool { return slices.Equal(known, team) }):
-				teams = append(teams, team)
+			default:
+				if !c.kernel().Collective() {
+					team = paired(start, team)
+				}
+				if !slices.ContainsFunc(teams, func(known []int) bool { return slices.Equal(known, team) }) {
+					teams = append(teams, team)
+				}
 			}
 		}
 	}
 	return teams, skips
+}
+
+// paired makes senders and then receivers of ranks in the order of their hosts. Where they span hosts, it leaves out
+// the pairs within one, whose bytes would be credited to the network.
+func paired(start *results.Start, ranks []int) []int {
+	var senders, receivers []int
+	locality := start.Locality(ranks...)
+	for i, receiver := range ranks[ceilDiv(len(ranks), 2):] {
+		if start.Locality(ranks[i], receiver) == locality {
+			senders, receivers = append(senders, ranks[i]), append(receivers, receiver)
+		}
+	}
+	return append(senders, receivers...)
 }
 
 func orZero(list []int) []int {

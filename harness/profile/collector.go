@@ -29,7 +29,9 @@ type snapshot struct {
 	State            state
 	Ranks            int
 	Library, Version string
-	Threads          []results.RankProfile
+	// Launch is the same for all ranks of a job, and may be empty.
+	Launch  string
+	Threads []results.RankProfile
 }
 
 // A member is one rank's connection.
@@ -44,6 +46,7 @@ type member struct {
 
 // A world is one MPI job. A script may run several.
 type world struct {
+	launch  string
 	ranks   int
 	members map[int]*member
 	// verdict says whether its ranks may use barriers, once that is decided.
@@ -119,9 +122,9 @@ func (c *collector) enrol(m *member) {
 		c.foreign = m.Library
 		return
 	}
-	i := slices.IndexFunc(c.worlds, func(w *world) bool { return w.ranks == m.Ranks && w.members[m.Rank] == nil })
+	i := slices.IndexFunc(c.worlds, func(w *world) bool { return w.launch == m.Launch && w.ranks == m.Ranks && w.members[m.Rank] == nil })
 	if i < 0 {
-		i, c.worlds = len(c.worlds), append(c.worlds, &world{ranks: m.Ranks, members: map[int]*member{}})
+		i, c.worlds = len(c.worlds), append(c.worlds, &world{launch: m.Launch, ranks: m.Ranks, members: map[int]*member{}})
 	}
 	w := c.worlds[i]
 	switch w.members[m.Rank], m.world = m, w; {

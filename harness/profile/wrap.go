@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,6 +21,8 @@ const (
 	LaunchCommand = "__launch"
 	// settingsVariable is what the counter reads.
 	settingsVariable = "COMMBENCH_COUNTER"
+	// launchVariable tells apart the ranks of jobs that a script runs side by side.
+	launchVariable = "COMMBENCH_LAUNCH"
 )
 
 var (
@@ -28,7 +31,7 @@ var (
 	takesOne = regexp.MustCompile(`^--?([ncfxwpoetNHJADCLM]|np|ppn|hosts?|hostfile|machinefile|machine|rankfile|wd|wdir|path|prefix|launcher|launcher-exec|bootstrap|` +
 		`bootstrap-exec|iface|map-by|bind-to|rank-by|g?envlist|preload-files|account|chdir|clusters|comment|constraint|epilog|error|exclude|export|input|job-name|` +
 		`licenses|mpi|network|nodelist|output|partition|prolog|qos|reservation|task-epilog|task-prolog|wckey)$`)
-	takesNone = regexp.MustCompile(`^--?([lvuKOQk]|label|verbose|unbuffered|quiet|exclusive|exact|overlap|overcommit|no-kill|kill-on-bad-exit|pty|` +
+	takesNone = regexp.MustCompile(`^--?([lvuKOQk]|[A-Za-z]\d.*|label|verbose|unbuffered|quiet|exclusive|exact|overlap|overcommit|no-kill|kill-on-bad-exit|pty|` +
 		`oversubscribe|allow-run-as-root|tag-output|report-bindings|prepend-rank|g?envall|g?envnone)$`)
 	// With these the program is named elsewhere, or is itself what the launcher copies.
 	needsTheProgram = regexp.MustCompile(`^--?(configfile|app|multi-prog|bcast(=.*)?|preload-binary)$`)
@@ -39,14 +42,14 @@ var (
 func wrapper(counter, settings, fetch string) []string {
 	const run = `[ -r "$counter" ] && export LD_PRELOAD="$counter${LD_PRELOAD:+ $LD_PRELOAD}"; ` +
 		`case $1 in */*) ;; *) command -v "$1" >/dev/null || { program=./$1; shift; set -- "$program" "$@"; } ;; esac; exec "$@"`
-	script := fmt.Sprintf(`counter=%s; export %s=%s; [ -r "$counter" ] || ! command -v bash >/dev/null || exec bash -c %s commbench "$@"; %s`,
-		shellquote.Join(counter), settingsVariable, shellquote.Join(settings), shellquote.Join(fetch+"counter=$fetched; "+run), run)
+	script := fmt.Sprintf(`counter=%s; export %s=%s %s=%s; [ -r "$counter" ] || ! command -v bash >/dev/null || exec bash -c %s commbench "$@"; %s`,
+		shellquote.Join(counter), settingsVariable, shellquote.Join(settings), launchVariable, rand.Text(), shellquote.Join(fetch+"counter=$fetched; "+run), run)
 	return []string{"/bin/sh", "-c", script, "commbench"}
 }
 
 // wrap puts the wrapper before each program in a launcher's command. It returns nil if it cannot tell where those are.
 func wrap(command, wrapper []string) []string {
-	wrapped, found := command[:1:1], false
+	wrapped, found, guessed := command[:1:1], false, false
 	for i := 1; i < len(command); i++ {
 		word, values := command[i], 0
 		switch {
@@ -62,8 +65,11 @@ func wrap(command, wrapper []string) []string {
 		case strings.HasPrefix(word, "-"):
 			// An option that is not known takes the next word, unless that is an option or a program.
 			if i+2 < len(command) && !strings.Contains(word, "=") && word != "--" && !strings.HasPrefix(command[i+1], "-") && !isProgram(command[i+1]) {
-				values = 1
+				values, guessed = 1, true
 			}
+		case guessed && !isProgram(word):
+			// The program may have been taken for an option's value, and this be its argument.
+			return nil
 		default:
 			wrapped, found = append(wrapped, wrapper...), true
 		}

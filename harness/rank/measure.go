@@ -172,7 +172,7 @@ func (m *measurement) addSlowest(values, entered []int64) {
 
 func (m *measurement) corruption(wrong *kernels.Mismatch) *results.Fault {
 	receiver := m.team.ranks[m.team.comm.Rank]
-	fault, from := &results.Fault{Kind: results.FaultCorruption, Ranks: m.team.ranks, Bytes: m.step.Bytes}, "the reduction"
+	fault, from := &results.Fault{Kind: results.FaultCorruption, Ranks: m.team.ranks, Variant: m.step.Variant, Team: m.team.ranks, Bytes: m.step.Bytes}, "the reduction"
 	if wrong.From != catalog.Everyone {
 		sender := m.team.ranks[wrong.From]
 		fault.Ranks, from = []int{sender, receiver}, fmt.Sprintf("rank %d", sender)

@@ -23,6 +23,8 @@ import (
 // A fabric generates the records that a cluster of leaf switches would, with noise and planted faults.
 type fabric struct {
 	hosts, perLeaf int
+	// spares is 1 for hosts with a second port, which carries nothing.
+	spares int
 	// sends, receives, links and uplinks scale the rate; loss is a share of round trips.
 	sends, receives, uplinks, loss map[int]float64
 	links                          map[[2]int]float64
@@ -66,7 +68,7 @@ func (f *fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []re
 		}
 		port, _ := f.describe(number)
 		f.here, start.HostOf = append(f.here, number), append(start.HostOf, i)
-		start.Hosts = append(start.Hosts, results.Host{Name: host, Machine: host, Cores: 1, Memory: 1 << 36, Ports: []results.Port{port}})
+		start.Hosts = append(start.Hosts, results.Host{Name: host, Machine: host, Cores: 1, Memory: 1 << 36, Ports: []results.Port{port, {Name: "mlx5_1:1", RDMA: true}}[:1+f.spares]})
 	}
 	return f, []results.Record{{Start: start}}
 }
@@ -228,6 +230,13 @@ func TestPortsAreJudged(t *testing.T) {
 			}
 		}}
 		expect(t, f.accept(t, 1, plan.Accept{}), want)
+	}
+	spare := &fabric{hosts: 6, perLeaf: 6, spares: 1, port: func(host int, _ *results.Port, c results.Counters) {
+		c["mlx5_1:1/"+results.SymbolErrors] = int64(host / 5)
+	}}
+	report := spare.accept(t, 1, plan.Accept{})
+	if expect(t, report, "pass"); len(report.Findings) != 1 || !slices.Equal(report.Findings[0].Suspects, []string{"n0005"}) {
+		t.Error(report.Findings)
 	}
 	faster := &fabric{hosts: 6, perLeaf: 6, port: func(host int, p *results.Port, _ results.Counters) { p.Mbit += int64(host/5) * 100000 }}
 	expect(t, faster.accept(t, 1, plan.Accept{}), "fail mismatch:?n[0000-0004]")

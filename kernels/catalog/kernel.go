@@ -72,12 +72,12 @@ func (k *Kernel) Rooted() bool {
 	return k.Call == LikeBcast || k.Call == LikeReduce || k.Call == LikeGather
 }
 
-// Legs is what a repetition's time is divided by: a ping-pong reports half the round trip.
-func (k *Kernel) Legs() float64 {
+// MessageUs turns a repetition's nanoseconds into the time that is reported: half of a round trip, one message of a window, or a whole call.
+func (k *Kernel) MessageUs(ns float64, window int) float64 {
 	if k.Call == RoundTrip {
-		return 2
+		return ns / 2e3
 	}
-	return 1
+	return ns / 1e3 / float64(max(1, window))
 }
 
 // coldPool bounds the memory that a cold ping-pong's buffers rotate through, each way.

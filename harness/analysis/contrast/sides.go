@@ -50,10 +50,11 @@ func (s Statistic) Of(p *results.Point) float64 {
 			ns += float64(member.SumNs) / float64(p.Times.Count) / float64(len(p.Members))
 		}
 	}
-	if kernel.Call == catalog.Stream {
-		ns /= float64(max(1, p.Window) * kernel.Moves(len(p.Team)))
+	// Other benchmarks give a stream as one rate, over all its pairs and directions.
+	if kernel.Call == catalog.Stream && s != Median {
+		ns /= float64(kernel.Moves(len(p.Team)))
 	}
-	return ns / 1e3 / kernel.Legs()
+	return kernel.MessageUs(ns, p.Window)
 }
 
 // CurveOf says which curve a point lies on.

@@ -30,7 +30,7 @@ static struct {
   pid_t process;
   pthread_t thread;
   uint64_t began_ns, began_ticks, ended_ns;
-  char *address, version[8192];
+  char *address, launch[256], version[8192];
   struct port { char name[80]; uint64_t sent; } ports[MOST_PORTS];
   int port_count;
 } self = {.line = -1};
@@ -104,6 +104,7 @@ static int send_counts(const char *state) {
           self.rank, self.ranks, ended_ns ? ended_ns - self.began_ns : ns);
   print_counts(out, ns_per_tick);
   print_text(out, ",\"host\":", host);
+  print_text(out, ",\"launch\":", self.launch);
   print_text(out, ",\"library\":", mpi.path);
   print_text(out, ",\"version\":", self.version);
   fputs(",\"interfaces\":{", out);
@@ -189,6 +190,9 @@ void report_begin(void) {
     CALL(Comm_size, CONSTANT(MPI_COMM_WORLD), &self.ranks);
     if (self.rank == 0) CALL(Get_library_version, self.version, &length);
   }
+  /* Where no wrapper could name the launch, the launcher may. */
+  const char *launch = getenv("COMMBENCH_LAUNCH");
+  if (launch || (launch = getenv("PMIX_NAMESPACE"))) snprintf(self.launch, sizeof self.launch, "%s", launch);
   self.version[400] = '\0';
   self.port_count = read_ports(self.ports);
   self.began_ns = monotonic_ns();
