@@ -27,10 +27,14 @@ type attempt struct {
 	depth int
 	// crashed is set if these hosts have failed together once, for no cause that was found.
 	crashed bool
+	// retesting is set if they have been measured, and are back only to settle a doubt.
+	retesting bool
 }
 
 const (
 	maxDepth = 8
+	// maxReturns bounds the launches that only retest.
+	maxReturns = 3
 	// contactPatience outlasts two lost attempts to connect, which TCP repeats after 1 s and 3 s.
 	contactPatience = 3500 * time.Millisecond
 	// escorts is how many healthy hosts join those that cannot be in the main launch.
@@ -49,7 +53,7 @@ func (a Accept) Contact(hosts int) Contact {
 // Plan implements Plan.
 func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 	return func(yield func(Launch) bool) {
-		ppn := max(1, a.PPN)
+		ppn, returns := max(1, a.PPN), 0
 		for queue := []attempt{{hosts: a.Hosts}}; len(queue) > 0 && a.within(0.9); {
 			next := queue[0]
 			queue = queue[1:]
@@ -59,13 +63,13 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 			wider := false
 			steps := func(yield func(Step) bool) {
 				if wider = a.Hosts != nil && a.PPN == 0 && streamsFor(run.Last().Start) > ppn; !wider {
-					a.steps(run, yield)
+					a.steps(run, next.retesting, yield)
 				}
 			}
 			if !yield(Launch{Layout: Even(next.hosts, ppn), Contact: a.Contact(len(next.hosts) * ppn), Steps: steps}) || a.Hosts == nil {
 				return
 			}
-			again := attempt{next.hosts, next.depth + 1, next.crashed}
+			again := attempt{next.hosts, next.depth + 1, next.crashed, next.retesting}
 			switch last := run.Last(); {
 			case wider:
 				ppn, queue = streamsFor(last.Start), slices.Insert(queue, 0, again)
@@ -78,6 +82,9 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 				queue = slices.Concat(separate(blame.Read(run), again), queue)
 			default:
 				queue = slices.Concat(afterFault(run, again), queue)
+			}
+			if len(queue) == 0 && returns < maxReturns && a.within(0.8) {
+				queue, returns = leftInDoubt(run), returns+1
 			}
 		}
 	}
@@ -118,9 +125,37 @@ func afterFault(run *results.Run, again attempt) []attempt {
 	case faults[0].Kind == results.FaultDeadHosts:
 		return []attempt{again}
 	case !again.crashed:
-		return []attempt{{again.hosts, again.depth, true}}
+		again.crashed = true
+		return []attempt{again}
 	case half >= 2:
-		return []attempt{{again.hosts[:half], again.depth + 1, true}, {again.hosts[half:], again.depth + 1, true}}
+		return []attempt{{hosts: again.hosts[:half], depth: again.depth + 1, crashed: true}, {hosts: again.hosts[half:], depth: again.depth + 1, crashed: true}}
+	}
+	return nil
+}
+
+// leftInDoubt returns to an earlier launch's hosts if they have a suspect link that the latest launch lacked.
+// That happens when later measurements raise the standard that links are held to.
+func leftInDoubt(run *results.Run) []attempt {
+	earlier := slices.DeleteFunc(slices.Clone(run.Launches[:len(run.Launches)-1]), func(l *results.Launch) bool { return l.Rounds == nil || l.Faults != nil })
+	if len(earlier) == 0 {
+		return nil
+	}
+	survey := blame.Read(run)
+	d := survey.Diagnose(run.Header.Acceptance.Limits)
+	suspects := d.Loss.Retest
+	for _, speed := range []blame.Speed{d.Rate, d.Pace} {
+		if !speed.Crowded() {
+			suspects = append(suspects, speed.Retest...)
+		}
+	}
+	for _, launch := range earlier {
+		there := make([]bool, len(survey.Hosts))
+		for _, name := range launch.Hosts() {
+			there[survey.Index(name)] = true
+		}
+		if slices.ContainsFunc(suspects, func(e blame.Edge) bool { return there[e.Src] && there[e.Dst] && !survey.Testable(e) }) {
+			return []attempt{{hosts: launch.Hosts(), depth: maxDepth, retesting: true}}
+		}
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ type acceptance struct {
 	window int
 }
 
-func (a Accept) steps(run *results.Run, yield func(Step) bool) {
+func (a Accept) steps(run *results.Run, retesting bool, yield func(Step) bool) {
 	c := &acceptance{Accept: a, run: run, survey: blame.Read(run), yield: yield, ranks: map[int][]int{}}
 	start := run.Last().Start
 	byHost := start.RanksByHost()
@@ -45,7 +45,13 @@ func (a Accept) steps(run *results.Run, yield func(Step) bool) {
 	}
 	slices.Sort(c.hosts)
 	c.hosts = slices.Compact(c.hosts)
-	_ = len(c.hosts) > 1 && c.calibrate() && c.surveyPairs() && c.retest() && c.loadUplinks() && c.loadAll()
+	switch {
+	case len(c.hosts) < 2 || !c.calibrate():
+	case retesting:
+		c.retest()
+	default:
+		_ = c.surveyPairs() && c.retest() && c.loadUplinks() && c.loadAll()
+	}
 }
 
 func (c *acceptance) do(steps ...Step) bool {
@@ -194,7 +200,7 @@ func (c *acceptance) retest() bool {
 func (c *acceptance) present(edges []blame.Edge) (present []blame.Edge) {
 	seen := map[blame.Edge]bool{}
 	for _, e := range edges {
-		if c.survey.Present[e.Src] && c.survey.Present[e.Dst] && !seen[e] {
+		if c.survey.Testable(e) && !seen[e] {
 			seen[e], present = true, append(present, e)
 		}
 	}

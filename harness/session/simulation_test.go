@@ -29,11 +29,15 @@ type fabric struct {
 	sends, receives, uplinks, loss map[int]float64
 	links                          map[[2]int]float64
 	dead                           []int
+	// cut is a pair that makes no contact. latency, if set, scales a pair's in the nth launch that came up.
+	cut     []int
+	latency func(launch, src, dst int) float64
 	// port changes a host's port, and counters.
 	port func(host int, port *results.Port, counters results.Counters)
 
 	random  *rand.Rand
 	here    []int
+	up      int
 	elapsed time.Duration
 }
 
@@ -70,6 +74,11 @@ func (f *fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []re
 		f.here, start.HostOf = append(f.here, number), append(start.HostOf, i)
 		start.Hosts = append(start.Hosts, results.Host{Name: host, Machine: host, Cores: 1, Memory: 1 << 36, Ports: []results.Port{port, {Name: "mlx5_1:1", RDMA: true}}[:1+f.spares]})
 	}
+	if f.cut != nil && slices.Contains(f.here, f.cut[0]) && slices.Contains(f.here, f.cut[1]) {
+		failure := results.ContactFailure{A: slices.Index(f.here, f.cut[0]), B: slices.Index(f.here, f.cut[1])}
+		return nil, []results.Record{{Contact: &results.Contact{Hosts: launch.Layout.Hosts, Failures: []results.ContactFailure{failure}}}}
+	}
+	f.up++
 	return f, []results.Record{{Start: start}}
 }
 
@@ -104,6 +113,9 @@ func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record
 		rate, us := linkMBPerS*min(factor(f.sends, src), factor(f.receives, dst), factor(f.links, [2]int{src, dst}))*float64(streams), 2.0
 		if src/f.perLeaf != dst/f.perLeaf {
 			rate, us = min(rate, linkMBPerS*float64(f.perLeaf)/2*min(factor(f.uplinks, src/f.perLeaf), factor(f.uplinks, dst/f.perLeaf))), 3.2
+		}
+		if f.latency != nil {
+			us *= f.latency(f.up, src, dst)
 		}
 		if step.Kernel != catalog.PingPong {
 			us = float64(step.Bytes) * float64(step.Window*streams) / rate
@@ -215,6 +227,23 @@ func TestWithNoTimeToRetestASuspectIsNamedAndNotBlamed(t *testing.T) {
 	}
 	if report := (&fabric{hosts: 8, perLeaf: 8}).accept(t, 1, plan.Accept{Limit: 200 * time.Millisecond}); len(report.Findings) != 0 || report.Verdict != results.Incomplete {
 		t.Error(report.Findings, report.Verdict)
+	}
+}
+
+// The launch around a cut can raise the standard, and so cast doubt on links that only an earlier launch had.
+func TestSuspectsOfAnEarlierLaunchAreRetested(t *testing.T) {
+	f := &fabric{hosts: 6, perLeaf: 6, cut: []int{1, 3}, latency: func(launch, src, dst int) float64 {
+		switch {
+		case launch > 1, min(src, dst)%2 == 0 && max(src, dst) == 4:
+			return 1
+		case src+dst == 4+5:
+			return 2.6
+		}
+		return 1.6
+	}}
+	report := f.accept(t, 1, plan.Accept{})
+	if expect(t, report, "fail unreachable:?n[0001,0003]"); *report.GoodHosts != "n[0000,0002,0004-0005]" {
+		t.Error(*report.GoodHosts, report.Findings)
 	}
 }
 

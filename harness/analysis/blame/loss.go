@@ -133,7 +133,7 @@ func (s *Survey) lossRetests(host, lossy int, others []int) (retest []Edge) {
 	}
 	for _, lost := range []bool{false, true} {
 		for _, p := range others {
-			if wanted > 0 && !s.retested[pair(p)] && s.testable(pair(p)) && (s.loss[pair(p)] != nil) == lost {
+			if wanted > 0 && !s.retested[pair(p)] && s.Testable(pair(p)) && (s.loss[pair(p)] != nil) == lost {
 				wanted, retest = wanted-1, append(retest, pair(p))
 			}
 		}

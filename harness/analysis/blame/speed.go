@@ -201,7 +201,7 @@ func (j *judge) ask(e Edge) {
 	if j.directions == 1 {
 		e = e.Pair()
 	}
-	if j.testable(e) || j.matrix.at(e).score > 0 {
+	if j.Testable(e) || j.matrix.at(e).score > 0 {
 		j.Retest = append(j.Retest, e)
 	}
 }
@@ -278,14 +278,14 @@ func (j *judge) examine(host int, edge func(int) Edge, healthy, suspect func(int
 	tried := j.nearest(host, j.groupOf, j.matrix.n, func(p int) bool { return healthy(p) && j.matrix.at(edge(p)).tried > 0 })
 	agreeing := len(slices.DeleteFunc(slices.Clone(tried), func(p int) bool { return j.matrix.at(edge(p)).alone == 0 }))
 	fresh := j.nearest(host, j.groupOf, min(confirmations-agreeing, attempts-len(tried)), func(p int) bool {
-		return healthy(p) && j.matrix.at(edge(p)).tried == 0 && (j.testable(edge(p)) || !j.Present[host] && j.matrix.at(edge(p)).score > 0)
+		return healthy(p) && j.matrix.at(edge(p)).tried == 0 && (j.Testable(edge(p)) || !j.Present[host] && j.matrix.at(edge(p)).score > 0)
 	})
 	if len(tried)+len(fresh) < confirmations {
 		return false, false
 	}
 	// A screen may have missed the one partner that it is fast with, behind the same bad uplink.
 	fellows := slices.DeleteFunc(j.nearest(host, j.groupOf, attempts, suspect), func(p int) bool {
-		return j.matrix.at(edge(p)).score > 0 || !j.testable(edge(p))
+		return j.matrix.at(edge(p)).score > 0 || !j.Testable(edge(p))
 	})
 	for _, partner := range slices.Concat(fresh, fellows) {
 		j.ask(edge(partner))

@@ -267,4 +267,5 @@ func (s *Survey) nearest(host int, groupOf []int, limit int, qualifies func(int)
 	return found
 }
 
-func (s *Survey) testable(e Edge) bool { return s.Present[e.Src] && s.Present[e.Dst] }
+// Testable reports whether the latest launch has both ends of an edge.
+func (s *Survey) Testable(e Edge) bool { return s.Present[e.Src] && s.Present[e.Dst] }
