@@ -45,6 +45,8 @@ func TestAcceptUnderALauncherFindsACut(t *testing.T) {
 	p := newLab(t, "4", "100mbit")
 	p.lab("cut", "node03", "node04")
 	p.run(1, "mpiexec.openmpi -H node01,node02,node03,node04", binary, "accept", "--format", "json").fails("unreachable:?node03,node04")
+	// Rank 0 cannot learn the name of a host that it cannot reach.
+	p.run(1, "mpiexec.openmpi -H node03,node01,node04", binary, "accept").says("No host was judged", "rank 0 on node03 got no answer from rank 2")
 }
 
 func TestAcceptASlowUplink(t *testing.T) {
@@ -60,6 +62,16 @@ func TestAcceptAHostKilledMidRun(t *testing.T) {
 	r.until(func() bool { return strings.Contains(p.read("run.jsonl"), `"survey"`) })
 	p.lab("kill", "node04")
 	r.wait(1).fails("unreachable:node04").says(`"good_hosts": "node[01-03,05-06]"`)
+}
+
+// As a launcher may be while it clears up a lost job, this one is too busy to start anything on a healthy host by itself.
+func TestAHostThatGivesSignsOfLifeIsNotDead(t *testing.T) {
+	p := newLab(t, "3")
+	busy := p.write("mpiexec", "#!/bin/sh\ncase $* in *commbench-here*) grep -q node02 \"$4\" && exit 1 ;; esac\nexec mpiexec.openmpi \"$@\"\n")
+	r := p.start(strings.Fields("commbench barrier --hosts node[01-03] --duration 1m --timeout 4s -o run.jsonl --mpi openmpi --launcher " + busy)...)
+	r.until(func() bool { return strings.Contains(p.read("run.jsonl"), `"start"`) })
+	p.lab("cut", "head", "node03")
+	r.wait(3).says("node03 is unreachable")
 }
 
 func TestAcceptTwoHosts(t *testing.T) {

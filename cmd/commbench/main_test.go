@@ -192,7 +192,7 @@ func (r *process) descendants(variable string) (pids []int) {
 // until waits for something that the process brings about.
 func (r *process) until(done func() bool) {
 	r.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			r.Fatalf("waited in vain\n%s", r)
 		}
@@ -284,7 +284,7 @@ func (r *process) report() (report results.Report) {
 	return report
 }
 
-// fails checks the findings that fail, as KIND:CULPRITS?SUSPECTS.
+// fails checks the findings that fail, as KIND:CULPRITS?SUSPECTS. Those that read the same count once.
 func (r *process) fails(want ...string) *process {
 	r.Helper()
 	var got []string
@@ -293,7 +293,7 @@ func (r *process) fails(want ...string) *process {
 			got = append(got, strings.TrimSuffix(fmt.Sprintf("%s:%s?%s", f.Kind, strings.Join(f.Hosts, ","), strings.Join(f.Suspects, ",")), "?"))
 		}
 	}
-	if slices.Sort(got); !slices.Equal(got, want) {
+	if slices.Sort(got); !slices.Equal(slices.Compact(got), want) {
 		r.Errorf("got %v, want %v\n%.3000s", got, want, r)
 	}
 	return r

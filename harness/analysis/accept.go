@@ -170,6 +170,9 @@ func (a *acceptance) conclude(coverage string) {
 	r.GoodHosts, r.BadHosts = new(notation.Compress(good)), new(notation.Compress(bad))
 	bad = distinct(bad)
 	r.Headline = []string{fmt.Sprintf("Of %s, %d passed, %d failed and %d are in doubt. %s", count(len(a.Hosts), "host"), len(good), len(bad), len(a.Hosts)-len(good)-len(bad), coverage)}
+	if len(a.Hosts) == 0 {
+		r.Headline = []string{"No host was judged: the ranks never all made contact."}
+	}
 	if rate, pace := a.diagnosis.Rate.Typical, a.diagnosis.Pace.Typical; rate > 0 && pace > 0 {
 		r.Headline = append(r.Headline, fmt.Sprintf("A typical link carries %s MB/s, with a latency of %s.", number(rate), duration(1/pace)))
 	}

@@ -34,6 +34,7 @@ func (j *job) diagnose(ctx context.Context, exited bool, ended time.Time) []resu
 	}
 	hostOf := j.supervisor.rename(ctx, j.side, j.launch.Layout.Hosts, reported)
 	var fault *results.Fault
+	var alive map[string]bool
 	switch {
 	case j.refusal != "":
 		return []results.Record{{Fault: &results.Fault{Kind: results.FaultLaunch, Message: j.refusal}}}
@@ -48,10 +49,19 @@ func (j *job) diagnose(ctx context.Context, exited bool, ended time.Time) []resu
 	case exited:
 		fault = &results.Fault{Kind: results.FaultDied, Message: fmt.Sprintf("%s ended (%s) %s", j.side.launcher, j.process.command.ProcessState, j.step.During())}
 	default:
-		fault = j.hang(hostOf, ended)
+		fault, alive = j.hang(hostOf, ended), j.aliveAt(ended, hostOf)
 	}
 	fault.Message += quote(j.noise)
-	return []results.Record{{Fault: j.findDeadHosts(ctx, fault)}}
+	return []results.Record{{Fault: j.findDeadHosts(ctx, fault, alive)}}
+}
+
+// aliveAt marks the hosts that were still giving signs of life when a job timed out, and so did not cause that by dying.
+func (j *job) aliveAt(ended time.Time, hostOf []string) map[string]bool {
+	alive := map[string]bool{}
+	for number, rank := range j.ranks {
+		alive[hostOf[number]] = alive[hostOf[number]] || ended.Sub(rank.heard) < j.supervisor.Timeout/2
+	}
+	return alive
 }
 
 // quote gives the start of what a launcher printed, less its rules.
@@ -63,8 +73,8 @@ func quote(noise []string) string {
 	return "\nIt printed:\n  " + strings.Join(noise[:min(len(noise), 8)], "\n  ")
 }
 
-// findDeadHosts looks for a cause of a fault in hosts on which nothing starts.
-func (j *job) findDeadHosts(ctx context.Context, fault *results.Fault) *results.Fault {
+// findDeadHosts looks for a cause of a fault in hosts on which nothing starts, among those not known to be alive.
+func (j *job) findDeadHosts(ctx context.Context, fault *results.Fault, alive map[string]bool) *results.Fault {
 	hosts := j.launch.Layout.Hosts
 	silent := func(called []string) (names []string) {
 		for i, answer := range j.supervisor.rollCall(ctx, j.side, called) {
@@ -75,7 +85,7 @@ func (j *job) findDeadHosts(ctx context.Context, fault *results.Fault) *results.
 		return names
 	}
 	// A healthy host can be slow to answer while the launcher still clears up the lost job, so each is asked twice.
-	dead := silent(silent(hosts))
+	dead := silent(silent(slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return alive[host] })))
 	switch {
 	case dead == nil || ctx.Err() != nil:
 		return fault
