@@ -142,6 +142,8 @@ type Round struct {
 	Purpose Purpose `json:"purpose"`
 	Bytes   int64   `json:"bytes"`
 	Window  int     `json:"window,omitempty"`
+	// Ended is when the last team had finished.
+	Ended time.Time `json:"ended,omitzero"`
 	// Src and Dst are the first rank of each half.
 	Src []int32 `json:"src"`
 	Dst []int32 `json:"dst"`

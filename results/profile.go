@@ -9,6 +9,9 @@ type Profile struct {
 	Seen  []RankProfile `json:"-"`
 	// Jobs is how many MPI jobs the command ran. Their counts are summed by rank and host.
 	Jobs int `json:"jobs"`
+	// Seconds is the time for which any of them ran. Mixed says that they overlapped, or placed their ranks differently.
+	Seconds float64 `json:"seconds,omitempty"`
+	Mixed   bool    `json:"mixed,omitempty"`
 	// Partial says why the counts are not the whole, or is empty.
 	Partial  string  `json:"partial,omitempty"`
 	Library  Library `json:"library"`
@@ -32,7 +35,7 @@ type RankProfile struct {
 	MPISeconds float64 `json:"mpi_seconds"`
 	// WaitSeconds is the time spent in the barriers of --sync.
 	WaitSeconds float64 `json:"wait_seconds,omitempty"`
-	// Interfaces is what each interface of the host sent meanwhile, in bytes.
+	// Interfaces is what each interface of the host sent while the jobs ran, in bytes.
 	Interfaces Counters `json:"interfaces,omitempty"`
 }
 

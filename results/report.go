@@ -212,6 +212,8 @@ type Series struct {
 	Name   string
 	Style  SeriesStyle
 	Points []ChartPoint
+	// Ink, unless zero, numbers its colour, dashes and marks, in place of its position in the chart.
+	Ink int
 }
 
 // SeriesStyle says how a series is drawn.

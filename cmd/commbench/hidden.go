@@ -23,8 +23,8 @@ func hiddenCommands() (commands []*cobra.Command) {
 		})
 	}
 	return append(commands, &cobra.Command{
-		Use: profile.LaunchCommand, Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(4),
-		RunE: func(_ *cobra.Command, args []string) error { return unfinished(profile.Launch(args)) },
+		Use: profile.LaunchCommand, Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error { return unfinished(profile.Launch(args[0], args[1:])) },
 	})
 }
 

@@ -87,7 +87,7 @@ func TestBadUsage(t *testing.T) {
 		"pingpong --hosts a;b": "not a host name", "pingpong --env X": "NAME=VALUE", "reduce --sizes 3": "multiple", "bcast -n 2 --root 2": "--root 2",
 		"accept": "at least two", "accept --hosts a,b --format osu": "for curves", "compare pingpong --mpi mpich": "two sides", "profile": "needs a command",
 		"report /no/such": "no such file", "pingpong --plot x.gif": ".svg or .png", "pinpong": "pingpong",
-		"pingpong -o a.svg --plot ./a.svg": "same file", "pingpong -np 2": "write -n", "compare --mpi mpich --mpi mpich -- mpiexec app": "leave mpiexec out",
+		"pingpong -o a.svg --plot ./a.svg": "same file", "pingpong -np 2": "write -n", "bandwidth --hosts a:3,b --ppn 2": "one or the other", "compare --mpi mpich --mpi mpich -- mpiexec app": "leave mpiexec out",
 	} {
 		p.run(2, "commbench "+line).says(phrase)
 	}
@@ -167,8 +167,12 @@ func TestSharedMemoryBesideTheNetwork(t *testing.T) {
 		has(columns, "intra-node,node01,lo inter-node,node[01-02],eth0").says("loopback")
 	p.run(0, "mpiexec.openmpi -H node01:2,node02 -n 3", binary, "pingpong", "--sizes", "1K", "--format", "csv").has(columns, "intra-node,node01,shared memory inter-node,node[01-02],eth0")
 	p.lab("cut", "head", "node02")
+	saved := p.read("run.jsonl")
 	for _, family := range []string{"mpich", "openmpi"} {
-		p.run(3, "commbench pingpong --hosts node01,node02 --timeout 2s --mpi", family).says("node02 is unreachable").leftNothing()
+		p.run(3, "commbench pingpong --hosts node01,node02 --timeout 2s -o run.jsonl --force --mpi", family).says("node02 is unreachable").leftNothing()
+	}
+	if p.read("run.jsonl") != saved {
+		t.Error("a run that measured nothing replaced the file")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const data = "cmd/commbench/testdata/"
@@ -103,6 +104,20 @@ func TestProfileLeavesTheApplicationAlone(t *testing.T) {
 	})
 }
 
+func TestProfilePassesEachSignalOnOnce(t *testing.T) {
+	const counts = `trap 'echo usr1' USR1; trap 'echo usr2; exit 0' USR2; echo ready; while :; do sleep 0.05 & wait $!; done`
+	r := oneHost(t).start("commbench", "profile", "--", "sh", "-c", counts)
+	said := func(text string) { r.until(func() bool { return strings.HasSuffix(r.stdout.String(), text) }) }
+	said("ready\n")
+	_ = syscall.Kill(-r.command.Process.Pid, syscall.SIGUSR1)
+	said("usr1\n")
+	time.Sleep(300 * time.Millisecond) // for a second one to arrive in
+	_ = r.command.Process.Signal(syscall.SIGUSR2)
+	if got := r.wait(3).stdout.String(); got != "ready\nusr1\nusr2\n" {
+		t.Errorf("the command saw %q", got)
+	}
+}
+
 func TestProfileKeepsAnotherPreload(t *testing.T) {
 	p := oneHost(t)
 	preload := p.tamper()
@@ -114,6 +129,8 @@ func TestProfileWithoutRanksIsAnError(t *testing.T) {
 	p := oneHost(t)
 	p.run(3, "commbench profile -o run.jsonl -- ls /").says("no MPI rank was seen", "usr")
 	p.run(5, "commbench profile -o run.jsonl -- sh -c", "exit 5").says("status 5")
+	p.run(3, "commbench profile -o run.jsonl --", p.write("crlf", "#!/bin/sh\r\nls\r\n")).says("carriage return")
+	p.run(3, "commbench profile -o run.jsonl --", p.write("bare", "ls\n")).says("#!/bin/sh")
 	if _, err := os.Stat(filepath.Join(p.dir, "run.jsonl")); err == nil {
 		t.Error("a result was saved")
 	}
@@ -167,12 +184,16 @@ func TestNoSharedFolder(t *testing.T) {
 			before, _ := filepath.Glob("/tmp/commbench.*")
 			p.run(0, private+"/commbench pingpong --sizes 8 --hosts node01,node02 --format csv --mpi "+family).has("locality", "intra-node inter-node")
 			launch := "mpiexec." + family + " -host node01,node02 -n 2 " + ring
-			for _, command := range [][]string{strings.Fields(launch), {"sh", "-c", launch}} {
+			for _, command := range [][]string{strings.Fields(launch), {"sh", "-c", launch}, {"sh", "-c", "/usr/bin/" + launch}} {
 				if r := p.run(0, private+"/commbench profile --sync --", command...).says("20008 bytes", "20.0 kB between them", "eth0 "); strings.Contains(r.stderr.String(), "ld.so") {
 					t.Error(r)
 				}
 			}
 			p.run(0, private+"/commbench profile -- sh -c", "mpiexec."+family+" -host node01:2 -n 2 "+ring+"; "+launch).says("20.0 kB within hosts and 20.0 kB between them")
+			if family == "openmpi" {
+				hidden := "mpiexec.openmpi --app " + p.write("apps", "-host node02:2 -n 2 "+ring+"\n")
+				p.run(0, private+"/commbench profile -- sh -c", hidden+"; "+launch).says("the counts are partial", "did not show where its program is")
+			}
 			if after, _ := filepath.Glob("/tmp/commbench.*"); len(after) > len(before) {
 				t.Errorf("folders were left: %v", after)
 			}

@@ -63,7 +63,7 @@ func reportCommand() *cobra.Command {
 	command.Flags().SortFlags = false
 	o.bindShowing(command)
 	flag(command.Flags(), &options.View, oneOf(analysis.ViewMatrix, analysis.ViewRanks, analysis.ViewFunctions, analysis.ViewSizes, analysis.ViewStalls),
-		"view", "table", "", "another table: of a profile its matrix, ranks, functions or sizes; of a curve its stalls")
+		"view", "table", "", "another table: of a profile its matrix, ranks, functions or sizes; of a curve or all pairs, the stalls")
 	bindCurves(command, &options)
 	c.bind(command)
 	command.RunE = func(_ *cobra.Command, paths []string) error {

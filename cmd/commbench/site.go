@@ -56,6 +56,12 @@ func (s *site) bind(command *cobra.Command, sides bool) {
 func (s *site) bindRanks(command *cobra.Command) {
 	flag(command.Flags(), &s.ranks, listOf(between(2, plan.MaxRanks)), "ranks,n", "list", "", "how many ranks, at least 2; a list such as 4,8,16 sweeps a collective")
 	flag(command.Flags(), &s.ppn, listOf(between(1, notation.MaxSlots)), "ppn", "list", "", "ranks on each host, or a list to sweep (default 1)")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if s.hasSlots() && (s.ranks != nil || s.ppn != nil) {
+			return errors.New("--hosts with :N says how many ranks each host gets, and so do -n and --ppn: give one or the other")
+		}
+		return nil
+	}
 }
 
 func (s *site) bindCounters(command *cobra.Command) {
@@ -83,12 +89,16 @@ func (s *site) placement() plan.Placement {
 			p.Hosts[i] = spelling[host]
 		}
 	}
-	if s.ranks == nil && s.ppn == nil && slices.ContainsFunc(s.hosts, func(h notation.Host) bool { return h.Slots > 1 }) {
+	if s.hasSlots() {
 		for _, host := range s.hosts {
 			p.Slots = append(p.Slots, host.Slots)
 		}
 	}
 	return p
+}
+
+func (s *site) hasSlots() bool {
+	return slices.ContainsFunc(s.hosts, func(h notation.Host) bool { return h.Slots > 1 })
 }
 
 // oneMPI returns what --mpi says outside a comparison.

@@ -44,10 +44,13 @@ func pairsOf(run *results.Run) iter.Seq[pair] {
 }
 
 func pairData(run *results.Run) results.Table {
-	columns := strings.Split("src_rank,dst_rank,src_host,dst_host,locality,bytes,median_us,mb_per_s,samples", ",")
+	columns := strings.Split("src_rank,dst_rank,src_host,dst_host,locality,bytes,median_us,mb_per_s,samples,at", ",")
 	return results.Table{Columns: columns, Rows: func(yield func(results.Row) bool) {
 		for p := range pairsOf(run) {
-			if !yield(results.Row{p.src, p.dst, p.start.Host(p.src), p.start.Host(p.dst), string(p.locality()), p.round.Bytes, p.us, p.mbPerS, int(p.round.Samples[p.index])}) {
+			if !yield(results.Row{
+				p.src, p.dst, p.start.Host(p.src), p.start.Host(p.dst), string(p.locality()), p.round.Bytes, p.us, p.mbPerS, int(p.round.Samples[p.index]),
+				only(!p.round.Ended.IsZero(), p.round.Ended.Format(stallTime)),
+			}) {
 				return
 			}
 		}
@@ -73,6 +76,12 @@ func (g *pairGroup) add(p pair) {
 	if len(g.slowest) < slowestShown || p.us > g.slowest[slowestShown-1].us {
 		g.slowest = append(g.slowest, p)
 		slices.SortStableFunc(g.slowest, func(a, b pair) int { return cmp.Compare(b.us, a.us) })
+		seen := map[[2]int]bool{}
+		g.slowest = slices.DeleteFunc(g.slowest, func(p pair) bool {
+			again := seen[[2]int{p.src, p.dst}]
+			seen[[2]int{p.src, p.dst}] = true
+			return again
+		})
 		g.slowest = g.slowest[:min(len(g.slowest), slowestShown)]
 	}
 }
@@ -153,12 +162,16 @@ func (g *pairGroup) heat(run *results.Run) []results.Section {
 	}
 	title := fmt.Sprintf("%s at %s, %s", pick(g.stream, "Bandwidth", "Latency"), sizeText(g.bytes), g.locality)
 	heat := results.NewHeatmap(title, pick(g.stream, "MB/s", "us"), labels, !g.stream)
+	var notes []string
 	for p := range pairsOf(run) {
 		if p.round.Bytes == g.bytes && p.locality() == g.locality && len(p.start.HostOf) == len(start.HostOf) {
+			if notes == nil && heat.At(cell(p.src), cell(p.dst)) > 0 {
+				notes = []string{"A cell that was measured several times shows its worst."}
+			}
 			heat.Worsen(cell(p.src), cell(p.dst), float32(pick(g.stream, p.mbPerS, p.us)))
 		}
 	}
-	return []results.Section{{Title: title, Heat: scaled(heat)}}
+	return []results.Section{{Title: title, Heat: scaled(heat), Notes: notes}}
 }
 
 // scaled spans at least a factor of two in rate or five in time, so that a healthy matrix looks even and its noise does not.

@@ -49,6 +49,8 @@ func Report(options Options, runs ...*results.Run) (*results.Report, error) {
 		return nil, fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
 	case options.View != "" && !slices.Contains(Views[kind], options.View):
 		return nil, fmt.Errorf("a result of kind %s has no --view %s; its views are %v", kind, options.View, Views[kind])
+	case options.View == ViewStalls && slices.ContainsFunc(runs, func(run *results.Run) bool { return run.Header.Source != "" }):
+		return nil, errors.New("another benchmark's output says nothing of stalls")
 	case options.Networks != nil && kind != results.KindProfile:
 		return nil, errors.New("--curve goes with a profile, and this is none")
 	}

@@ -174,7 +174,7 @@ func contrastVerdict(row contrast.Row, margin float64) string {
 	case contrast.Same:
 		return fmt.Sprintf("%s is the same as %s, within %s", row.B, row.A, percent(margin))
 	}
-	return fmt.Sprintf("inconclusive after %s a side; %s took %s times as long as %s, and about %d launches would settle it",
+	return fmt.Sprintf("inconclusive after %s; %s took %s times as long as %s, and about %d launches would settle it",
 		count(row.Launches, "launch"), row.B, number(row.Ratio), row.A, row.Needed)
 }
 
@@ -199,7 +199,7 @@ func gate(r *results.Report, rows []contrast.Row, limit float64) {
 		r.Verdict = results.Incomplete
 		r.Checks = append(r.Checks, results.Check{Name: "every point", Verdict: results.Incomplete, Detail: "some were not measured on every side"})
 	}
-	var slower []string
+	var slower, open []string
 	for _, row := range rows {
 		if row.Pooled && len(row.Sizes) == 1 {
 			continue
@@ -211,6 +211,8 @@ func gate(r *results.Report, rows []contrast.Row, limit float64) {
 		}
 		if r.Checks = append(r.Checks, check); check.Verdict == results.Fail {
 			slower = append(slower, name+": "+check.Detail)
+		} else if check.Verdict == results.Incomplete {
+			open = append(open, name+": "+check.Detail)
 		}
 	}
 	r.Headline = append(r.Headline, map[results.Verdict]string{
@@ -218,6 +220,9 @@ func gate(r *results.Report, rows []contrast.Row, limit float64) {
 		results.Fail:       "A slow-down of more than " + percent(limit) + " was shown.",
 		results.Incomplete: "These launches neither show nor rule out a slow-down of more than " + percent(limit) + ", so the gate does not pass.",
 	}[r.Verdict])
+	if r.Verdict == results.Incomplete && open != nil {
+		r.Conclusions = append(r.Conclusions, fmt.Sprintf("The gate needs every size and range, and is left open by %s, such as %s.", count(len(open), "row"), open[0]))
+	}
 	if slower != nil {
 		r.Findings = append(r.Findings, results.Finding{
 			Kind: results.Regression, Severity: results.SeverityFail, Evidence: slower[:min(len(slower), 8)],

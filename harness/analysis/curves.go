@@ -26,11 +26,14 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 		measured := slices.DeleteFunc(slices.Clone(curves), (*curve).imported)
 		r.Sections = append(r.Sections, besideNetwork(measured)...)
 		r.Conclusions = slices.Concat(r.Conclusions, overtakings(measured), waiting(measured))
-		r.Findings = append(r.Findings, curveFindings(measured, run)...)
+		for _, f := range curveFindings(measured, run) {
+			f.Message = pick(len(runs) > 1, names[i]+": ", "") + f.Message
+			r.Findings = append(r.Findings, f)
+		}
 		r.OSU = append(r.OSU, osuCurves(curves, run)...)
 		all = append(all, curves...)
 	}
-	r.Title = strings.Join(distinct(kernels), ", ")
+	r.Title = cmp.Or(strings.Join(distinct(kernels), ", "), string(r.Kind))
 	r.Data = curveData(all)
 	if measured := slices.DeleteFunc(slices.Clone(all), (*curve).imported); view == ViewStalls {
 		showStalls(r, stallTable(measured))
@@ -237,9 +240,13 @@ func howToRead(curves []*curve) []string {
 		text = "Times are the slowest rank's. wait is first to last arrival, and cost is last arrival to last exit"
 		text += pick(clockError > 0, ", on clocks that agree within "+duration(clockError)+".", ".")
 	case c.kernel.Call == catalog.Stream:
-		text = "Times are for one message of a window, up to the receiver's answer. Rates are over all pairs."
+		text = "Times are for one message of a window, until it has all arrived. Rates are over all pairs."
 	}
-	if launches := len(c.sizes[0].points); launches > 1 {
+	launches := len(c.sizes[0].points)
+	switch {
+	case slices.ContainsFunc(curves, func(c *curve) bool { return len(c.sizes[0].points) != launches }):
+		return []string{text + " A curve of several launches has its medians and intervals over those; the intervals of a single launch hold within it alone."}
+	case launches > 1:
 		return []string{fmt.Sprintf("%s Medians and their intervals are over %d launches.", text, launches)}
 	}
 	return []string{text + " Intervals hold within this launch alone: the next may differ by 3 to 20%, which 'commbench compare' allows for."}

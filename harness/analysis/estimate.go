@@ -13,8 +13,8 @@ type estimate struct{ seconds, latency float64 }
 
 // takesTurns reports whether ranks mostly send and receive with separate blocking calls, so that the two do not overlap.
 func (u *usage) takesTurns() bool {
-	blocking := entry(u.functions, "MPI_Recv").count
-	return blocking > 0 && 2*min(blocking, entry(u.functions, "MPI_Send").count+entry(u.functions, "MPI_Ssend").count) > entry(u.classes, results.ClassP2P).count
+	blocking := u.calls("MPI_Recv")
+	return blocking > 0 && 2*min(blocking, u.calls("MPI_Send")+u.calls("MPI_Ssend")) > entry(u.classes, results.ClassP2P).count
 }
 
 // openMPIEagerTCP is how much of a message Open MPI sends over TCP unasked. The rest waits for an answer, which queues

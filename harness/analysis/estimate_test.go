@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,8 +30,9 @@ func TestEstimates(t *testing.T) {
 			})
 		}
 		run := &results.Run{Header: results.Header{Kind: results.KindProfile}, Profile: p, End: &results.End{Complete: true}}
-		if got := reportOn(t, Options{Networks: []Network{Ideal("net", 10, 1000)}}, run).Conclusions; !strings.Contains(got[0], want) {
-			t.Error(got)
+		report := reportOn(t, Options{Networks: []Network{Ideal("net", 10, 1000)}, View: ViewFunctions}, run)
+		if !strings.Contains(report.Conclusions[0], want) || len(slices.Collect(report.Data.Rows)) != 1 {
+			t.Error(report.Conclusions, slices.Collect(report.Data.Rows))
 		}
 	}
 }

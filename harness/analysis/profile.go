@@ -28,7 +28,7 @@ type usage struct {
 	classes    map[results.Class]*tally
 	localities map[results.Locality]*tally
 	functions  map[string]*tally
-	// seconds is the longest rank's. inMPI and total are summed over the ranks.
+	// seconds is the run's. inMPI and total are summed over the ranks.
 	seconds, inMPI, total float64
 }
 
@@ -39,8 +39,11 @@ func entry[K comparable](tallies map[K]*tally, key K) *tally {
 	return tallies[key]
 }
 
+// calls looks a function up, and does not enter it.
+func (u *usage) calls(function string) int64 { return cmp.Or(u.functions[function], &tally{}).count }
+
 func usageOf(p *results.Profile) *usage {
-	u := &usage{Profile: p, hosts: map[string]bool{}, classes: map[results.Class]*tally{}, localities: map[results.Locality]*tally{}, functions: map[string]*tally{}}
+	u := &usage{Profile: p, seconds: p.Seconds, hosts: map[string]bool{}, classes: map[results.Class]*tally{}, localities: map[results.Locality]*tally{}, functions: map[string]*tally{}}
 	for _, rank := range p.Seen {
 		u.hosts[rank.Host] = true
 		u.seconds, u.inMPI, u.total = max(u.seconds, rank.Seconds), u.inMPI+rank.MPISeconds, u.total+rank.Seconds
@@ -86,7 +89,12 @@ func reportProfiles(r *results.Report, runs []*results.Run, options Options) {
 				Message: fmt.Sprintf("%sit ran as %d separate jobs of one rank each, as happens under the wrong launcher.", prefix, u.Jobs),
 			})
 		}
-		for _, sentence := range slices.Concat(u.lateness(), u.advice(options.Networks, &r.Sections, prefix)) {
+		sentences := pick(u.Synced || options.Networks != nil,
+			[]string{"Its jobs overlapped or were placed differently, so their sum gives no estimate and no late rank: profile each by itself."}, nil)
+		if !u.Mixed {
+			sentences = slices.Concat(u.lateness(), u.advice(options.Networks, &r.Sections, prefix))
+		}
+		for _, sentence := range sentences {
 			r.Conclusions = append(r.Conclusions, prefix+sentence)
 		}
 	}
@@ -131,7 +139,7 @@ func runTable(runs []*results.Run, networks []Network) results.Table {
 			entry(u.classes, results.ClassP2P).count, entry(u.localities, results.IntraNode).bytes, entry(u.localities, results.InterNode).bytes,
 			u.seconds, figure(u.share(u.inMPI, u.total)), fmt.Sprint(!run.Complete()), run.Name)
 		for _, network := range networks {
-			row = append(row, u.estimate(network).seconds)
+			row = append(row, only(!u.Mixed, u.estimate(network).seconds))
 		}
 		rows = append(rows, row)
 	}

@@ -30,10 +30,7 @@ func (a AllPairs) Contact(layout Layout) Contact {
 	return Contact{All: a.Partners == 0 && layout.Hosts != nil && len(layout.Hosts) == layout.Ranks()}
 }
 
-// soakPasses is how often a soak goes over the pairs. Its steps grow with its length, so that its records do not.
-const soakPasses = 4
-
-// Steps measures the latest launch. A soak begins with an ordinary pass, so that the matrix is whole however soon it is stopped.
+// Steps measures the latest launch. A soak begins with an ordinary pass.
 func (a AllPairs) Steps(run *results.Run) iter.Seq[Step] {
 	return func(yield func(Step) bool) {
 		launch, sizes, steps := run.Last(), slices.Clone(a.Sizes), 0
@@ -46,9 +43,10 @@ func (a AllPairs) Steps(run *results.Run) iter.Seq[Step] {
 			return do(step)
 		})
 		for more && steps > 0 && left() > 0 && len(sizes) > 0 {
+			budget := a.budget(left(), steps)
 			more = a.pass(launch, &sizes, func(step Step) bool {
 				if step.Purpose == results.PurposeSurvey {
-					step.Sampling.Cap, step.Sampling.Budget = math.MaxInt32, min(left(), a.Duration/time.Duration(soakPasses*steps))
+					step.Sampling.Cap, step.Sampling.Budget = math.MaxInt32, min(left(), budget)
 				}
 				return left() > 0 && do(step)
 			})

@@ -110,9 +110,13 @@ func (c Curves) Steps(run *results.Run) iter.Seq[Step] {
 		sweep := c.sweep(launch.Start)
 		left := c.begin()
 		for pass, probed := 0, int64(0); len(sweep) > 0; pass++ {
+			budget := min(longestSoakStep, c.budget(left(), len(sweep)))
 			for _, step := range sweep {
 				if pass > 0 && left() <= 0 {
 					break
+				}
+				if pass > 0 && c.Reps == 0 {
+					step.Sampling = Sampling{Floor: Floor, Budget: min(left(), budget)}
 				}
 				if !yield(step) || launch.Faults != nil {
 					return
@@ -140,12 +144,8 @@ func (c Curves) sweep(start *results.Start) (steps []Step) {
 		steps = append(steps, Step{Skip: skip})
 	}
 	sampling := Sampling{Floor: Floor, Budget: cmp.Or(c.Budget, defaultBudget), Adaptive: true}
-	switch {
-	case c.Reps > 0:
+	if c.Reps > 0 {
 		sampling = Exactly(c.Reps)
-	case c.Duration > 0:
-		points := time.Duration(max(1, len(teams)*len(c.Sizes)*len(c.Variants)))
-		sampling = Sampling{Floor: Floor, Budget: min(longestSoakStep, c.Duration/points/8+time.Millisecond)}
 	}
 	for _, team := range teams {
 		for _, bytes := range c.Sizes {
@@ -191,8 +191,12 @@ func (c Curves) teams(start *results.Start) (teams [][]int, skips []*results.Ski
 			case c.Variants[0].Root >= len(team):
 				skip(len(team), "there is no rank %d to be the root", c.Variants[0].Root)
 			default:
+				var idle []int
 				if !c.kernel().Collective() {
-					team = paired(start, team)
+					team, idle = paired(start, team)
+				}
+				if idle != nil {
+					skip(len(team)+len(idle), "%d ran, with no pair like theirs left for %s", len(team), results.NameRanks(idle, start.RankHosts()))
 				}
 				if !slices.ContainsFunc(teams, func(known []int) bool { return slices.Equal(known, team) }) {
 					teams = append(teams, team)
@@ -205,15 +209,18 @@ func (c Curves) teams(start *results.Start) (teams [][]int, skips []*results.Ski
 
 // paired makes senders and then receivers of ranks in the order of their hosts. Where they span hosts, it leaves out
 // the pairs within one, whose bytes would be credited to the network.
-func paired(start *results.Start, ranks []int) []int {
-	var senders, receivers []int
-	locality := start.Locality(ranks...)
-	for i, receiver := range ranks[ceilDiv(len(ranks), 2):] {
+func paired(start *results.Start, ranks []int) (team, idle []int) {
+	var receivers []int
+	locality, half := start.Locality(ranks...), ceilDiv(len(ranks), 2)
+	idle = append(idle, ranks[len(ranks)/2:half]...)
+	for i, receiver := range ranks[half:] {
 		if start.Locality(ranks[i], receiver) == locality {
-			senders, receivers = append(senders, ranks[i]), append(receivers, receiver)
+			team, receivers = append(team, ranks[i]), append(receivers, receiver)
+		} else {
+			idle = append(idle, ranks[i], receiver)
 		}
 	}
-	return append(senders, receivers...)
+	return append(team, receivers...), idle
 }
 
 func orZero(list []int) []int {

@@ -157,6 +157,12 @@ func (s Soak) begin() (left func() time.Duration) {
 	return func() time.Duration { return until - s.Elapsed() }
 }
 
+// budget is the time for one of a pass's steps. Passes start short and double, up to an eighth of the soak:
+// so one that is stopped early has covered everything, and a long one has few records.
+func (s Soak) budget(left time.Duration, steps int) time.Duration {
+	return max(time.Millisecond, min(left, min(s.Duration-left, s.Duration/8)/time.Duration(steps)))
+}
+
 // Repeat makes the same launch that many times, or until one goes wrong.
 func Repeat(launch Launch, steps func(*results.Run) iter.Seq[Step], times int) Plan {
 	return func(run *results.Run) iter.Seq[Launch] {

@@ -110,9 +110,9 @@ func TestSamplingEnds(t *testing.T) {
 func TestStreamsBetweenHostsHaveNoPairWithinOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := start(1<<30, rapid.SliceOfN(rapid.IntRange(1, 6), 2, 5).Draw(t, "slots")...)
-		teams, _ := Curves{Variants: []results.Variant{{Kernel: "bandwidth"}}}.teams(s)
+		teams, skips := Curves{Variants: []results.Variant{{Kernel: "bandwidth"}}}.teams(s)
 		team := teams[0]
-		if len(team) == 0 || len(team)%2 == 1 {
+		if len(team) == 0 || len(team)%2 == 1 || (skips == nil) != (len(team) == len(s.HostOf)) {
 			t.Fatal(team)
 		}
 		for i, sender := range team[:len(team)/2] {
@@ -128,9 +128,12 @@ func TestASoakOfAllPairsTakesFewStepsHoweverLong(t *testing.T) {
 	soak := AllPairs{Sizes: []int64{8}, Soak: Soak{12 * time.Hour, func() time.Duration { return now }}}
 	for step := range soak.Steps(&results.Run{Launches: []*results.Launch{launch}}) {
 		launch.Rounds = append(launch.Rounds, &results.Round{Bytes: step.Bytes, Src: []int32{0}, MinUs: []float32{1}})
+		if step.Sampling.Budget > max(now, 10*time.Millisecond) {
+			t.Fatalf("stopping after %s would lose up to %s", now, step.Sampling.Budget)
+		}
 		now, steps = now+step.Sampling.Budget, steps+1
 	}
-	if now != 12*time.Hour || steps != (1+soakPasses)*(1+3) {
+	if now != 12*time.Hour || steps > 30*(1+3) {
 		t.Error(now, steps)
 	}
 }

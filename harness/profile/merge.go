@@ -5,13 +5,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"commbench/mpibind/abi"
 	"commbench/results"
 )
 
-// profile sums the counts by rank and host, over threads and jobs. It is nil if no rank was seen.
-func (c *collector) profile() *results.Profile {
+const hiddenProgram = "a launcher's arguments did not show where its program is, and its ranks did not inherit the counter"
+
+// profile sums the counts by rank and host, over threads and jobs. It is nil if no rank was seen, and partial if an expected launch was not.
+func (c *collector) profile(expected []string) *results.Profile {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.worlds == nil {
@@ -33,7 +36,7 @@ func (c *collector) profile() *results.Profile {
 			}
 			at := place{number, m.Host}
 			if troubles[m.State] = append(troubles[m.State], number); ranks[at] == nil {
-				ranks[at] = &results.RankProfile{Rank: number, Host: m.Host, Interfaces: results.Counters{}}
+				ranks[at] = &results.RankProfile{Rank: number, Host: m.Host}
 			}
 			if p.Library.Version == "" {
 				p.Library.Path = m.Library
@@ -43,7 +46,16 @@ func (c *collector) profile() *results.Profile {
 		}
 	}
 	var reasons []string
+	periods, sent := c.periods(), map[string]results.Counters{}
+	for _, period := range periods {
+		p.Seconds += period.end.Sub(period.start).Seconds()
+		for host, counters := range period.sent {
+			sent[host] = sent[host].Plus(counters)
+		}
+	}
+	p.Mixed = len(periods) < len(c.worlds) || slices.ContainsFunc(c.worlds, func(w *world) bool { return len(w.members) < len(ranks) })
 	for _, at := range slices.SortedFunc(maps.Keys(ranks), func(a, b place) int { return cmp.Or(a.rank-b.rank, cmp.Compare(a.host, b.host)) }) {
+		ranks[at].Interfaces = sent[at.host]
 		p.Seen = append(p.Seen, *ranks[at])
 		if p.Jobs == 1 && slices.ContainsFunc(ranks[at].Functions, func(f results.FunctionCount) bool { return strings.HasPrefix(f.Name, "MPI_Comm_spawn") }) {
 			reasons = []string{"the processes that it spawned never reported"}
@@ -60,6 +72,11 @@ func (c *collector) profile() *results.Profile {
 			reasons = append(reasons, results.NameRanks(numbers, nil)+" "+trouble.text)
 		}
 	}
+	if slices.ContainsFunc(expected, func(launch string) bool {
+		return !slices.ContainsFunc(c.worlds, func(w *world) bool { return w.launch == launch })
+	}) {
+		reasons = append(reasons, hiddenProgram)
+	}
 	if c.patience > 0 && !p.Synced {
 		reasons = append(reasons, "--sync was left off, since not every rank was proved to have the counter")
 	}
@@ -67,8 +84,38 @@ func (c *collector) profile() *results.Profile {
 	return p
 }
 
+// A period is a stretch of time in which jobs ran, with what each host's interfaces sent in it.
+type period struct {
+	start, end time.Time
+	sent       map[string]results.Counters
+}
+
+// periods joins the jobs that overlap, since their ranks all read the same interface counters.
+func (c *collector) periods() (periods []period) {
+	spans := map[*world]period{}
+	for _, w := range c.worlds {
+		longest := slices.MaxFunc(slices.Collect(maps.Values(w.members)), func(a, b *member) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		spans[w] = period{longest.heard.Add(-time.Duration(longest.Seconds * 1e9)), longest.heard, map[string]results.Counters{}}
+	}
+	for _, w := range slices.SortedFunc(maps.Keys(spans), func(a, b *world) int { return spans[a].start.Compare(spans[b].start) }) {
+		if periods == nil || spans[w].start.After(periods[len(periods)-1].end) {
+			periods = append(periods, spans[w])
+		}
+		last := &periods[len(periods)-1]
+		if spans[w].end.After(last.end) {
+			last.end = spans[w].end
+		}
+		for _, m := range w.members {
+			for port, bytes := range m.Interfaces {
+				last.sent[m.Host] = last.sent[m.Host].Plus(results.Counters{port: max(0, bytes-last.sent[m.Host][port])})
+			}
+		}
+	}
+	return periods
+}
+
 func (w *world) add(rank *results.RankProfile, s snapshot) {
-	rank.Seconds, rank.Interfaces = rank.Seconds+s.Seconds, rank.Interfaces.Plus(s.Interfaces)
+	rank.Seconds += s.Seconds
 	var inMPI, waiting float64
 	for _, t := range s.Threads {
 		seconds := t.WaitSeconds

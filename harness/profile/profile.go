@@ -37,6 +37,7 @@ type Job struct {
 	// File may be nil.
 	File *results.Writer
 
+	injection injection
 	collector collector
 	began     time.Time
 }
@@ -51,7 +52,10 @@ func (j *Job) Run() (run *results.Run, code int, _ error) {
 		return nil, 0, err
 	}
 	defer os.RemoveAll(folder)
-	in := injection{Folder: folder}
+	in := &j.injection
+	if in.Unwrapped, err = os.MkdirTemp(folder, "unwrapped."); err != nil {
+		return nil, 0, err
+	}
 	if in.Counter, err = counter.Find(folder); err != nil {
 		return nil, 0, err
 	}
@@ -86,13 +90,20 @@ func (j *Job) Run() (run *results.Run, code int, _ error) {
 // supervise passes signals on. It saves the counts before each, and now and then, since a kill gives no warning.
 func (j *Job) supervise(command *exec.Cmd) (int, error) {
 	signals := make(chan os.Signal, 16)
-	for _, s := range []os.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM, unix.SIGXCPU} {
+	for _, s := range passedOn {
 		if !signal.Ignored(s) {
 			signal.Notify(signals, s)
 		}
 	}
+	others := newBystander()
+	defer func() { others.dismiss() }()
 	j.began = time.Now()
-	if err := command.Start(); err != nil {
+	switch err := command.Start(); {
+	case errors.Is(err, unix.ENOENT):
+		return 0, fmt.Errorf("%s is there, but its interpreter is not: check its #! line, and that its lines end without a carriage return", command.Path)
+	case errors.Is(err, unix.ENOEXEC):
+		return 0, fmt.Errorf("%s is no program for this machine: a script needs a first line such as #!/bin/sh", command.Path)
+	case err != nil:
 		return 0, err
 	}
 	ended := make(chan error, 1)
@@ -101,7 +112,9 @@ func (j *Job) supervise(command *exec.Cmd) (int, error) {
 		select {
 		case s := <-signals:
 			j.collector.refresh()
-			if typed := s == unix.SIGINT || s == unix.SIGQUIT; !typed || !inForeground() {
+			if others.wasSignalled() {
+				others = newBystander()
+			} else {
 				_ = command.Process.Signal(s) // it may have just ended
 			}
 		case <-time.After(min(time.Second+time.Since(j.began)/10, 5*time.Minute)):
@@ -116,20 +129,9 @@ func (j *Job) supervise(command *exec.Cmd) (int, error) {
 	}
 }
 
-// inForeground reports whether a terminal sends its keys' signals to this process, and so to the command as well.
-func inForeground() bool {
-	terminal, err := os.Open("/dev/tty")
-	if err != nil {
-		return false
-	}
-	defer terminal.Close()
-	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
-	return err == nil && group == unix.Getpgrp()
-}
-
 // save replaces the file's content with the counts so far. code is nil while the command runs.
 func (j *Job) save(code *int) (*results.Run, error) {
-	p := j.collector.profile()
+	p := j.collector.profile(j.injection.unwrapped())
 	if p == nil {
 		return nil, nil
 	}
@@ -156,6 +158,8 @@ func (j *Job) whyNothing(code int) error {
 	switch {
 	case j.collector.foreign != "":
 		return fmt.Errorf(nothing+"%s has an ABI that the counter does not know", j.collector.foreign)
+	case code == 0 && j.injection.unwrapped() != nil:
+		return errors.New(nothing + hiddenProgram + ". Name the program on the launcher's command line, with its options as --name=value")
 	case code != 0:
 		return fmt.Errorf(nothing+"the command ended with status %d before any rank got through MPI_Init", code)
 	}

@@ -133,7 +133,7 @@ func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
 
 // records puts the ranks' outcomes together. A team whose data arrived wrong has a Fault and no figures.
 func (r *rank) records(step *plan.Step, outcomes []outcome) (records []results.Record) {
-	round := &results.Round{Kernel: step.Kernel, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window, Stalled: map[int]results.Stalled{}}
+	round := &results.Round{Kernel: step.Kernel, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window, Ended: time.Now().UTC(), Stalled: map[int]results.Stalled{}}
 	for _, team := range step.Teams {
 		var traffic results.Traffic
 		var fault *results.Fault

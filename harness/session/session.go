@@ -102,7 +102,8 @@ func (s *Session) add(launch, step int, records ...results.Record) (err error) {
 		records[i].Launch, records[i].Step = launch, step
 	}
 	s.saving = s.saving || slices.ContainsFunc(records, func(r results.Record) bool {
-		return r.Start != nil || r.Timing != nil || r.Contact != nil || r.Fault != nil && r.Fault.Kind == results.FaultDeadHosts
+		finding := r.Contact != nil || r.Fault != nil && r.Fault.Kind == results.FaultDeadHosts
+		return r.Start != nil || r.Timing != nil || finding && s.run.Header.Kind == results.KindAccept
 	})
 	// Saving comes first, since the run merges a point into an earlier one.
 	if s.unsaved = append(s.unsaved, records...); s.saving {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"image/color"
 	"io"
@@ -76,12 +77,15 @@ func chartPanel(chart results.Chart) func(draw.Canvas) {
 	legend := plot.NewLegend()
 	legend.Left, legend.Top, legend.TextStyle.Font.Size, legend.ThumbnailWidth, legend.Padding = true, true, 10, 30, 3
 	for i, series := range chart.Series {
-		if thumbnails := addSeries(p, chart, series, i); i < mostNamed {
+		if thumbnails := addSeries(p, chart, series, cmp.Or(series.Ink, i+1)-1); i < mostNamed {
 			legend.Add(harmless(series.Name), thumbnails...)
 		}
 	}
-	if chart.SizeAxis {
+	if p.X.Tick.Marker = plot.TickerFunc(plainTicks); chart.SizeAxis {
 		p.X.Scale, p.X.Tick.Marker, p.X.Min, p.X.Max = plot.LogScale{}, plot.TickerFunc(sizeTicks), p.X.Min/1.3, p.X.Max*1.3
+	}
+	if chart.XLabel == "" {
+		p.HideX()
 	}
 	if chart.Rule != 0 {
 		p.Add(&plotter.Line{XYs: plotter.XYs{{X: p.X.Min, Y: chart.Rule}, {X: p.X.Max, Y: chart.Rule}}, LineStyle: draw.LineStyle{Color: color.Black, Width: 0.7}})
@@ -134,6 +138,17 @@ func addSeries(p *plot.Plot, chart results.Chart, series results.Series, i int) 
 	return []plot.Thumbnailer{marks}
 }
 
+// plainTicks have no trailing zeros.
+func plainTicks(low, high float64) []plot.Tick {
+	ticks := plot.DefaultTicks{}.Ticks(low, high)
+	for i, tick := range ticks {
+		if tick.Label != "" {
+			ticks[i].Label = forPrograms(tick.Value)
+		}
+	}
+	return ticks
+}
+
 func sizeTicks(low, high float64) (ticks []plot.Tick) {
 	every := 1 + int(math.Log2(high/low))/13
 	for bits := int(math.Ceil(math.Log2(low))); math.Exp2(float64(bits)) <= high; bits++ {
@@ -149,7 +164,7 @@ func sizeTicks(low, high float64) (ticks []plot.Tick) {
 // logTicks labels the decades, and on a short axis what lies between them.
 func logTicks(low, high float64) (ticks []plot.Tick) {
 	if high < 4*low {
-		return plot.DefaultTicks{}.Ticks(low, high)
+		return plainTicks(low, high)
 	}
 	for decade := math.Floor(math.Log10(low)); decade <= math.Log10(high); decade++ {
 		for digit := 1.0; digit < 10; digit++ {

@@ -77,10 +77,15 @@ func listedFacts(r *results.Report) (facts []results.Fact) {
 	return facts
 }
 
-// charts joins those of all sections that share a title, so that curves and runs are overlaid.
+// charts joins those of all sections that share a title, so that curves and runs are overlaid. A section's lone curve has one ink in all of them.
 func charts(r *results.Report) (joined []results.Chart) {
+	ink := 0
 	for _, section := range r.Sections {
+		ink += min(1, len(section.Charts))
 		for _, chart := range section.Charts {
+			if len(chart.Series) == 1 && chart.SizeAxis && chart.Series[0].Style != results.Bars {
+				chart.Series[0].Ink = ink
+			}
 			if i := slices.IndexFunc(joined, func(c results.Chart) bool { return c.Title == chart.Title }); i >= 0 {
 				joined[i].Series = slices.Concat(joined[i].Series, chart.Series)
 			} else {
