@@ -128,6 +128,9 @@ func (s Sampling) Next(taken int64, spent, each time.Duration, precise func() bo
 	if s.Budget > 0 {
 		batch = max(1, min(batch, int64(s.Budget/4/each)))
 	}
+	if spent < s.Budget {
+		batch = min(batch, 1+int64((s.Budget-spent)/each))
+	}
 	if s.Cap > 0 {
 		batch = min(batch, s.Cap-taken)
 	}

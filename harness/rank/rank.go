@@ -107,7 +107,7 @@ func (r *rank) finalize(library results.Library) {
 func (r *rank) collectGarbage() {
 	heap := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
-	if allocated := heap[0].Value.Uint64(); allocated-r.collected > max(2<<20, heap[1].Value.Uint64()/2) {
+	if allocated := heap[0].Value.Uint64(); allocated-r.collected > max(4<<20, heap[1].Value.Uint64()/2) {
 		runtime.GC()
 		r.collected = allocated
 	}

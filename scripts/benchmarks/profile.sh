@@ -28,9 +28,14 @@ slowdown() {
     "$(middle plain.list) s" "$(spread plain.list)" "$(ratio counted.list plain.list 4)"
 }
 
-part_hpcc() {
+part_applications() {
+  apt_install gromacs
+  printf '%s\n' '#include "oplsaa.ff/forcefield.itp"' '#include "oplsaa.ff/spce.itp"' '[ system ]' water '[ molecules ]' >topol.top
+  printf '%s\n' "nsteps = 2000" "dt = 0.002" "coulombtype = PME" "gen-vel = yes" "gen-seed = 1" "tcoupl = v-rescale" "tc-grps = System" "tau-t = 0.1" "ref-t = 300" >grompp.mdp
+  { gmx solvate -cs spc216.gro -box 4 -o conf.gro -p topol.top && gmx grompp; } >>log 2>&1
   sed -E 's/^1000( +Ns)/2000\1/; s/^2( +Ps)/1\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
   heading application "MPI calls a second and rank" alone "its spread" "profiled over alone"
+  slowdown GROMACS gmx_mpi -nobackup mdrun -ntomp 1 -notunepme -noconfout -dlb no
   slowdown hpcc hpcc
 }
 
