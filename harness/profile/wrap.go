@@ -60,6 +60,9 @@ func wrap(command, wrapper []string) []string {
 		wrapped = append(wrapped, command[i:min(len(command), i+1+values)]...)
 		i += values
 	}
+	if guessed && !found {
+		return nil
+	}
 	return wrapped
 }
 

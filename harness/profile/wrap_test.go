@@ -15,7 +15,7 @@ func TestWrapperGoesBeforeEachProgram(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	for _, command := range []string{"mpiexec -configfile apps", "srun --new-flag /remote/app input", "srun --bcast=/tmp/app ./app"} {
+	for _, command := range []string{"mpiexec -configfile apps", "srun --new-flag /remote/app input", "srun --new-flag /remote/app --verbose", "srun --bcast=/tmp/app ./app"} {
 		if got := wrap(strings.Fields(command), []string{"W"}); got != nil {
 			t.Errorf("%s became %s", command, got)
 		}
