@@ -32,6 +32,8 @@ type fabric struct {
 	// cut is a pair that makes no contact. latency, if set, scales a pair's in the nth launch that came up.
 	cut     []int
 	latency func(launch, src, dst int) float64
+	// burst is how much sooner a stream may end beside others, when its shaper has saved up credit in the pauses.
+	burst float64
 	// port changes a host's port, and counters.
 	port func(host int, port *results.Port, counters results.Counters)
 
@@ -120,7 +122,9 @@ func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record
 		if step.Kernel != catalog.PingPong {
 			us = float64(step.Bytes) * float64(step.Window*streams) / rate
 		}
-		us *= f.noise()
+		if us *= f.noise(); f.burst > 0 && n > 1 {
+			us *= 1 - f.burst*f.random.Float64()
+		}
 		r.Src[i], r.Dst[i], r.Samples[i] = int32(from), int32(to), int32(max(1, step.Sampling.Cap))
 		r.MinUs[i], r.MedianUs[i], r.MaxUs[i] = float32(us*0.995), float32(us), float32(us*1.01)
 		if step.Purpose == results.PurposeUplink {
@@ -244,6 +248,13 @@ func TestSuspectsOfAnEarlierLaunchAreRetested(t *testing.T) {
 	report := f.accept(t, 1, plan.Accept{})
 	if expect(t, report, "fail unreachable:?n[0001,0003]"); *report.GoodHosts != "n[0000,0002,0004-0005]" {
 		t.Error(*report.GoodHosts, report.Findings)
+	}
+}
+
+func TestALinkAloneIsNotHeldToTheBurstsOfACrowd(t *testing.T) {
+	for seed := range uint64(20) {
+		expect(t, (&fabric{hosts: 64, perLeaf: 64, burst: 0.16}).accept(t, seed, plan.Accept{Quick: true}), "pass")
+		expect(t, (&fabric{hosts: 64, perLeaf: 64, burst: 0.16, sends: map[int]float64{9: 0.7}}).accept(t, seed, plan.Accept{Quick: true}), "fail slow-host:n0009")
 	}
 }
 

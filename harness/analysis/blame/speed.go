@@ -144,11 +144,25 @@ func (j *judge) findTypical() {
 			own = append(own, stats.Upper(thin(row), j.ownShare))
 		}
 	}
-	j.Typical = stats.Upper(own, 0.7)
+	j.Typical = j.matrix.sustained(stats.Upper(own, 0.7))
 	j.Best = max(j.Typical, bestAlone)
 	if j.BelowFloor = j.Best < j.floor; j.BelowFloor {
 		j.floor = 0
 	}
+}
+
+// sustained lowers a typical score to the best that any edge reached alone, if one that had been typical was among those tried.
+// A shaped link saves up credit while its ranks wait in a crowd, and then reads above its rate, which no retest could match.
+func (m *matrix) sustained(typical float64) float64 {
+	const nearly, mostCredit = 0.95, 0.15
+	best, tried := 0.0, false
+	for _, c := range m.controls {
+		best, tried = max(best, c.alone), tried || c.before >= nearly*typical
+	}
+	if !tried {
+		return typical
+	}
+	return min(typical, max(best, (1-mostCredit)*typical))
 }
 
 func thin(values []float64) []float64 {

@@ -28,7 +28,7 @@ func (e Edge) Reverse() Edge { return Edge{e.Dst, e.Src} }
 func (e Edge) Pair() Edge { return Edge{min(e.Src, e.Dst), max(e.Src, e.Dst)} }
 
 type cell struct {
-	// score is the best yet, higher being better, or 0. Disturbance only ever makes a link look worse.
+	// score is the best yet, higher being better, or 0. Disturbance seldom makes a link look better.
 	score float32
 	// tried counts the measurements with nothing else running, and alone those of them that the processors did not spoil.
 	tried, alone uint8
@@ -37,7 +37,12 @@ type cell struct {
 type matrix struct {
 	n     int
 	cells []cell
+	// controls are the steady measurements with nothing else running.
+	controls []control
 }
+
+// A control is what an edge scored alone, and at best before that.
+type control struct{ alone, before float64 }
 
 func (m *matrix) at(e Edge) *cell { return &m.cells[e.Src*m.n+e.Dst] }
 
@@ -96,7 +101,7 @@ func Read(run *results.Run) *Survey {
 		}
 	}
 	n := len(s.Hosts)
-	s.rate, s.pace, s.trips = matrix{n, make([]cell, n*n)}, matrix{n, make([]cell, n*n)}, make([]int32, n*n)
+	s.rate, s.pace, s.trips = matrix{n: n, cells: make([]cell, n*n)}, matrix{n: n, cells: make([]cell, n*n)}, make([]int32, n*n)
 	s.Reach = s.readReach(run)
 	s.Present = make([]bool, n)
 	if start := run.Last().Start; start != nil {
@@ -193,6 +198,9 @@ func (s *Survey) add(round *results.Round, hostOf, hosts []int) {
 			s.uplinks = append(s.uplinks, uplinkSample{flow{e, round.MBPerS(i, round.MedianUs[i])}, round.StreamsOf(i), alone})
 		default:
 			jitter := float64((round.MaxUs[i] - round.MinUs[i]) / round.MedianUs[i])
+			if alone && jitter <= steady {
+				s.rate.controls = append(s.rate.controls, control{round.MBPerS(i, round.MedianUs[i]), s.Rate(e)})
+			}
 			s.rate.note(e, round.MBPerS(i, round.MedianUs[i]), alone, starved && jitter > steady)
 			if len(s.jitter) < 1<<14 && round.Samples[i] > 1 {
 				s.jitter = append(s.jitter, jitter)
