@@ -42,14 +42,19 @@ static inline int64_t round_trip(const struct cb_batch *b, int i) {
 
 /* A window of messages to each target, ended by the target's answer: a finished send proves only that a buffer was copied.
  * Both ways at once need no answer, since each end times what it receives. */
-static void stream(const struct cb_batch *b) {
+static void stream(const struct cb_batch *b, int i) {
+  const size_t first = (size_t)i * b->window;
   int posted = 0;
   for (int s = 0; s < b->sources; s++)
-    for (int w = 0; w < b->window; w++)
-      cb_Irecv(b->receive + s * b->bytes, b->count, b->datatype, b->source[s], TAG_DATA, b->comm, cb_request(b->requests, posted++));
+    for (int w = 0; w < b->window; w++) {
+      char *receive = b->receive + (first + w) * b->stride + s * b->bytes;
+      cb_Irecv(receive, b->count, b->datatype, b->source[s], TAG_DATA, b->comm, cb_request(b->requests, posted++));
+    }
   for (int t = 0; t < b->targets; t++)
-    for (int w = 0; w < b->window; w++)
-      cb_Isend(b->send, b->count, b->datatype, b->target[t], TAG_DATA, b->comm, cb_request(b->requests, posted++));
+    for (int w = 0; w < b->window; w++) {
+      const char *send = b->send + (first + w) * b->stride;
+      cb_Isend(send, b->count, b->datatype, b->target[t], TAG_DATA, b->comm, cb_request(b->requests, posted++));
+    }
   cb_Waitall(posted, b->requests, CB_IGNORE);
   if (b->sources && b->targets) return;
   for (posted = 0; posted < b->sources; posted++)
@@ -58,36 +63,45 @@ static void stream(const struct cb_batch *b) {
   cb_Waitall(posted, b->requests, CB_IGNORE);
 }
 
-static void ordered_exchange(const struct cb_batch *b) {
-  memcpy(b->receive + b->rank * b->bytes, b->send + b->rank * b->bytes, b->bytes);
+static void ordered_exchange(const struct cb_batch *b, const char *send, char *receive) {
+  memcpy(receive + b->rank * b->bytes, send + b->rank * b->bytes, b->bytes);
   for (const struct cb_move *m = b->move; m < b->move + b->moves; m++) {
     int posted = 0;
     if (m->turn_from >= 0) await(b, m->turn_from, TAG_TURN);
     if (m->from >= 0) {
-      cb_Irecv(b->receive + m->from * b->bytes, b->count, b->datatype, m->from, TAG_DATA, b->comm, cb_request(b->requests, posted++));
+      char *block = receive + m->from * b->bytes;
+      cb_Irecv(block, b->count, b->datatype, m->from, TAG_DATA, b->comm, cb_request(b->requests, posted++));
       cb_Isend(NULL, 0, cb_mpi.byte, m->from, TAG_ANSWER, b->comm, cb_request(b->requests, posted++));
     }
     if (m->to >= 0) {
       await(b, m->to, TAG_ANSWER);
-      cb_Isend(b->send + m->to * b->bytes, b->count, b->datatype, m->to, TAG_DATA, b->comm, cb_request(b->requests, posted++));
+      const char *block = send + m->to * b->bytes;
+      cb_Isend(block, b->count, b->datatype, m->to, TAG_DATA, b->comm, cb_request(b->requests, posted++));
     }
     cb_Waitall(posted, b->requests, CB_IGNORE);
     if (m->turn_to >= 0) signal_to(b, m->turn_to, TAG_TURN);
   }
 }
 
-static inline void call(const struct cb_batch *b) {
+static inline void call(const struct cb_batch *b, int i) {
+  char *send = b->send + i * b->stride, *receive = b->receive + i * b->stride;
   const cb_function f = b->function;
   switch (b->call) {
   case CB_ROUND_TRIP: break;
-  case CB_STREAM: stream(b); break;
-  case CB_ORDERED_EXCHANGE: ordered_exchange(b); break;
+  case CB_STREAM: stream(b, i); break;
+  case CB_ORDERED_EXCHANGE: ordered_exchange(b, send, receive); break;
   case CB_LIKE_BARRIER: cb_like_Barrier(f, b->comm); break;
-  case CB_LIKE_BCAST: cb_like_Bcast(f, b->rank == b->root ? b->send : b->receive, b->count, b->datatype, b->root, b->comm); break;
-  case CB_LIKE_REDUCE: cb_like_Reduce(f, b->send, b->receive, b->count, b->datatype, b->op, b->root, b->comm); break;
-  case CB_LIKE_ALLREDUCE: cb_like_Allreduce(f, b->send, b->receive, b->count, b->datatype, b->op, b->comm); break;
-  case CB_LIKE_GATHER: cb_like_Gather(f, b->send, b->count, b->datatype, b->receive, b->count, b->datatype, b->root, b->comm); break;
-  case CB_LIKE_ALLGATHER: cb_like_Allgather(f, b->send, b->count, b->datatype, b->receive, b->count, b->datatype, b->comm); break;
+  case CB_LIKE_BCAST:
+    cb_like_Bcast(f, b->rank == b->root ? send : receive, b->count, b->datatype, b->root, b->comm);
+    break;
+  case CB_LIKE_REDUCE: cb_like_Reduce(f, send, receive, b->count, b->datatype, b->op, b->root, b->comm); break;
+  case CB_LIKE_ALLREDUCE: cb_like_Allreduce(f, send, receive, b->count, b->datatype, b->op, b->comm); break;
+  case CB_LIKE_GATHER:
+    cb_like_Gather(f, send, b->count, b->datatype, receive, b->count, b->datatype, b->root, b->comm);
+    break;
+  case CB_LIKE_ALLGATHER:
+    cb_like_Allgather(f, send, b->count, b->datatype, receive, b->count, b->datatype, b->comm);
+    break;
   }
 }
 
@@ -103,7 +117,7 @@ void cb_run(const struct cb_batch *b) {
   int64_t now = 0;
   for (int i = 0; i < b->lead + b->reps; i++) {
     if (!chained || i == 0) {
-      cb_Barrier(b->comm);
+      if (!b->untimed) cb_Barrier(b->comm);
       if (b->delay_ns) hold_back(b->delay_ns);
       now = cb_now();
     }
@@ -111,7 +125,7 @@ void cb_run(const struct cb_batch *b) {
     if (chained) {
       now = round_trip(b, i);
     } else {
-      call(b);
+      call(b, i);
       now = cb_now();
     }
     b->entered[i] = entered;

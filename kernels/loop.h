@@ -20,8 +20,10 @@ struct cb_batch {
   int rank, root, count;
   size_t bytes;
   char *send, *receive;
-  /* Cold buffers: repetition i uses those at i * stride. */
+  /* Where stride is not 0, each repetition has buffers of its own, and so has each message of a window. */
   size_t stride;
+  /* Repetitions that are only checked need no barrier between them. */
+  int untimed;
   int synchronous, prepost;
 
   /* A stream's partners, and room for its requests. */

@@ -39,7 +39,14 @@ type Task struct {
 	HostOf []int
 	// CacheBytes is the size of the cache that cold buffers must be out of.
 	CacheBytes int
+	// Team tells this team's data from every other's.
+	Team uint64
+	// CheckEach gives every message its own buffers and pattern. Such a task is not timed.
+	CheckEach bool
 }
+
+// checkedPool bounds the memory that separately checked messages take, each way, unless one needs more.
+const checkedPool = 1 << 20
 
 // A Bench is a Task that is ready to run.
 type Bench struct {
@@ -51,6 +58,8 @@ type Bench struct {
 	origins        []catalog.Block
 	target, source []int32
 	moves          []catalog.Move
+	// slots is how many copies of its buffers the rank has.
+	slots int
 }
 
 func grow(buffer *[]byte, size int64) error {
@@ -70,17 +79,22 @@ func (r *Runner) Prepare(task Task) (*Bench, error) {
 	kernel := catalog.Find(task.Kernel)
 	at := catalog.Place{Rank: task.Comm.Rank, Ranks: task.Comm.Size, Root: task.Root}
 	b := &Bench{runner: r, task: task, sends: kernel.Sends(at), origins: kernel.Receives(at)}
-	b.payload = catalog.Payload{Ranks: at.Ranks, Type: catalog.FindType(task.Type), Op: catalog.FindOp(task.Op)}
+	b.payload = catalog.Payload{
+		Team: task.Team, Ranks: at.Ranks, Type: catalog.FindType(task.Type), Op: catalog.FindOp(task.Op),
+	}
 	b.describe(kernel, at)
 	if kernel.Collective() && b.batch.function == nil {
 		return nil, fmt.Errorf("this MPI library has no %s", kernel.Function)
 	}
 	send, receive := kernel.Memory(task.Variant, at, task.Bytes)
+	if task.CheckEach {
+		send, receive = b.spreadOut(kernel, at)
+	}
 	needs := map[*[]byte]int64{
 		&r.send: send, &r.receive: receive, &r.clocks: 2 * 8 * maxBatch,
 		&r.requests: 8 * int64(3+task.Window*(len(b.target)+len(b.source))),
 	}
-	if task.Cold {
+	if b.task.Cold {
 		needs[&r.eviction] = 2 * int64(task.CacheBytes)
 	}
 	for buffer, size := range needs {
@@ -94,6 +108,22 @@ func (r *Runner) Prepare(task Task) (*Bench, error) {
 	return b, nil
 }
 
+// spreadOut gives each message a slot of its own, and returns the bytes of the two buffers.
+// Every rank must come to the same number of slots, so they are as wide as the root's, whose buffers are the largest.
+func (b *Bench) spreadOut(kernel *catalog.Kernel, at catalog.Place) (send, receive int64) {
+	const alignment = 64
+	root := catalog.Place{Rank: at.Root, Ranks: at.Ranks, Root: at.Root}
+	widest := max(kernel.Memory(results.Variant{}, root, b.task.Bytes))
+	stride := (widest/alignment + 1) * alignment
+	b.slots = int(max(1, checkedPool/stride))
+	b.task.Cold, b.task.Window = false, min(b.task.Window, b.slots)
+	b.batch.stride, b.batch.window = C.size_t(stride), C.int(b.task.Window)
+	b.batch.untimed, b.batch.delay_ns = 1, 0
+	send, receive = kernel.Memory(results.Variant{}, at, b.task.Bytes)
+	spare := int64(b.slots-1) * stride
+	return send + spare, receive + spare
+}
+
 func flag(on bool) C.int {
 	if on {
 		return 1
@@ -104,7 +134,8 @@ func flag(on bool) C.int {
 // describe tells the timing loop what to call.
 func (b *Bench) describe(kernel *catalog.Kernel, at catalog.Place) {
 	task := b.task
-	_, stride := catalog.Slots(task.Variant, task.Bytes)
+	var stride int64
+	b.slots, stride = catalog.Slots(task.Variant, task.Bytes)
 	b.batch = C.struct_cb_batch{
 		call: C.enum_cb_call(kernel.Call), function: C.cb_function(mpibind.Function(kernel.Function)),
 		comm: C.cb_handle(task.Comm.Handle), datatype: C.cb_handle(mpibind.Constant(b.payload.Type.Constant)),
@@ -136,11 +167,14 @@ func (b *Bench) describe(kernel *catalog.Kernel, at catalog.Place) {
 
 // Capacity is the most repetitions, lead included, that one batch may have.
 func (b *Bench) Capacity() int {
-	if slots, _ := catalog.Slots(b.task.Variant, b.task.Bytes); b.task.Cold {
-		return min(slots, maxBatch)
+	if b.task.Cold || b.task.CheckEach {
+		return min(b.slots/b.Messages(), maxBatch)
 	}
 	return maxBatch
 }
+
+// Messages is how many messages a receiver gets from each of its senders in one repetition.
+func (b *Bench) Messages() int { return max(1, b.task.Window) }
 
 // Timed reports whether this rank's clock counts. The far end of a ping-pong or a stream has no say.
 func (b *Bench) Timed() bool {
@@ -160,15 +194,18 @@ type Mismatch struct {
 	catalog.Damage
 }
 
-// Run runs lead untimed and then reps timed repetitions, on data that is new for each epoch, and checks what arrived.
+// Run runs lead untimed and then reps timed repetitions, and checks what they leave in the buffers.
+// Each copy of the buffers gets the data of a new epoch, and epoch is advanced past them.
 // It returns when this rank entered and left each timed one; the next Run overwrites those.
-func (b *Bench) Run(epoch uint64, lead, reps int) (entered, left []int64, wrong *Mismatch) {
-	b.payload.Epoch = epoch
+func (b *Bench) Run(epoch *uint64, lead, reps int) (entered, left []int64, wrong *Mismatch) {
 	slots := 1
-	if b.task.Cold {
-		slots = lead + reps
+	if b.task.Cold || b.task.CheckEach {
+		slots = (lead + reps) * b.Messages()
 	}
+	first := *epoch + 1
+	*epoch += uint64(slots)
 	for slot := range slots {
+		b.payload.Epoch = first + uint64(slot)
 		for index := range b.sends {
 			b.payload.Fill(b.block(b.runner.send, slot, index), catalog.Block{Rank: b.task.Comm.Rank, Index: index})
 		}
@@ -190,15 +227,16 @@ func (b *Bench) Run(epoch uint64, lead, reps int) (entered, left []int64, wrong 
 	C.cb_run(&batch)
 
 	clocks := unsafe.Slice((*int64)(mpibind.Address(b.runner.clocks)), 2*maxBatch)
-	return clocks[lead:][:reps], clocks[maxBatch+lead:][:reps], b.check(slots)
+	return clocks[lead:][:reps], clocks[maxBatch+lead:][:reps], b.check(first, slots)
 }
 
 func (b *Bench) block(buffer []byte, slot, index int) []byte {
 	return buffer[int64(slot)*int64(b.batch.stride)+int64(index)*b.task.Bytes:][:b.task.Bytes]
 }
 
-func (b *Bench) check(slots int) *Mismatch {
+func (b *Bench) check(firstEpoch uint64, slots int) *Mismatch {
 	for slot := range slots {
+		b.payload.Epoch = firstEpoch + uint64(slot)
 		for index, origin := range b.origins {
 			if damage := b.payload.Check(b.block(b.runner.receive, slot, index), origin); damage != nil {
 				return &Mismatch{origin.Rank, *damage}

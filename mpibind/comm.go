@@ -1,9 +1,9 @@
 package mpibind
 
 /*
+#include <stdlib.h>
 #include "mpibind.h"
 
-// Go memory is safe to pass only for the length of one C call, so each of these starts and ends its request.
 static void quiet_barrier(cb_handle comm) {
   cb_handle request;
   cb_Ibarrier(comm, &request);
@@ -22,7 +22,31 @@ static void quiet_gather(void *data, int size, void *all, int *sizes, int *offse
 static void receive(void *data, int size, int from, int tag, cb_handle comm) {
   cb_Recv(data, size, cb_mpi.byte, from, tag, comm, CB_IGNORE);
 }
-static int test(void *request, int *done) { return cb_Test(request, done, CB_IGNORE); }
+
+// Returns 1 if the request is done, 0 if it is not, and -1 if it failed.
+static int test(void *request) {
+  int done = 0;
+  return cb_Test(request, &done, CB_IGNORE) ? -1 : done != 0;
+}
+
+// Where MPI writes a handle, which is an int or a pointer.
+typedef union { cb_handle wide; unsigned narrow; } handle_slot;
+static cb_handle handle_in(handle_slot slot) { return cb_mpi.pointer_handles ? slot.wide : slot.narrow; }
+
+static cb_handle subset(cb_handle comm, int size, const int *ranks) {
+  handle_slot all, group, made;
+  cb_Comm_group(comm, &all);
+  cb_Group_incl(handle_in(all), size, ranks, &group);
+  cb_Comm_create_group(comm, handle_in(group), 0, &made);
+  cb_Group_free(&group);
+  cb_Group_free(&all);
+  return handle_in(made);
+}
+static void free_comm(cb_handle comm) {
+  handle_slot slot = {comm};
+  if (!cb_mpi.pointer_handles) slot.narrow = (unsigned)comm;
+  cb_Comm_free(&slot);
+}
 */
 import "C"
 
@@ -39,51 +63,25 @@ type Comm struct {
 }
 
 func newComm(handle C.cb_handle) Comm {
-	var rank, size C.int
-	C.cb_Comm_rank(handle, &rank)
-	C.cb_Comm_size(handle, &size)
-	return Comm{Handle(handle), int(rank), int(size)}
+	answers := room[C.int](&incoming, 2)
+	C.cb_Comm_rank(handle, &answers[0])
+	C.cb_Comm_size(handle, &answers[1])
+	return Comm{Handle(handle), int(answers[0]), int(answers[1])}
 }
 
 func (c Comm) c() C.cb_handle { return C.cb_handle(c.Handle) }
 
 // Subset makes a communicator of the given ranks, in that order. They alone call it.
 func (c Comm) Subset(ranks []int) Comm {
-	members := make([]C.int, len(ranks))
+	members := room[C.int](&layout, len(ranks))
 	for i, rank := range ranks {
 		members[i] = C.int(rank)
 	}
-	var all, group, made handleSlot
-	C.cb_Comm_group(c.c(), all.address())
-	C.cb_Group_incl(all.get(), C.int(len(members)), &members[0], group.address())
-	C.cb_Comm_create_group(c.c(), group.get(), 0, made.address())
-	C.cb_Group_free(group.address())
-	C.cb_Group_free(all.address())
-	return newComm(made.get())
+	return newComm(C.subset(c.c(), C.int(len(members)), &members[0]))
 }
 
 // Free releases a communicator that Subset made.
-func (c Comm) Free() {
-	var slot handleSlot
-	slot.set(c.c())
-	C.cb_Comm_free(slot.address())
-}
-
-// A handleSlot is where MPI writes a handle, which is an int or a pointer.
-type handleSlot struct {
-	wide   C.cb_handle
-	narrow C.int
-}
-
-func (s *handleSlot) address() unsafe.Pointer {
-	if C.cb_mpi.pointer_handles != 0 {
-		return unsafe.Pointer(&s.wide)
-	}
-	return unsafe.Pointer(&s.narrow)
-}
-
-func (s *handleSlot) get() C.cb_handle  { return s.wide | C.cb_handle(uint32(s.narrow)) }
-func (s *handleSlot) set(h C.cb_handle) { s.wide, s.narrow = h, C.int(h) }
+func (c Comm) Free() { C.free_comm(c.c()) }
 
 // ReturnErrors makes errors on c show in Request.Test, or be fatal again.
 func (c Comm) ReturnErrors(on bool) {
@@ -97,89 +95,109 @@ func (c Comm) ReturnErrors(on bool) {
 // Barrier returns on all ranks at nearly the same time.
 func (c Comm) Barrier() { C.cb_Barrier(c.c()) }
 
-// QuietBarrier is a barrier in which waiting ranks sleep. So are QuietBroadcast and QuietGather.
+// QuietBarrier is a barrier in which waiting ranks sleep. So are AwaitRoot, QuietBroadcast and QuietGather.
 func (c Comm) QuietBarrier() { C.quiet_barrier(c.c()) }
+
+// AwaitRoot returns once the root has called it. Until then no rank sends anything.
+func (c Comm) AwaitRoot() { C.quiet_bcast(Address(room[byte](&outgoing, 1)), 1, c.c()) }
 
 // QuietBroadcast returns the root's data on every rank.
 func (c Comm) QuietBroadcast(data []byte) []byte {
-	size := C.int(len(data))
-	C.quiet_bcast(unsafe.Pointer(&size), C.sizeof_int, c.c())
-	if c.Rank != 0 {
-		data = make([]byte, size)
-	}
-	C.quiet_bcast(Address(data), size, c.c())
-	return data
+	size := staged(&layout, []C.int{C.int(len(data))})
+	C.quiet_bcast(Address(size), C.sizeof_int, c.c())
+	message := room[byte](&outgoing, int(size[0]))
+	copy(message, data)
+	C.quiet_bcast(Address(message), size[0], c.c())
+	return slices.Clone(message)
 }
 
-// QuietGather returns every rank's data on the root. Libraries send a gatherv straight there, so it needs no link between other ranks.
+// QuietGather returns every rank's data on the root.
 func (c Comm) QuietGather(data []byte) [][]byte {
-	sizes, offsets := make([]C.int, c.Size), make([]C.int, c.Size+1)
-	for rank := range sizes {
-		offsets[rank] = C.int(rank) * C.sizeof_int
-	}
-	length, widths := C.int(len(data)), slices.Repeat([]C.int{C.sizeof_int}, c.Size)
-	C.quiet_gather(unsafe.Pointer(&length), C.sizeof_int, Address(sizes), &widths[0], &offsets[0], c.c())
-	for rank, size := range sizes {
-		offsets[rank+1] = offsets[rank] + size
-	}
-	all := make([]byte, offsets[c.Size]+1)
-	C.quiet_gather(Address(data), C.int(len(data)), Address(all), &sizes[0], &offsets[0], c.c())
-	if c.Rank != 0 {
-		return nil
-	}
-	parts := make([][]byte, c.Size)
-	for rank := range parts {
-		parts[rank] = all[offsets[rank]:offsets[rank+1]]
+	lengths := gatherv(c, []C.int{C.int(len(data))}, slices.Repeat([]C.int{1}, c.Size))
+	all := gatherv(c, data, lengths)
+	var parts [][]byte
+	for _, length := range lengths {
+		parts = append(parts, all[:length])
+		all = all[length:]
 	}
 	return parts
 }
 
+// gatherv returns, on the root, that many values from each rank.
+// Libraries send a gatherv straight there, so it needs no link between other ranks.
+func gatherv[T any](c Comm, mine []T, counts []C.int) []T {
+	width := C.int(unsafe.Sizeof(mine[0]))
+	both := room[C.int](&layout, 2*c.Size)
+	sizes, offsets := both[:c.Size], both[c.Size:]
+	var total C.int
+	for rank, count := range counts {
+		sizes[rank], offsets[rank] = count*width, total*width
+		total += count
+	}
+	sent, all := staged(&outgoing, mine), room[T](&incoming, int(total))
+	C.quiet_gather(Address(sent), C.int(len(mine))*width, Address(all), &sizes[0], &offsets[0], c.c())
+	if c.Rank != 0 {
+		return nil
+	}
+	return slices.Clone(all)
+}
+
 // Broadcast overwrites values with the root's.
 func (c Comm) Broadcast(values []int64) {
-	C.cb_Bcast(Address(values), C.int(8*len(values)), C.cb_mpi.byte, 0, c.c())
+	message := staged(&outgoing, values)
+	C.cb_Bcast(Address(message), C.int(8*len(values)), C.cb_mpi.byte, 0, c.c())
+	copy(values, message)
 }
 
 // Max returns, on the root, the largest of the ranks' values at each index.
 func (c Comm) Max(values []int64) []int64 {
-	largest := make([]int64, len(values))
-	C.cb_Reduce(Address(values), Address(largest), C.int(len(values)),
+	largest := room[int64](&incoming, len(values))
+	C.cb_Reduce(Address(staged(&outgoing, values)), Address(largest), C.int(len(values)),
 		C.cb_handle(Constant("MPI_INT64_T")), C.cb_handle(Constant("MPI_MAX")), 0, c.c())
-	return largest
+	return slices.Clone(largest)
 }
 
 // Send sends values to one rank.
 func (c Comm) Send(values []int64, to, tag int) {
-	C.cb_Send(Address(values), C.int(8*len(values)), C.cb_mpi.byte, C.int(to), C.int(tag), c.c())
+	C.cb_Send(Address(staged(&outgoing, values)), C.int(8*len(values)), C.cb_mpi.byte, C.int(to), C.int(tag), c.c())
 }
 
 // Receive fills values from one rank.
 func (c Comm) Receive(values []int64, from, tag int) {
-	C.receive(Address(values), C.int(8*len(values)), C.int(from), C.int(tag), c.c())
+	message := room[int64](&incoming, len(values))
+	C.receive(Address(message), C.int(8*len(values)), C.int(from), C.int(tag), c.c())
+	copy(values, message)
 }
 
 // A Request is a transfer under way.
 type Request struct {
-	slot   handleSlot
+	handle unsafe.Pointer
 	failed bool
 }
 
 // StartSend begins to send memory that came from Alloc.
 func (c Comm) StartSend(memory []byte, to, tag int) *Request {
-	r := &Request{}
-	r.failed = C.cb_Isend(Address(memory), C.int(len(memory)), C.cb_mpi.byte, C.int(to), C.int(tag), c.c(), r.slot.address()) != 0
-	return r
+	handle := C.malloc(C.sizeof_cb_handle)
+	failure := C.cb_Isend(Address(memory), C.int(len(memory)), C.cb_mpi.byte, C.int(to), C.int(tag), c.c(), handle)
+	return &Request{handle, failure != 0}
 }
 
 // StartReceive begins to receive into memory that came from Alloc.
 func (c Comm) StartReceive(memory []byte, from, tag int) *Request {
-	r := &Request{}
-	r.failed = C.cb_Irecv(Address(memory), C.int(len(memory)), C.cb_mpi.byte, C.int(from), C.int(tag), c.c(), r.slot.address()) != 0
-	return r
+	handle := C.malloc(C.sizeof_cb_handle)
+	failure := C.cb_Irecv(Address(memory), C.int(len(memory)), C.cb_mpi.byte, C.int(from), C.int(tag), c.c(), handle)
+	return &Request{handle, failure != 0}
 }
 
-// Test reports whether the transfer has succeeded. One that failed never does.
+// Test reports whether the transfer has succeeded, after which the request is gone. One that failed never does.
 func (r *Request) Test() bool {
-	var done C.int
-	r.failed = r.failed || C.test(r.slot.address(), &done) != 0
-	return !r.failed && done != 0
+	if r.failed {
+		return false
+	}
+	state := C.test(r.handle)
+	r.failed = state < 0
+	if state > 0 {
+		C.free(r.handle)
+	}
+	return state > 0
 }

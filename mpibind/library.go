@@ -6,8 +6,8 @@ package mpibind
 #cgo CFLAGS: -std=gnu11 -Wall
 #cgo LDFLAGS: -ldl
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include "mpibind.h"
 
 // glibc gives large blocks back to the kernel until it has seen one freed. Until then a library's temporary buffers
@@ -17,10 +17,13 @@ static void settle_malloc(void) {
   free(block);
 }
 
-// Through libc, so that a library's registration cache sees the memory come and go.
-static void *map_memory(size_t size) {
-  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
+// A crash inside the library then ends the rank by its signal, as it would a C program, and not with a trace of Go.
+static void crash_plainly(void) {
+  signal(SIGSEGV, SIG_DFL);
+  signal(SIGBUS, SIG_DFL);
+  signal(SIGILL, SIG_DFL);
+  signal(SIGFPE, SIG_DFL);
+  signal(SIGABRT, SIG_DFL);
 }
 */
 import "C"
@@ -88,9 +91,8 @@ func Load(path string) (Info, error) {
 		return Info{}, err
 	}
 	adopt(info.ABI)
-	var version [8192]C.char // MPI_MAX_LIBRARY_VERSION_STRING, where it is largest
-	var length C.int
-	C.cb_Get_library_version(&version[0], &length)
+	version := room[C.char](&incoming, 8192) // MPI_MAX_LIBRARY_VERSION_STRING, where it is largest
+	C.cb_Get_library_version(&version[0], &room[C.int](&layout, 1)[0])
 	info.Version, info.Device = abi.ParseVersion(C.GoString(&version[0]))
 	return info, nil
 }
@@ -115,6 +117,7 @@ func adopt(name abi.Name) {
 
 // Init initialises MPI and returns the world. It asks for no thread support, which would make Open MPI take locks.
 func Init() Comm {
+	C.crash_plainly()
 	C.cb_Init(nil, nil)
 	C.settle_malloc()
 	return newComm(C.cb_handle(Constant("MPI_COMM_WORLD")))
@@ -125,22 +128,3 @@ func Finalize() { C.cb_Finalize() }
 
 // Now reads, in nanoseconds, the clock that the timed loops read.
 func Now() int64 { return int64(C.cb_now()) }
-
-// Alloc returns page-aligned C memory, which MPI may hold on to between calls, or nil if there is none.
-func Alloc(size int) []byte {
-	memory := C.map_memory(C.size_t(max(size, 1)))
-	if memory == nil {
-		return nil
-	}
-	return unsafe.Slice((*byte)(memory), max(size, 1))[:size]
-}
-
-// Free releases what Alloc returned.
-func Free(memory []byte) {
-	if memory != nil {
-		C.munmap(Address(memory), C.size_t(cap(memory)))
-	}
-}
-
-// Address returns where a slice starts.
-func Address[T any](slice []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(slice)) }

@@ -11,7 +11,6 @@ const (
 	SampleCap = 4096
 	// bucketsPerE makes a histogram bucket 0.2% wide.
 	bucketsPerE = 500
-	maxBlocks   = 64
 )
 
 // A Distribution holds times in nanoseconds, in bounded memory. Count, Sum, Min and Max are exact.
@@ -24,7 +23,7 @@ type Distribution struct {
 	Samples []int64 `json:"samples_ns,omitempty"`
 	// Histogram then holds all of them: bucket b counts those near exp(b/500).
 	Histogram map[int]int64 `json:"histogram,omitempty"`
-	// Blocks then holds the medians of consecutive stretches, which keep the drift that a histogram loses.
+	// Blocks is where format 1 kept the medians of stretches. Only the migration reads it.
 	Blocks []float64 `json:"block_medians_ns,omitempty"`
 }
 
@@ -64,23 +63,11 @@ func (d *Distribution) Merge(later *Distribution) {
 	for bucket, count := range later.Histogram {
 		d.Histogram[bucket] += count
 	}
-	d.Blocks = append(d.Blocks, later.Blocks...)
-	for len(d.Blocks) > maxBlocks {
-		halved := d.Blocks[:0]
-		for pair := range slices.Chunk(d.Blocks, 2) {
-			halved = append(halved, (pair[0]+pair[len(pair)-1])/2)
-		}
-		d.Blocks = halved
-	}
 }
 
 func (d *Distribution) spill(samples []int64) {
 	for _, ns := range samples {
 		d.Histogram[int(math.Round(math.Log(float64(max(ns, 1)))*bucketsPerE))]++
-	}
-	for block := range slices.Chunk(samples, SampleCap/8) {
-		sorted := slices.Sorted(slices.Values(block))
-		d.Blocks = append(d.Blocks, float64(sorted[len(sorted)/2]))
 	}
 }
 
@@ -115,7 +102,7 @@ func (d *Distribution) consistent() bool {
 		return false
 	}
 	if len(d.Samples) == 0 {
-		return len(d.Blocks) > 1
+		return true
 	}
 	var again Distribution
 	again.Add(d.Samples...)

@@ -25,6 +25,8 @@ type Writer struct {
 	stale bool
 	// replaced is set once another file has taken its name.
 	replaced bool
+	// records is how many have been written.
+	records int
 }
 
 // Create opens a result file, and refuses an existing one unless force is set.
@@ -49,6 +51,8 @@ func Create(path string, force bool) (*Writer, error) {
 func (w *Writer) Write(records ...Record) error {
 	var lines bytes.Buffer
 	for _, record := range records {
+		w.records++
+		record.Number = w.records
 		if err := json.NewEncoder(&lines).Encode(record); err != nil {
 			return err
 		}
@@ -59,10 +63,8 @@ func (w *Writer) Write(records ...Record) error {
 		}
 		w.stale = false
 	}
-	if _, err := w.file.Write(lines.Bytes()); err != nil {
-		return fmt.Errorf("cannot save the result: %w. Free some space, or give -o a path on another disk", err)
-	}
-	return nil
+	_, err := w.file.Write(lines.Bytes())
+	return unsaved(err)
 }
 
 // Replace makes these records the file's whole content. What is no regular file, such as a pipe, gets the final ones alone.
@@ -72,13 +74,12 @@ func (w *Writer) Replace(final bool, records ...Record) error {
 	if err != nil || !info.Mode().IsRegular() && !final {
 		return err
 	}
-	path, unresolved := filepath.EvalSymlinks(w.file.Name())
-	if unresolved != nil || !info.Mode().IsRegular() {
+	if !info.Mode().IsRegular() {
 		return w.Write(records...)
 	}
-	next, err := os.CreateTemp(filepath.Dir(path), ".commbench.")
+	next, path, err := w.beside()
 	if err != nil {
-		return fmt.Errorf("cannot save the result: %w", err)
+		return err
 	}
 	defer os.Remove(next.Name())
 	if err := errors.Join((&Writer{file: next}).Write(records...), next.Close()); err != nil {
@@ -87,6 +88,43 @@ func (w *Writer) Replace(final bool, records ...Record) error {
 	_ = os.Chmod(next.Name(), info.Mode()) // a FAT stick has no modes
 	w.replaced = true
 	return os.Rename(next.Name(), path)
+}
+
+// beside creates a file in the result file's folder, and returns the result file's real path too.
+func (w *Writer) beside() (next *os.File, path string, err error) {
+	if path, err = filepath.EvalSymlinks(w.file.Name()); err == nil {
+		next, err = os.CreateTemp(filepath.Dir(path), ".commbench.")
+	}
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot save the result: %w. Give -o a path in a folder that you may write to", err)
+	}
+	return next, path, nil
+}
+
+// Prove shows, before anything is run, that Replace will work. It leaves the file's content as it is.
+func (w *Writer) Prove() error {
+	const trialBytes = 64 << 10
+	info, err := w.file.Stat()
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return w.Write()
+	}
+	trial, _, err := w.beside()
+	if err != nil {
+		return err
+	}
+	defer os.Remove(trial.Name())
+	_, err = trial.Write(make([]byte, trialBytes))
+	return unsaved(errors.Join(err, trial.Close()))
+}
+
+func unsaved(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot save the result: %w. Free some space, or give -o a path on another disk", err)
 }
 
 // Close closes the file, and removes it if nothing was ever written to it.
@@ -137,6 +175,7 @@ func Read(r io.Reader) (*Run, error) {
 	}
 	lines := Lines(text, maxLine)
 	run := &Run{}
+	var order order
 	for number := 1; lines.Scan(); number++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
@@ -151,6 +190,12 @@ func Read(r io.Reader) (*Run, error) {
 		case err == nil && record.Header != nil && record.Header.Format > FormatVersion:
 			return nil, fmt.Errorf("the file has format %d and this commbench reads up to %d: use a newer one", record.Header.Format, FormatVersion)
 		case err == nil:
+			err = order.next(run, record, bytes.TrimSpace(lines.Bytes()))
+		}
+		if err == nil {
+			if run.Header.Format == 1 {
+				migrateFormat1(&record)
+			}
 			err = run.Add(record)
 		}
 		if err != nil {

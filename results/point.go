@@ -55,6 +55,8 @@ type Point struct {
 	Calls int64 `json:"calls"`
 	// Times holds whole repetitions: a round trip, a window, or a collective on its slowest rank.
 	Times Distribution `json:"times"`
+	// Stretches divide the same repetitions by when they were taken.
+	Stretches []Stretch `json:"stretches,omitempty"`
 	// Slowest are the worst repetitions, among which analysis finds the stalls.
 	Slowest []Slow `json:"slowest,omitempty"`
 	// Split divides a collective's time into waiting and communicating.
@@ -76,6 +78,12 @@ type Imported struct {
 	MBPerS  *float64 `json:"mb_per_s,omitempty"`
 	// BestUs is the mean of the best of a few trials, which is what NetPIPE 3 reports.
 	BestUs *float64 `json:"best_us,omitempty"`
+	// MedianUs and P99Us are OSU's tail latencies.
+	MedianUs     *float64 `json:"median_us,omitempty"`
+	P99Us        *float64 `json:"p99_us,omitempty"`
+	MessagesPerS *float64 `json:"messages_per_s,omitempty"`
+	// Mode tells apart the tables of one kernel that one run printed, such as IMB's modes and groups.
+	Mode string `json:"mode,omitempty"`
 }
 
 // Slow is one slow repetition.
@@ -117,10 +125,11 @@ func (p *Point) AddSlowest(slow ...Slow) {
 	p.Slowest = p.Slowest[:min(len(p.Slowest), KeptSlowest)]
 }
 
-// merge adds a later measurement of the same point, as a soak makes them.
+// merge adds a later measurement of the same point, as each pass makes one.
 func (p *Point) merge(later *Point) {
 	p.Calls, p.Ended = p.Calls+later.Calls, later.Ended
 	p.Times.Merge(&later.Times)
+	p.AddStretches(later.Stretches...)
 	p.AddSlowest(later.Slowest...)
 	if p.Split != nil && later.Split != nil {
 		p.Split.Wait.Merge(&later.Split.Wait)
@@ -156,6 +165,8 @@ type Round struct {
 	MaxUs    []float32 `json:"max_us"`
 	// Starved is the largest share of the step that a member spent waiting for a processor.
 	Starved []float32 `json:"starved"`
+	// Shrunk has the teams that were too slow for the whole window, with the bytes that each of their streams sent.
+	Shrunk map[int]int64 `json:"shrunk,omitempty"`
 	// Stalled has the teams with repetitions far beyond their median.
 	Stalled map[int]Stalled `json:"stalled,omitempty"`
 	Traffic
@@ -177,7 +188,8 @@ func (r *Round) StreamsOf(i int) int {
 
 // MBPerS is the rate of team i's stream, had a repetition taken us microseconds.
 func (r *Round) MBPerS(i int, us float32) float64 {
-	return float64(r.Bytes) * float64(max(r.Window, 1)*r.StreamsOf(i)) / float64(us)
+	bytes := cmp.Or(r.Shrunk[i], r.Bytes*int64(max(r.Window, 1)))
+	return float64(bytes) * float64(r.StreamsOf(i)) / float64(us)
 }
 
 // MessageUs is the median time of one of team i's messages. Only a stream has a window; a ping-pong has two legs.

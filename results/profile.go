@@ -75,18 +75,35 @@ type SizeCount struct {
 	Bytes    int64 `json:"bytes"`
 }
 
-func (p *Profile) add(rank *RankProfile) error {
-	const mostRanks = 1 << 24
-	sound := p != nil && p.Ranks <= mostRanks && within(p.Ranks, rank.Rank)
-	for _, partner := range rank.Partners {
-		sound = sound && within(p.Ranks+1, partner.Rank+1)
-	}
-	for _, size := range rank.Sizes {
-		sound = sound && within(63, size.Bits)
-	}
-	if !sound {
-		return errors.New("the profile names ranks or sizes that cannot be")
+// MaxProfiledRanks is the most ranks that a profiled job may have.
+const MaxProfiledRanks = 1 << 24
+
+// Add takes in a rank's counts, unless they cannot be true.
+func (p *Profile) Add(rank *RankProfile) error {
+	if p == nil || !rank.Sound(p.Ranks) {
+		return errors.New("the profile names ranks, sizes or counts that cannot be")
 	}
 	p.Seen = append(p.Seen, *rank)
 	return nil
+}
+
+// Sound reports whether these can be the counts of a rank among that many.
+func (r *RankProfile) Sound(ranks int) bool {
+	const longestSeconds = 1e9
+	isTime := func(seconds float64) bool { return seconds >= 0 && seconds < longestSeconds }
+	sound := ranks <= MaxProfiledRanks && within(ranks, r.Rank) &&
+		isTime(r.Seconds) && isTime(r.MPISeconds) && isTime(r.WaitSeconds)
+	for _, f := range r.Functions {
+		sound = sound && f.Calls >= 0 && f.Bytes >= 0 && isTime(f.Seconds)
+	}
+	for _, partner := range r.Partners {
+		sound = sound && within(ranks+1, partner.Rank+1) && partner.Messages >= 0 && partner.Bytes >= 0
+	}
+	for _, size := range r.Sizes {
+		sound = sound && within(63, size.Bits) && size.Messages >= 0 && size.Bytes >= 0
+	}
+	for _, sent := range r.Interfaces {
+		sound = sound && sent >= 0
+	}
+	return sound
 }

@@ -5,24 +5,29 @@ package results
 import "time"
 
 // FormatVersion is the version of the result file that this release writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // A Record is one line of a result file. Exactly one of its parts is set.
 type Record struct {
+	// Number counts the records of a file from 1, so that one which is repeated or missing shows.
+	Number int `json:"number"`
 	Launch int `json:"launch"`
 	Step   int `json:"step"`
 
-	Header  *Header      `json:"header,omitempty"`
-	Start   *Start       `json:"start,omitempty"`
-	Contact *Contact     `json:"contact,omitempty"`
-	Point   *Point       `json:"point,omitempty"`
-	Round   *Round       `json:"round,omitempty"`
-	Skip    *Skip        `json:"skip,omitempty"`
-	Fault   *Fault       `json:"fault,omitempty"`
-	Timing  *Timing      `json:"timing,omitempty"`
-	Profile *Profile     `json:"profile,omitempty"`
-	Rank    *RankProfile `json:"rank,omitempty"`
-	End     *End         `json:"end,omitempty"`
+	Header      *Header      `json:"header,omitempty"`
+	Start       *Start       `json:"start,omitempty"`
+	Contact     *Contact     `json:"contact,omitempty"`
+	Point       *Point       `json:"point,omitempty"`
+	Round       *Round       `json:"round,omitempty"`
+	Integrity   *Integrity   `json:"integrity,omitempty"`
+	Alternation *Alternation `json:"alternation,omitempty"`
+	Complaint   *Complaint   `json:"complaint,omitempty"`
+	Skip        *Skip        `json:"skip,omitempty"`
+	Fault       *Fault       `json:"fault,omitempty"`
+	Timing      *Timing      `json:"timing,omitempty"`
+	Profile     *Profile     `json:"profile,omitempty"`
+	Rank        *RankProfile `json:"rank,omitempty"`
+	End         *End         `json:"end,omitempty"`
 }
 
 // A Kind says which analysis a run wants.
@@ -101,6 +106,39 @@ type Timing struct {
 	Unlinked bool `json:"unlinked,omitempty"`
 }
 
+// Integrity counts messages that each had a pattern of their own, and arrived as they were sent.
+type Integrity struct {
+	Variant
+	Bytes int64   `json:"bytes"`
+	Teams [][]int `json:"teams"`
+	// Messages parallels Teams. It is how many each receiver got from each of its senders.
+	Messages []int64 `json:"messages"`
+}
+
+// An Alternation times a few sizes in turn, again and again, so that drift reaches them all alike.
+type Alternation struct {
+	Variant
+	Team  []int   `json:"team"`
+	Sizes []int64 `json:"sizes"`
+	// TurnsNs has, for each turn, the median repetition of each size.
+	TurnsNs [][]float64 `json:"turns_ns"`
+}
+
+// A Complaint counts lines of one kind that the library or its launcher printed. Their text is not kept.
+type Complaint struct {
+	Kind  ComplaintKind `json:"kind"`
+	Lines int           `json:"lines"`
+}
+
+// A ComplaintKind says what the lines were about.
+type ComplaintKind string
+
+// The kinds of complaint.
+const (
+	ComplaintCrossMemory ComplaintKind = "cross-memory" // process_vm_readv or process_vm_writev failed
+	ComplaintOther       ComplaintKind = "other"        // any other error or warning
+)
+
 // A Skip is a point that was planned and could not be run.
 type Skip struct {
 	Kernel string `json:"kernel"`
@@ -118,6 +156,7 @@ const (
 	FaultLaunch     FaultKind = "launch"      // the ranks did not start, or not as one job
 	FaultContact    FaultKind = "no-contact"  // some ranks could not reach each other
 	FaultHang       FaultKind = "hang"        // no progress within the timeout
+	FaultOverdue    FaultKind = "overdue"     // a step took far longer than it would on a sound network
 	FaultDied       FaultKind = "died"        // a rank or the launcher ended early
 	FaultDeadHosts  FaultKind = "dead-hosts"  // nothing can be started on these hosts
 	FaultCorruption FaultKind = "corruption"  // a payload arrived wrong

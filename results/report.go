@@ -78,6 +78,8 @@ const (
 	Disturbance   FindingKind = "disturbance"
 	Regression    FindingKind = "regression"
 	SameLibrary   FindingKind = "same-library"
+	Step          FindingKind = "step"
+	Unread        FindingKind = "unread"
 )
 
 // A Finding is something that the user should know, with what to do about it.
@@ -90,6 +92,8 @@ type Finding struct {
 	Message  string   `json:"message"`
 	Evidence []string `json:"evidence,omitempty"`
 	Next     string   `json:"next_step,omitempty"`
+	// Bytes is the first size past a step.
+	Bytes int64 `json:"bytes,omitempty"`
 }
 
 // A Fact is a named piece of text.

@@ -17,7 +17,9 @@ type Run struct {
 	Header   Header
 	Launches []*Launch
 	Profile  *Profile
-	End      *End
+	// Unread says what another benchmark's output held that is in no point.
+	Unread []string
+	End    *End
 }
 
 // A Launch is everything that one start of the ranks recorded.
@@ -30,7 +32,15 @@ type Launch struct {
 	Faults  []*Fault
 	Timing  *Timing
 
-	known map[pointKey]*Point
+	Integrity []*Integrity
+	// LastChecked is the fewest messages of any team in the latest Integrity record.
+	LastChecked  int64
+	Alternations []*Alternation
+	// Complaints counts the lines of each kind.
+	Complaints map[ComplaintKind]int
+
+	known   map[pointKey]*Point
+	checked map[pointKey]*Integrity
 }
 
 type pointKey struct {
@@ -96,9 +106,11 @@ func (r *Run) Add(record Record) error {
 		r.Profile = record.Profile
 		return nil
 	case record.Rank != nil:
-		return r.Profile.add(record.Rank)
+		return r.Profile.Add(record.Rank)
 	case record.Launch == len(r.Launches)+1:
-		r.Launches = append(r.Launches, &Launch{known: map[pointKey]*Point{}})
+		r.Launches = append(r.Launches, &Launch{
+			Complaints: map[ComplaintKind]int{}, known: map[pointKey]*Point{}, checked: map[pointKey]*Integrity{},
+		})
 	case record.Launch < 1 || record.Launch > len(r.Launches):
 		return fmt.Errorf("launch %d is out of order", record.Launch)
 	}
@@ -118,6 +130,12 @@ func (l *Launch) add(record Record) error {
 		l.addPoint(record.Point)
 	case record.Round != nil:
 		l.Rounds = append(l.Rounds, record.Round)
+	case record.Integrity != nil:
+		l.addIntegrity(record.Integrity)
+	case record.Alternation != nil:
+		l.Alternations = append(l.Alternations, record.Alternation)
+	case record.Complaint != nil:
+		l.Complaints[record.Complaint.Kind] += record.Complaint.Lines
 	case record.Skip != nil:
 		l.Skips = append(l.Skips, record.Skip)
 	case record.Fault != nil:
@@ -130,6 +148,11 @@ func (l *Launch) add(record Record) error {
 	return nil
 }
 
+// Point returns what has been measured of a curve at one size, or nil.
+func (l *Launch) Point(variant Variant, team []int, bytes int64) *Point {
+	return l.known[pointKey{Variant: variant, bytes: bytes, team: fmt.Sprint(team)}]
+}
+
 func (l *Launch) addPoint(point *Point) {
 	key := pointKey{point.Variant, point.Purpose, point.Bytes, fmt.Sprint(point.Team)}
 	if earlier := l.known[key]; earlier != nil && point.Imported == nil && earlier.Imported == nil {
@@ -138,6 +161,20 @@ func (l *Launch) addPoint(point *Point) {
 	}
 	l.known[key] = point
 	l.Points = append(l.Points, point)
+}
+
+func (l *Launch) addIntegrity(later *Integrity) {
+	l.LastChecked = slices.Min(later.Messages)
+	key := pointKey{Variant: later.Variant, bytes: later.Bytes, team: fmt.Sprint(later.Teams)}
+	earlier := l.checked[key]
+	if earlier == nil {
+		l.checked[key] = later
+		l.Integrity = append(l.Integrity, later)
+		return
+	}
+	for i, messages := range later.Messages {
+		earlier.Messages[i] += messages
+	}
 }
 
 func within[T int | int32](limit int, indexes ...T) bool {
@@ -165,6 +202,10 @@ func (l *Launch) check(record Record) error {
 		sound = record.Point.Imported != nil || l.Start != nil && l.soundPoint(record.Point)
 	case record.Round != nil:
 		sound = l.Start != nil && l.soundRound(record.Round)
+	case record.Integrity != nil:
+		sound = l.Start != nil && l.soundIntegrity(record.Integrity)
+	case record.Alternation != nil:
+		sound = l.Start != nil && l.soundAlternation(record.Alternation)
 	}
 	if !sound {
 		return errors.New("the record's numbers contradict each other or the records before it")
@@ -179,7 +220,7 @@ func (l *Launch) soundPoint(p *Point) bool {
 			return false
 		}
 	}
-	return len(p.Team) > 1 && len(p.Members) == len(p.Team) && within(ranks, p.Team...) && p.Bytes >= 0 &&
+	return l.soundTeam(p.Team) && len(p.Members) == len(p.Team) && p.Bytes >= 0 && p.stretchesAgree() &&
 		p.Times.consistent() && p.Times.Min > 0 && l.soundTraffic(p.Traffic) &&
 		(p.Split == nil || p.Split.Wait.consistent() && p.Split.Cost.consistent())
 }
@@ -199,6 +240,28 @@ func (l *Launch) soundRound(r *Round) bool {
 	ranks := len(l.Start.HostOf)
 	return teams > 0 && (r.Streams == nil || len(r.Streams) == teams) && within(ranks, r.Src...) && within(ranks, r.Dst...) &&
 		slices.Min(r.MinUs) > 0 && slices.Min(r.MedianUs) > 0 && l.soundTraffic(r.Traffic)
+}
+
+func (l *Launch) soundTeam(team []int) bool {
+	return len(team) > 1 && within(len(l.Start.HostOf), team...)
+}
+
+func (l *Launch) soundIntegrity(in *Integrity) bool {
+	for _, team := range in.Teams {
+		if !l.soundTeam(team) {
+			return false
+		}
+	}
+	return len(in.Teams) > 0 && len(in.Messages) == len(in.Teams) && slices.Min(in.Messages) > 0
+}
+
+func (l *Launch) soundAlternation(a *Alternation) bool {
+	for _, turn := range a.TurnsNs {
+		if len(turn) != len(a.Sizes) || len(turn) < 2 || slices.Min(turn) <= 0 {
+			return false
+		}
+	}
+	return len(a.TurnsNs) > 0 && l.soundTeam(a.Team)
 }
 
 func (l *Launch) soundTraffic(t Traffic) bool {

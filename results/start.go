@@ -59,6 +59,10 @@ type Host struct {
 	Memory  int64   `json:"memory_available"`
 	Library Library `json:"library"`
 	Ports   []Port  `json:"ports,omitempty"`
+	// FreeShm is the room in /dev/shm before MPI started, in bytes, or nil where that is not known.
+	FreeShm *int64 `json:"free_shm,omitempty"`
+	// NoCrossMemory says that process_vm_readv is forbidden, with which libraries copy between ranks in one step.
+	NoCrossMemory bool `json:"no_cross_memory,omitempty"`
 }
 
 // A Port is an active network interface or RDMA port.
@@ -70,7 +74,12 @@ type Port struct {
 	Mbit int64 `json:"mbit,omitempty"`
 	// Lanes is an RDMA link's width.
 	Lanes int `json:"lanes,omitempty"`
+	// CountsResends says that an RDMA port has the resend counters that commbench knows.
+	CountsResends bool `json:"counts_resends,omitempty"`
 }
+
+// SmallShm is the room in /dev/shm below which shared-memory transports may fail.
+const SmallShm = 128 << 20
 
 // Host returns the name of a rank's host.
 func (s *Start) Host(rank int) string { return s.Hosts[s.HostOf[rank]].Name }
@@ -116,35 +125,4 @@ func (s *Start) Locality(ranks ...int) Locality {
 		}
 	}
 	return IntraNode
-}
-
-// Contact records a first contact in which some ranks did not reach each other.
-type Contact struct {
-	// Hosts names each rank's host.
-	Hosts []string `json:"hosts"`
-	// Sparse says that each rank tried a few partners, not all.
-	Sparse   bool             `json:"sparse,omitempty"`
-	Failures []ContactFailure `json:"failures"`
-}
-
-// FirstContactBytes is the size of the first message between two ranks.
-const FirstContactBytes = 8
-
-// A ContactFailure is a pair of ranks whose exchange of growing messages stopped.
-type ContactFailure struct {
-	A int `json:"a"`
-	B int `json:"b"`
-	// Passed is the largest message that went both ways, or 0.
-	Passed int `json:"passed_bytes"`
-}
-
-// Fault sums up a failed contact.
-func (c *Contact) Fault() *Fault {
-	first := c.Failures[0]
-	what := "cannot reach each other"
-	if first.Passed > 0 {
-		what = fmt.Sprintf("can exchange %d bytes but not a larger message, as across an MTU black hole", first.Passed)
-	}
-	return &Fault{Kind: FaultContact, Message: fmt.Sprintf("%s and %s %s (pairs that failed: %d). 'commbench accept' finds the cause",
-		NameRanks([]int{first.A}, c.Hosts), NameRanks([]int{first.B}, c.Hosts), what, len(c.Failures))}
 }

@@ -21,7 +21,8 @@ import (
 type benchmark interface {
 	// command returns a command with the kernel's name, help and flags. compared asks for the defaults of a comparison.
 	command(compared bool) *cobra.Command
-	prepare(plan.Placement) (workload, error)
+	// prepare is told how many launches there will be at least.
+	prepare(placement plan.Placement, launches int) (workload, error)
 }
 
 // A workload is what one launch of a benchmark does.
@@ -53,7 +54,7 @@ func kernelCommand(b benchmark) *cobra.Command {
 		if launches > 1 && launch.Placed() != nil {
 			return errors.New("--launches needs commbench to start the ranks: run it by itself, not under a launcher")
 		}
-		w, err := b.prepare(m.placement())
+		w, err := b.prepare(m.placement(), launches)
 		if err != nil {
 			return err
 		}
@@ -105,12 +106,13 @@ func (c *curves) command(compared bool) *cobra.Command {
 	command := &cobra.Command{Use: k.Name, Short: k.Summary, Example: kernelExamples[k.Name], Args: noArguments}
 	flags, sizes := command.Flags(), k.Sizes
 	if c.Sizes = []int64{0}; compared {
-		sizes, c.Budget = sizes+comparedSteps, comparedBudget
+		sizes, c.Budget, c.Compared = sizes+comparedSteps, comparedBudget, true
 	}
 	if k.Name != catalog.Barrier {
 		flag(flags, &c.Sizes, notation.Sizes, "sizes", "list", sizes, "message sizes: a list (0,8,40K) or ranges that double (1K..4M), step (0..8K+512), multiply (1..4M*4) or have more points (1K..4M/4)")
 	}
-	flag(flags, &c.Reps, between[int64](1, mostReps), "reps", "n", "", "exactly this many timed repetitions (default: until the median is known well, or time is spent)")
+	flag(flags, &c.Reps, between[int64](1, mostReps), "reps", "n", "",
+		"exactly this many timed repetitions (default: as many as fit in a few milliseconds, and at least 6)")
 	bindSoak(command, &c.Soak, compared)
 	switch k.Call {
 	case catalog.RoundTrip:
@@ -152,8 +154,8 @@ func (c *curves) bindCollective(command *cobra.Command) {
 	flag(flags, &c.variant.Imbalance, atLeast(0), "imbalance", "time", "", "hold one rank back this long before each call, to tell waiting from communicating")
 }
 
-func (c *curves) prepare(placement plan.Placement) (workload, error) {
-	c.Placement, c.variant.Kernel = placement, c.kernel.Name
+func (c *curves) prepare(placement plan.Placement, launches int) (workload, error) {
+	c.Placement, c.Launches, c.variant.Kernel = placement, launches, c.kernel.Name
 	if c.bidirectional {
 		c.variant.Kernel = catalog.BiBandwidth
 	}
@@ -190,7 +192,8 @@ func (a *allPairs) command(compared bool) *cobra.Command {
 	return command
 }
 
-func (a *allPairs) prepare(placement plan.Placement) (workload, error) {
+func (a *allPairs) prepare(placement plan.Placement, launches int) (workload, error) {
+	a.Launches = launches
 	if len(placement.Ranks) > 1 || len(placement.PPN) > 1 {
 		return workload{}, errors.New("allpairs takes one value for --ranks and for --ppn")
 	}

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -45,6 +46,7 @@ func newComparison(command *cobra.Command) *comparison {
 		limit, err := notation.Percent(text)
 		return &limit, err
 	}, "fail-if-slower", "percent", "", "a gate: exit 1 if a later side is slower by more than this, and 3 if that is undecided")
+	flag(flags, &c.deadline, atLeast(time.Second), "time-limit", "time", "", "stop then, and report the rounds that have ended")
 	c.output.bind(command)
 	return c
 }
@@ -83,11 +85,11 @@ func (c *comparison) chooseSides() error {
 	return nil
 }
 
-func (c *comparison) interleave(w workload, looks []int) error {
+func (c *comparison) interleave(w workload, looks []int, application ...string) error {
 	if c.rules.Looks = looks; c.launches > 0 {
 		c.rules.Looks = []int{c.launches}
 	}
-	c.header = c.newHeader(results.KindCompare)
+	c.header = c.newHeader(results.KindCompare, application...)
 	c.header.Comparison = &c.rules
 	c.plan = plan.Compare(w.layout, w.steps, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
 	return c.run()
@@ -121,7 +123,7 @@ func (c *comparison) applications(program, programs []string) error {
 			return err
 		}
 	}
-	return c.interleave(workload{layout: layout}, plan.ApplicationLooks)
+	return c.interleave(workload{layout: layout}, plan.ApplicationLooks, program...)
 }
 
 func (c *comparison) files(paths []string, locality results.Locality) error {
@@ -153,12 +155,16 @@ It also compares saved results, and the output of OSU, IMB and NetPIPE.`,
 		Args: cobra.ArbitraryArgs, DisableFlagsInUseLine: true,
 	}
 	c := newComparison(command)
+	command.Flags().Lookup("timeout").Usage += "; if given, also how long one run of an application may take"
 	var programs []string
 	var locality results.Locality
 	command.Flags().StringArrayVar(&programs, "program", nil, "a side's own build of the application, as `LABEL=PATH`, where the ABIs differ")
 	flag(command.Flags(), &locality, oneOf(results.IntraNode, results.InterNode), "locality", "which", "", "of saved results, compare only intra-node or inter-node curves")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if command.ArgsLenAtDash() == 0 && c.mpi != nil {
+			if command.Flags().Changed("timeout") {
+				c.applicationLimit = c.timeout
+			}
 			return c.applications(args, programs)
 		}
 		return c.files(args, locality)
@@ -168,7 +174,7 @@ It also compares saved results, and the output of OSU, IMB and NetPIPE.`,
 		c := newComparison(kernel)
 		kernel.Example = ""
 		kernel.RunE = func(*cobra.Command, []string) error {
-			w, err := b.prepare(c.placement())
+			w, err := b.prepare(c.placement(), cmp.Or(c.launches, plan.Looks[0]))
 			if err = cmp.Or(err, c.chooseSides()); err != nil {
 				return err
 			}

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 
-	"commbench/harness/host"
 	"commbench/harness/launch"
 	"commbench/harness/profile"
 	"commbench/harness/rank"
@@ -42,7 +41,7 @@ func serve(word string) error {
 	}
 	number := launch.GivenRank()
 	if err := rank.Serve(config, number, link); err != nil {
-		link.Report(wire.Status{Rank: number, Host: host.Name(), Error: err.Error()})
+		link.Report(rank.GivingUp(number, err))
 		os.Exit(exitUnfinished)
 	}
 	return nil

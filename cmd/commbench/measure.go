@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"commbench/harness/analysis"
+	"commbench/harness/host"
 	"commbench/harness/launch"
 	"commbench/harness/plan"
 	"commbench/harness/rank"
@@ -25,10 +26,17 @@ var began = time.Now()
 
 func elapsed() time.Duration { return time.Since(began) }
 
-// interruptible returns a context that a signal ends.
+// interruptible returns a context that a signal ends. Under nohup, a hang-up does not.
 func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	ending := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		ending = append(ending, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), ending...)
 }
+
+// outliveReaders makes a write to a closed pipe fail, where it would have ended the process and lost the run.
+func outliveReaders() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 // A measurement is a plan with all that it takes to carry it out and report on it.
 type measurement struct {
@@ -42,10 +50,13 @@ type measurement struct {
 	contact plan.Contact
 	// deadline, unless zero, cuts the run short.
 	deadline time.Duration
+	// applicationLimit, unless zero, is how long one run of a compared application may take.
+	applicationLimit time.Duration
 }
 
 // run measures as the supervisor, or as one of the ranks.
 func (m *measurement) run() error {
+	outliveReaders()
 	if placed := launch.Placed(); placed != nil {
 		return m.runAsRank(placed)
 	}
@@ -61,7 +72,7 @@ func (m *measurement) run() error {
 		m.sides = []*launch.Side{side}
 	}
 	progress := &progress{width: width(os.Stderr), launches: m.header.Kind != results.KindCurves && m.header.Kind != results.KindAllPairs}
-	supervisor := &launch.Supervisor{Sides: m.sides, Timeout: m.timeout, Log: progress}
+	supervisor := &launch.Supervisor{Sides: m.sides, Timeout: m.timeout, ApplicationLimit: m.applicationLimit, Log: progress}
 	defer supervisor.Close()
 	debug.SetGCPercent(results.GCPercent)
 	return m.conduct(&session.Session{Starter: supervisor, Progress: progress.show}, progress.clear)
@@ -89,7 +100,8 @@ func (m *measurement) conduct(s *session.Session, done func()) (err error) {
 	if s.File != nil {
 		unsaved = errors.Join(unsaved, s.File.Close())
 	}
-	if first := run.Last(); len(run.Launches) == 1 && first.Start == nil && first.Timing == nil && first.Faults != nil && m.header.Kind != results.KindAccept {
+	if first := run.Last(); len(run.Launches) == 1 && first.Start == nil && first.Timing == nil && first.Faults != nil &&
+		first.Faults[0].Kind != results.FaultCorruption && m.header.Kind != results.KindAccept {
 		return unfinished(first.Faults[0])
 	}
 	report, err := analysis.Report(analysis.Options{}, run)
@@ -119,6 +131,10 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 	if err := rank.Prepare(config); err != nil {
 		return unfinished(err)
 	}
+	// A library that crashes for want of room there leaves nobody to say so afterwards.
+	if free := host.FreeShm(); placed.Rank == 0 && free != nil && *free < launch.TinyShm {
+		fmt.Fprintln(os.Stderr, "commbench:", launch.ShmAdvice(host.Name(), *free))
+	}
 	if m.to, err = rank.KeepStdout(); err != nil {
 		return unfinished(err)
 	}
@@ -145,8 +161,10 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 		os.Exit(explain(err))
 	}()
 	if err := rank.Serve(config, placed.Rank, inside); err != nil && placed.Rank == 0 {
-		inside.Report(wire.Status{Error: err.Error()})
+		inside.Report(rank.GivingUp(placed.Rank, err))
 		select {}
+	} else if errors.Is(err, rank.ErrDamaged) {
+		return exit{exitFailed, err}
 	} else if err != nil {
 		return unfinished(err)
 	}

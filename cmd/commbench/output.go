@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"commbench/harness/analysis"
 	"commbench/harness/launch"
+	"commbench/harness/redact"
 	"commbench/results"
 	"commbench/results/render"
 )
@@ -88,9 +90,14 @@ func (o *output) open(kind results.Kind) (*results.Writer, error) {
 	return results.Create(o.file, o.force)
 }
 
-func (o *output) newHeader(kind results.Kind) results.Header {
-	command := append([]string{"commbench"}, os.Args[1:]...)
-	return results.Header{Version: version(), Kind: kind, Command: launch.Redact(command), Labels: o.labels}
+// newHeader describes this run, whose arguments may end in an application's command.
+func (o *output) newHeader(kind results.Kind, application ...string) results.Header {
+	command := append([]string{"commbench"}, redact.Command(os.Args[1:], len(application))...)
+	labels := map[string]string{}
+	for name, value := range o.labels {
+		labels[name] = redact.Label(name, value)
+	}
+	return results.Header{Version: version(), Kind: kind, Command: command, Labels: labels}
 }
 
 // width is a terminal's, or 0. A rank's terminal is only its launcher's stand-in for a pipe.
@@ -104,7 +111,8 @@ func width(file *os.File) int {
 
 // show prints a report, and returns its outcome as an error.
 func (o *output) show(report *results.Report) error {
-	if err := o.format.Write(o.to, report, width(o.to)); err != nil {
+	// A reader that has had enough, as head has, changes neither the outcome nor the figure.
+	if err := o.format.Write(o.to, report, width(o.to)); err != nil && !errors.Is(err, syscall.EPIPE) {
 		return unfinished(fmt.Errorf("cannot write the report: %w", err))
 	}
 	// What broke a run must reach the person even when the report goes to a file.

@@ -47,7 +47,7 @@ The command's input, output, signals and exit code pass through; the summary goe
 			}
 			return unfinished(err)
 		}
-		job := &profile.Job{Command: args, Mode: profile.Timed, Header: o.newHeader(results.KindProfile)}
+		job := &profile.Job{Command: args, Mode: profile.Timed, Header: o.newHeader(results.KindProfile, args...)}
 		if sync {
 			job.Mode = profile.Synced
 		} else if countsOnly {
@@ -74,6 +74,7 @@ func runProfile(job *profile.Job, o *output, options analysis.Options) (err erro
 	if job.File, err = o.open(results.KindProfile); err != nil {
 		return err
 	}
+	outliveReaders()
 	run, code, err := job.Run()
 	if job.File != nil {
 		err = errors.Join(err, job.File.Close())

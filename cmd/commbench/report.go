@@ -62,8 +62,10 @@ func reportCommand() *cobra.Command {
 	var c criteria
 	command.Flags().SortFlags = false
 	o.bindShowing(command)
-	flag(command.Flags(), &options.View, oneOf(analysis.ViewMatrix, analysis.ViewRanks, analysis.ViewFunctions, analysis.ViewSizes, analysis.ViewStalls),
-		"view", "table", "", "another table: of a profile its matrix, ranks, functions or sizes; of a curve or all pairs, the stalls")
+	views := oneOf(analysis.ViewMatrix, analysis.ViewRanks, analysis.ViewFunctions, analysis.ViewSizes,
+		analysis.ViewStalls, analysis.ViewTime)
+	flag(command.Flags(), &options.View, views, "view", "table", "",
+		"another table: a profile's matrix, ranks, functions or sizes; a curve's stalls or time; all pairs' stalls")
 	bindCurves(command, &options)
 	c.bind(command)
 	command.RunE = func(_ *cobra.Command, paths []string) error {

@@ -132,7 +132,10 @@ func variables(values []string) error {
 
 // side finds the library and launcher of the side with that label, among all the labels.
 func (s *site) side(mpi, label string, labels []string) (*launch.Side, error) {
-	side := &launch.Side{Label: label, Env: forSide(s.env, labels, label)}
+	side := &launch.Side{Label: label, Env: forSide(s.env, labels, label), Users: map[string]string{}}
+	for _, host := range slices.Concat(s.hosts, s.hostfile) {
+		side.Users[host.Name] = host.User
+	}
 	if err := variables(side.Env); err != nil {
 		return nil, err
 	}

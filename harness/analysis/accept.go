@@ -29,10 +29,14 @@ const (
 // An acceptance is a verdict in the making.
 type acceptance struct {
 	*blame.Survey
-	run       *results.Run
-	limits    results.Limits
-	diagnosis blame.Diagnosis
-	report    *results.Report
+	run        *results.Run
+	limits     results.Limits
+	diagnosis  blame.Diagnosis
+	corruption blame.Corruption
+	// culprits marks the hosts that the diagnosis blames.
+	culprits []bool
+	nodes    []*node
+	report   *results.Report
 	// partners counts, for each host, those that it was fully measured with.
 	partners []int
 	// failed and open say why a check failed, or is undecided.
@@ -44,6 +48,10 @@ type acceptance struct {
 func reportAcceptance(r *results.Report, run *results.Run) {
 	a := &acceptance{Survey: blame.Read(run), run: run, limits: run.Header.Acceptance.Limits, report: r, failed: map[string][]string{}, open: map[string][]string{}}
 	a.diagnosis = a.Diagnose(a.limits)
+	for host := range a.Hosts {
+		a.culprits = append(a.culprits, a.diagnosis.Culprit(host))
+	}
+	a.corruption, a.nodes = a.JudgeCorruption(run, fewestChecked), a.readNodes()
 	r.Title, r.Data = "accept", results.Table{Columns: []string{"src_host", "dst_host", "latency_us", "mb_per_s"}, Rows: a.links}
 	coverage := a.cover()
 	a.judgeReach()
@@ -52,8 +60,11 @@ func reportAcceptance(r *results.Report, run *results.Run) {
 	a.judgeBandwidth()
 	a.judgeLatency()
 	a.judgeLoss()
+	a.judgeStalls()
 	a.judgeUplinks()
 	a.judgeLoad()
+	a.judgeData()
+	a.leaveUnseen()
 	a.conclude(coverage)
 	a.illustrate()
 }
@@ -69,6 +80,13 @@ func (a *acceptance) find(check string, f results.Finding) {
 func (a *acceptance) leave(check, what string, hosts ...string) {
 	a.open[check], a.doubted = append(a.open[check], what), append(a.doubted, hosts...)
 	a.report.Untested = append(a.report.Untested, what)
+}
+
+// blamed reports whether a finding so far fails the host.
+func (a *acceptance) blamed(host int) bool {
+	return slices.ContainsFunc(a.report.Findings, func(f results.Finding) bool {
+		return f.Severity == results.SeverityFail && slices.Contains(f.Hosts, a.Hosts[host])
+	})
 }
 
 // cover counts who was measured with whom, and returns a sentence on it.
@@ -111,7 +129,7 @@ func (a *acceptance) judgeLoad() {
 		}
 	}
 	var rows []results.Row
-	for _, s := range spots(curves, func(spot) bool { return true }) {
+	for _, s := range allSpots(curves) {
 		rows = append(rows, results.Row{s.Kernel, s.Ranks, results.Size(s.bytes), s.Count, s.Min, s.Median, s.Max, s.stalls, s.drops(s.traffic)})
 	}
 	if rows != nil {
@@ -119,12 +137,15 @@ func (a *acceptance) judgeLoad() {
 			Title: "Under load", Table: withoutEmpty([]string{"pattern", "hosts", "size", "samples", "min us", "median us", "max us", "stalls", "drops"}, rows),
 		})
 	}
-	all, lossy := spots(curves, func(spot) bool { return true }), spots(curves, spot.lost)
-	f := results.Finding{Kind: results.Stall, Evidence: worst(all), Message: "repetitions stall under load, with no packet lost.", Next: "Look at flow control, and at what else runs on the hosts."}
+	all, lossy := allSpots(curves), spots(curves, spot.overflows)
+	f := results.Finding{
+		Kind: results.Stall, Evidence: worst(all), Message: "repetitions stall under load, and no counter shows a queue overflowing.",
+		Next: "Look at flow control, and at what else runs on the hosts.",
+	}
 	// Hosts that lose packets sit the load out. A link that does would be taken for congestion.
 	if lossy != nil && a.diagnosis.Loss.Links == nil {
 		f = results.Finding{
-			Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: lossEvidence(lossy), Next: congestionRemedy,
+			Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: lossEvidence(lossy), Next: congestionRemedy(lossy),
 			Message: fmt.Sprintf("congestion: packets are dropped under load (%s), and not between the same hosts when idle.", list(lossy, func(s spot) string { return s.Kernel })),
 		}
 	}
@@ -178,6 +199,10 @@ func (a *acceptance) conclude(coverage string) {
 	}
 	if r.Verdict == results.Pass {
 		r.Headline = append(r.Headline, a.missable())
+	}
+	if r.Verdict == results.Pass && slices.Min(a.corruption.Checked) > 0 {
+		r.Headline = append(r.Headline, "It could have missed wrong data in up to "+
+			missedOneIn(slices.Min(a.corruption.Checked))+" to or from a host.")
 	}
 }
 

@@ -115,9 +115,12 @@ func (a *acceptance) slowLinks(check string, speed blame.Speed, describe func(bl
 			Next:    "Run again when these hosts are otherwise idle.",
 		})
 	}
-	if unsettled := speed.Unsettled(); unsettled != nil && !speed.Crowded() {
+	unsettled := speed.Unsettled()
+	// A host that has been blamed is not retested for what else its fault does.
+	unsettled = slices.DeleteFunc(unsettled, func(e blame.Edge) bool { return a.culprits[e.Src] || a.culprits[e.Dst] })
+	if len(unsettled) > 0 && !speed.Crowded() {
 		a.unconfirmed(check, results.SlowLink, "looked slow", unsettled, describe)
-	} else if unsettled != nil {
+	} else if len(unsettled) > 0 {
 		a.report.Untested = append(a.report.Untested, fmt.Sprintf("the %s of %s alone: they were slow beside other pairs, and the worst %d proved healthy", check, count(len(unsettled), "link"), speed.Cleared))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"commbench/harness/analysis/blame"
+	"commbench/harness/notation"
 	"commbench/results"
 )
 
@@ -39,13 +40,79 @@ func (a *acceptance) judgeLoss() {
 		})
 	}
 	unsettled := slices.DeleteFunc(a.Lossy(), func(e blame.Edge) bool {
-		return slices.Contains(loss.Links, e) || slices.Contains(loss.Once, e) ||
-			slices.ContainsFunc(loss.Hosts, func(h blame.LossyHost) bool { return h.Host == e.Src || h.Host == e.Dst })
+		return slices.Contains(loss.Links, e) || slices.Contains(loss.Once, e) || loss.Blames(e.Src) || loss.Blames(e.Dst)
 	})
 	if loss.Retest != nil && len(unsettled) > 0 {
 		a.unconfirmed(checkLoss, results.PacketLoss, "lost small messages", unsettled, func(e blame.Edge) string {
 			return fmt.Sprintf("between %s, %d were resent in %d round trips", a.both(e), a.Lost(e).Total(), a.Trips(e))
 		})
+	}
+}
+
+const lossOrPauses = "Lost packets do that, and so do pauses of a host or its adapter."
+
+// judgeStalls reports the hosts with which small round trips stall again and again, though no counter shows why.
+func (a *acceptance) judgeStalls() {
+	for _, h := range a.diagnosis.Stalls.Hosts {
+		name := a.Hosts[h.Host]
+		f := results.Finding{
+			Kind: results.PacketLoss, Severity: results.SeverityFail, Hosts: []string{name},
+			Message: fmt.Sprintf("%s stalls again and again, for up to %s, even when the network is idle. ", name, duration(h.WorstUs)),
+			Evidence: []string{
+				fmt.Sprintf("%d of %d small round trips with %s stalled", h.Stalls, h.Trips, count(h.Partners, "partner")),
+				"it stalled again alone with two of them, and those two did not with each other",
+			},
+		}
+		seen := slices.ContainsFunc(a.nodes, func(n *node) bool { return n.Name == name && n.seesResends() })
+		switch {
+		case h.Starved:
+			f.Kind, f.Severity, f.Hosts, f.Suspects = results.Stall, results.SeverityWarn, nil, f.Hosts
+			f.Message += "Ranks were waiting for a processor meanwhile, which may be the whole cause."
+			f.Next = "Run again when it is otherwise idle."
+		case seen:
+			f.Kind = results.Stall
+			f.Message += "Its counters show no packet resent."
+			f.Next = "Check flow control on its port, its power saving and firmware, and what else runs on it."
+		default:
+			f.Message += lossOrPauses
+			f.Evidence = append(f.Evidence, "no known counter shows this transport's resent packets")
+			f.Next = "Check its cable, transceiver and switch port, and then what else runs on it."
+		}
+		a.find(checkLoss, f)
+	}
+	if names := a.Names(a.diagnosis.Stalls.Suspects...); len(names) > 0 {
+		a.find(checkLoss, results.Finding{
+			Kind: results.Stall, Severity: results.SeverityWarn, Suspects: names,
+			Message: notation.Compress(names) + " stalled with several partners, and no retest has confirmed or cleared that.",
+			Next:    "Run 'commbench accept' to its end on these and a few other hosts.",
+		})
+		a.leave(checkLoss, "the stalls of "+notation.Compress(names)+", in a retest", names...)
+	}
+}
+
+// leaveUnseen keeps the checks that rest on counters from passing where no counter could have shown a fault.
+func (a *acceptance) leaveUnseen() {
+	var blind, portless []string
+	for _, n := range a.nodes {
+		if host := a.Index(n.Name); a.partners[host] == 0 || a.blamed(host) {
+			continue
+		}
+		if !n.seesResends() {
+			blind = append(blind, n.Name)
+		}
+		if n.port.Name == "" {
+			portless = append(portless, n.Name)
+		}
+	}
+	if blind != nil {
+		a.leave(checkLoss, "packet loss on "+notation.Compress(blind)+
+			": no known counter shows this transport's resent packets, so only long stalls could have been seen")
+	}
+	if limit := a.limits.MaxLoadStallsShare; blind != nil && limit != nil && *limit == 0 {
+		a.leave(checkLoad, "drops under load on "+notation.Compress(blind)+", which the spec forbids")
+	}
+	if portless != nil {
+		a.leave(checkErrors, "link errors on "+notation.Compress(portless)+": no port counted the bytes that MPI sent")
 	}
 }
 

@@ -27,10 +27,19 @@ func (n *node) carried(port results.Port) int64 {
 	return n.counters[port.Name+"/"+results.TxBytes] + n.counters[port.Name+"/"+results.RxBytes]
 }
 
+// seesResends reports whether a packet that the host had to send again would show in a counter.
+// An interface's do only in TCP's counters, so TCP must account for its packets.
+func (n *node) seesResends() bool {
+	if n.port.RDMA {
+		return n.port.CountsResends
+	}
+	return n.port.Name != "" && 2*n.counters[results.Segments] > n.counters[n.port.Name+"/"+results.TxPackets]
+}
+
 // leastCarried is half of the shortest stream that a host takes part in.
 const leastCarried = 128 << 10
 
-func (a *acceptance) nodes() (nodes []*node) {
+func (a *acceptance) readNodes() (nodes []*node) {
 	byName := map[string]*node{}
 	for _, launch := range a.run.Launches {
 		if launch.Start == nil {
@@ -72,7 +81,7 @@ func (a *acceptance) nodes() (nodes []*node) {
 }
 
 func (a *acceptance) judgePorts() {
-	nodes := a.nodes()
+	nodes := slices.Clone(a.nodes)
 	a.agree(nodes, results.Mismatch, false, "MPI library", "Install and load the same build on every host.", func(n *node) string {
 		return n.Library.Version + pick(n.Library.Device == "", "", " ("+n.Library.Device+")")
 	})

@@ -20,8 +20,23 @@ func (a *acceptance) judgeReach() {
 			Evidence: []string{"nothing can be started on it, while other hosts answer"}, Next: "Check its power, its management link and its name, and that ssh or slurmd runs there.",
 		})
 	}
-	for _, cut := range a.Reach.Cuts {
-		a.find(checkContact, a.cutFinding(cut))
+	for _, cut := range slices.Concat(a.Reach.Degraded, a.Reach.Cuts) {
+		switch cut.Symptom() {
+		case blame.Stalling:
+			a.find(checkLoss, a.degradedFinding(cut))
+		case blame.Crawling:
+			a.find(checkBandwidth, a.degradedFinding(cut))
+		default:
+			a.find(checkContact, a.cutFinding(cut))
+		}
+	}
+	for _, duplicate := range a.Reach.Duplicates {
+		a.find(checkContact, results.Finding{
+			Kind: results.Unreachable, Severity: results.SeverityFail, Suspects: duplicate.Hosts, Next: duplicate.Remedy() + ".",
+			Message: fmt.Sprintf("%s all have the address %s on %s, so MPI reaches its own host when it dials another.",
+				notation.Compress(duplicate.Hosts), duplicate.Address, duplicate.Interface),
+			Evidence: []string{"first contact failed between every two of them that tried, though the launcher reaches them all"},
+		})
 	}
 	if recovered := a.Reach.Recovered; recovered != nil {
 		a.find(checkContact, results.Finding{
@@ -58,7 +73,8 @@ func (a *acceptance) cutFinding(cut blame.Cut) results.Finding {
 		f.Kind, f.Next = results.MTU, "Set the same MTU on the interfaces and on every switch port between them."
 		f.Message = fmt.Sprintf("%s is behind an MTU black hole from %s: the largest message that passes is %d bytes, and larger ones vanish.", who, whom, cut.Passed)
 		if cut.Passed <= results.FirstContactBytes {
-			f.Message = fmt.Sprintf("%s is behind an MTU black hole from %s: %d bytes pass, and a larger message vanishes. No size between was tried.", who, whom, cut.Passed)
+			f.Message = fmt.Sprintf("%s is behind an MTU black hole from %s: %d bytes pass, and a larger message vanishes. "+
+				"No size between was tried, so a link that is very slow or lossy fits too.", who, whom, cut.Passed)
 		} else {
 			f.Evidence = append(f.Evidence, "that size is MPI's payload; the packet has about 100 bytes of headers more")
 		}
@@ -67,17 +83,51 @@ func (a *acceptance) cutFinding(cut blame.Cut) results.Finding {
 	return f
 }
 
+// degradedFinding reports a host, a group or a link that is too lossy or too slow to be measured at all.
+func (a *acceptance) degradedFinding(cut blame.Cut) results.Finding {
+	names := a.Names(cut.Hosts...)
+	f := results.Finding{Severity: results.SeverityFail, Suspects: names}
+	who := "the path between " + notation.Compress(names) + " and the other hosts"
+	f.Next = "They reach each other well: check the uplink of the switch that they share, and its error counters."
+	switch {
+	case cut.Link:
+		who = "the path between " + names[0] + " and " + names[1]
+		f.Next = "Check the switch ports on that path: their speed and their error counters."
+	case len(names) == 1:
+		who, f.Hosts, f.Suspects = names[0], names, nil
+		f.Next = "Check its cable, transceiver and switch port, their negotiated speed and their error counters."
+	}
+	tried := fmt.Sprintf("%s got through only %s of small messages in %s", count(cut.Pairs, "pair"),
+		count(cut.Trips, "round trip"), duration(float64(cut.ElapsedNs)/1e3))
+	switch {
+	case cut.Symptom() == blame.Crawling:
+		f.Kind, f.Message = results.SlowLink, who+" is far too slow to be measured."
+		f.Evidence = []string{fmt.Sprintf("%s, which is %s each way, at a steady pace", tried, volume(cut.Bytes))}
+		if f.Hosts != nil {
+			f.Kind = results.SlowHost
+		}
+	case cut.Resent > 0:
+		f.Kind, f.Message = results.PacketLoss, who+" loses too many packets to be measured."
+		f.Evidence = []string{fmt.Sprintf("%s; %d of them stalled, and packets were resent", tried, cut.Stalls)}
+	default:
+		f.Kind, f.Message = results.PacketLoss, who+" stalls too often to be measured. "+lossOrPauses
+		f.Evidence = []string{fmt.Sprintf("%s; %d of them stalled, and no known counter showed a packet resent", tried, cut.Stalls)}
+	}
+	if !cut.Link {
+		f.Evidence = append(f.Evidence, "that was a second look, in a launch of its own, in which the other hosts did well")
+	}
+	if len(a.Hosts) == 2 {
+		f.Message += cannotTell
+	}
+	return f
+}
+
 // judgeLaunches reports the faults that no dead host or cut link explains.
 func (a *acceptance) judgeLaunches() {
-	var corrupt [][]string
-	var evidence []string
 	for i, launch := range a.run.Launches {
 		for _, fault := range launch.Faults {
 			switch fault.Kind {
-			case results.FaultCorruption:
-				hosts := hostsOf(launch.Start, fault.Ranks)
-				corrupt, evidence = append(corrupt, hosts), append(evidence, fault.Message+" ("+notation.Compress(hosts)+")")
-			case results.FaultDeadHosts:
+			case results.FaultCorruption, results.FaultDeadHosts:
 			case results.FaultContact:
 				if launch.Contact == nil {
 					a.find(checkContact, faultFinding(launch, fault))
@@ -94,17 +144,4 @@ func (a *acceptance) judgeLaunches() {
 			}
 		}
 	}
-	if corrupt == nil {
-		return
-	}
-	f := results.Finding{Kind: results.Corruption, Severity: results.SeverityFail, Suspects: distinct(slices.Concat(corrupt...)), Evidence: evidence[:min(len(evidence), 3)]}
-	common := slices.DeleteFunc(slices.Clone(f.Suspects), func(host string) bool {
-		return slices.ContainsFunc(corrupt, func(hosts []string) bool { return !slices.Contains(hosts, host) })
-	})
-	if len(common) == 1 && len(f.Suspects) > 2 {
-		f.Hosts, f.Suspects = common, nil
-	}
-	f.Message = "data arrived wrong, to or from " + notation.Compress(slices.Concat(f.Hosts, f.Suspects)) + "."
-	f.Next = "Run no job there. Try another transport or MPI build, to tell software from a bad adapter or memory."
-	a.find(checkIntegrity, f)
 }

@@ -133,6 +133,9 @@ func reportAllPairs(r *results.Report, run *results.Run, view View) {
 			Title: "The slowest pairs", Table: withoutEmpty([]string{"size", "locality", "from", "to", "median us", "MB/s", "times the median"}, slowest),
 			Notes: []string{"Pairs were measured beside others. 'commbench accept' retests a slow one before it blames anyone."},
 		})
+	if !corrupted(run) {
+		r.Conclusions = append(r.Conclusions, pairsIntegrityNote(run))
+	}
 }
 
 // rankLabel is a rank's host, with the rank where the host has several.

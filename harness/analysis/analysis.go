@@ -22,12 +22,13 @@ const (
 	ViewFunctions View = "functions"
 	ViewSizes     View = "sizes"
 	ViewStalls    View = "stalls"
+	ViewTime      View = "time"
 )
 
 // Views lists the views of each kind of result.
 var Views = map[results.Kind][]View{
 	results.KindProfile:  {ViewMatrix, ViewRanks, ViewFunctions, ViewSizes},
-	results.KindCurves:   {ViewStalls},
+	results.KindCurves:   {ViewStalls, ViewTime},
 	results.KindAllPairs: {ViewMatrix, ViewStalls},
 	results.KindAccept:   {ViewMatrix},
 }
@@ -49,8 +50,8 @@ func Report(options Options, runs ...*results.Run) (*results.Report, error) {
 		return nil, fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
 	case options.View != "" && !slices.Contains(Views[kind], options.View):
 		return nil, fmt.Errorf("a result of kind %s has no --view %s; its views are %v", kind, options.View, Views[kind])
-	case options.View == ViewStalls && slices.ContainsFunc(runs, func(run *results.Run) bool { return run.Header.Source != "" }):
-		return nil, errors.New("another benchmark's output says nothing of stalls")
+	case options.View != "" && slices.ContainsFunc(runs, func(run *results.Run) bool { return run.Header.Source != "" }):
+		return nil, errors.New("another benchmark's output says nothing of stalls, or of when its samples were taken")
 	case options.Networks != nil && kind != results.KindProfile:
 		return nil, errors.New("--curve goes with a profile, and this is none")
 	}
@@ -157,6 +158,7 @@ func mishaps(run *results.Run) (findings []results.Finding) {
 			Kind: results.Skipped, Severity: results.SeverityWarn, Message: fmt.Sprintf("skipped %s on %d ranks%s: %s.", key.kernel, key.ranks, at, key.text),
 		})
 	}
+	findings = slices.Concat(findings, importFindings(run), complaints(run))
 	if run.End == nil {
 		findings = append(findings, results.Finding{
 			Kind: results.Unfinished, Severity: results.SeverityWarn, Message: "the result is incomplete: its file was cut short. This is what it holds.",
@@ -169,7 +171,7 @@ func faultFinding(launch *results.Launch, fault *results.Fault) results.Finding 
 	f := results.Finding{Kind: results.Unfinished, Severity: results.SeverityFail, Suspects: fault.Hosts, Message: fault.Message}
 	switch fault.Kind {
 	case results.FaultCorruption:
-		f.Kind, f.Suspects = results.Corruption, hostsOf(launch.Start, fault.Ranks)
+		f.Kind, f.Suspects = results.Corruption, append(hostsOf(launch.Start, fault.Ranks), fault.Hosts...)
 		f.Next = "Trust no result from this library on these hosts. Try another transport or MPI build, to tell software from hardware."
 	case results.FaultDeadHosts:
 		f.Kind, f.Hosts, f.Suspects = results.Unreachable, fault.Hosts, nil

@@ -1,12 +1,9 @@
 package analysis
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
-	"commbench/harness/stats"
 	"commbench/kernels/catalog"
 	"commbench/results"
 )
@@ -37,33 +34,4 @@ func (c *curve) charts() (charts []results.Chart) {
 		slices.Reverse(charts)
 	}
 	return charts
-}
-
-// overTime charts the repetitions of the size that stalled most, in its first launch.
-func overTime(curves []*curve) results.Chart {
-	s := slices.MaxFunc(spots(curves, func(spot) bool { return true }), func(a, b spot) int { return cmp.Compare(a.stalls, b.stalls) })
-	chart := results.Chart{Title: fmt.Sprintf("Repetitions over time: %s, %s", s.name(), sizeText(s.bytes)), XLabel: "repetition", YLabel: "microseconds a repetition", LogY: true}
-	usual, stalled := results.Series{Name: "repetitions", Style: results.Dots}, results.Series{Name: "stalls", Style: results.Alarms}
-	mark := func(series *results.Series, x, ns float64) {
-		series.Points = append(series.Points, results.ChartPoint{X: x, Y: ns / 1e3, Low: ns / 1e3, High: ns / 1e3})
-	}
-	first := s.points[0]
-	times := first.Times
-	for i, ns := range times.Samples {
-		mark(pick(float64(ns) > stats.StallThreshold(s.typicalNs), &stalled, &usual), float64(i+1), float64(ns))
-	}
-	// Past the cap on samples there are the medians of stretches, evenly spread, and the stalls' own times.
-	if times.Samples == nil {
-		chart.XLabel, usual.Name = "seconds", "medians of stretches"
-		for i, ns := range times.Blocks {
-			mark(&usual, first.Ended.Sub(first.Began).Seconds()*(float64(i)+0.5)/float64(len(times.Blocks)), ns)
-		}
-		for _, stall := range stallsOf([]spot{s}) {
-			if !stall.At.After(first.Ended) {
-				mark(&stalled, stall.At.Sub(first.Began).Seconds(), float64(stall.Ns))
-			}
-		}
-	}
-	chart.Series = slices.DeleteFunc([]results.Series{usual, stalled}, func(series results.Series) bool { return series.Points == nil })
-	return chart
 }

@@ -174,6 +174,10 @@ func contrastVerdict(row contrast.Row, margin float64) string {
 	case contrast.Same:
 		return fmt.Sprintf("%s is the same as %s, within %s", row.B, row.A, percent(margin))
 	}
+	if row.Needed == 0 {
+		return fmt.Sprintf("inconclusive; %s took %s times as long as %s, but one launch does not show how launches differ",
+			row.B, number(row.Ratio), row.A)
+	}
 	return fmt.Sprintf("inconclusive after %s; %s took %s times as long as %s, and about %d launches would settle it",
 		count(row.Launches, "launch"), row.B, number(row.Ratio), row.A, row.Needed)
 }

@@ -24,6 +24,9 @@ type curve struct {
 	start *results.Start
 	team  []int
 	sizes []*size
+	// integrity and alternations are its launches' records of that kind.
+	integrity    []*results.Integrity
+	alternations []*results.Alternation
 }
 
 // A size is a curve's points at one size, one for each launch. Its times are in microseconds for one message or call.
@@ -32,6 +35,8 @@ type size struct {
 	points []*results.Point
 	stats.Summary
 	mbPerS, best float64
+	// messagesPerS is what another benchmark printed. launchSpread is how far the launches' medians lie apart.
+	messagesPerS, launchSpread float64
 	// typicalNs is the time of a whole repetition that does not stall.
 	typicalNs float64
 	// wait and cost are NaN unless the kernel is a collective.
@@ -47,7 +52,9 @@ func curvesOf(run *results.Run, purpose results.Purpose) (curves []*curve) {
 		team string
 	}
 	known, sizes := map[place]*curve{}, map[*curve]map[int64]*size{}
+	unlike := unlikeRuns(run)
 	for i, launch := range run.Launches {
+		here := map[*curve]bool{}
 		for _, p := range launch.Points {
 			kernel := catalog.Find(p.Kernel)
 			if kernel == nil && p.Imported != nil {
@@ -59,8 +66,8 @@ func curvesOf(run *results.Run, purpose results.Purpose) (curves []*curve) {
 			key := place{Curve: contrast.CurveOf(launch.Start, p)}
 			if p.Imported == nil {
 				key.team = fmt.Sprint(p.Team, launch.Start.HostOf, hostsOf(launch.Start, p.Team))
-			} else if p.Imported.Ranks == 0 && len(run.Launches) > 1 {
-				key.team = fmt.Sprintf("run %d", i+1) // each may have had another number of ranks
+			} else if unlike[key.Curve] != "" {
+				key.team = fmt.Sprintf("run %d", i+1)
 			}
 			c := known[key]
 			if c == nil {
@@ -71,6 +78,10 @@ func curvesOf(run *results.Run, purpose results.Purpose) (curves []*curve) {
 					c.file = key.team
 				}
 				known[key], sizes[c], curves = c, map[int64]*size{}, append(curves, c)
+			}
+			if !here[c] && p.Imported == nil {
+				here[c] = true
+				c.adoptRecords(launch)
 			}
 			if sizes[c][p.Bytes] == nil {
 				sizes[c][p.Bytes] = &size{bytes: p.Bytes}
@@ -90,6 +101,19 @@ func curvesOf(run *results.Run, purpose results.Purpose) (curves []*curve) {
 		}
 	}
 	return curves
+}
+
+func (c *curve) adoptRecords(launch *results.Launch) {
+	for _, in := range launch.Integrity {
+		if in.Variant == c.Variant && slices.Equal(in.Teams[0], c.team) {
+			c.integrity = append(c.integrity, in)
+		}
+	}
+	for _, a := range launch.Alternations {
+		if a.Variant == c.Variant && slices.Equal(a.Team, c.team) {
+			c.alternations = append(c.alternations, a)
+		}
+	}
 }
 
 func (c *curve) imported() bool { return c.start == nil }
@@ -113,7 +137,10 @@ func (s *size) adopt() {
 		return stats.Median(values)
 	}
 	none := math.NaN()
-	s.Median, s.P99, s.Low, s.High, s.wait, s.cost, s.clockError = none, none, none, none, none, none, none
+	s.Low, s.High, s.wait, s.cost, s.clockError = none, none, none, none, none
+	s.Median = over(func(i *results.Imported) *float64 { return i.MedianUs })
+	s.P99 = over(func(i *results.Imported) *float64 { return i.P99Us })
+	s.messagesPerS = over(func(i *results.Imported) *float64 { return i.MessagesPerS })
 	s.Min = over(func(i *results.Imported) *float64 { return i.MinUs })
 	s.Mean = over(func(i *results.Imported) *float64 { return i.MeanUs })
 	s.Max = over(func(i *results.Imported) *float64 { return i.MaxUs })
@@ -141,9 +168,13 @@ func (c *curve) summarise(s *size, all []*curve) {
 			clockError = max(clockError, p.Split.ClockErrorNs)
 		}
 	}
-	if s.Summary = stats.Summarise(&times); len(s.points) > 1 {
+	if len(s.points) == 1 {
+		s.Summary = stats.SummarisePoint(s.points[0])
+	} else {
+		s.Summary = stats.Summarise(&times)
 		over := stats.Summarise(&medians)
 		s.Median, s.Low, s.High = over.Median, over.Low, over.High
+		s.launchSpread = over.Max/over.Min - 1
 	}
 	if waits.Count > 0 {
 		s.wait, s.cost, s.clockError = stats.Summarise(&waits).Median/1e3, stats.Summarise(&costs).Median/1e3, float64(clockError)/1e3
@@ -205,6 +236,7 @@ func describe(c contrast.Curve) string {
 	add(c.Synchronous, "synchronous")
 	add(c.Prepost, "pre-posted")
 	add(c.Cold, "cold buffers")
+	add(c.Mode != "", "%s", c.Mode)
 	add(c.Ranks > 0 && c.Kernel != catalog.PingPong, "%d ranks", c.Ranks)
 	add(c.PPN > 1 && c.Locality == results.InterNode, "%d a host", c.PPN)
 	add(c.Locality != "", "%s", c.Locality)

@@ -21,12 +21,16 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 		curves := curvesOf(run, "")
 		for _, c := range curves {
 			c.file, kernels = strings.TrimSpace(pick(len(runs) > 1, names[i], "")+" "+c.file), append(kernels, c.Kernel)
-			r.Sections = append(r.Sections, c.section())
+			section := c.section()
+			if !c.imported() && c.sizes[len(c.sizes)-1].bytes > 0 && !corrupted(run) {
+				section.Notes = append(section.Notes, c.integrityNote())
+			}
+			r.Sections = append(r.Sections, section)
 		}
 		measured := slices.DeleteFunc(slices.Clone(curves), (*curve).imported)
 		r.Sections = append(r.Sections, besideNetwork(measured)...)
 		r.Conclusions = slices.Concat(r.Conclusions, overtakings(measured), waiting(measured))
-		for _, f := range curveFindings(measured, run) {
+		for _, f := range slices.Concat(curveFindings(measured, run), stepFindings(measured)) {
 			f.Message = pick(len(runs) > 1, names[i]+": ", "") + f.Message
 			r.Findings = append(r.Findings, f)
 		}
@@ -35,9 +39,12 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 	}
 	r.Title = cmp.Or(strings.Join(distinct(kernels), ", "), string(r.Kind))
 	r.Data = curveData(all)
-	if measured := slices.DeleteFunc(slices.Clone(all), (*curve).imported); view == ViewStalls {
+	switch measured := slices.DeleteFunc(slices.Clone(all), (*curve).imported); {
+	case view == ViewStalls:
 		showStalls(r, stallTable(measured))
-	} else if len(measured) > 0 {
+	case view == ViewTime:
+		showTime(r, measured)
+	case len(measured) > 0:
 		r.Sections = append(r.Sections, results.Section{Charts: []results.Chart{overTime(measured)}})
 		r.Conclusions = append(r.Conclusions, howToRead(measured)...)
 	}
@@ -45,7 +52,8 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 
 // curveFindings says what spoilt a run's own curves.
 func curveFindings(curves []*curve, run *results.Run) []results.Finding {
-	return slices.Concat(transportFindings(curves), sharedCores(curves), stallFindings(curves, curvesOf(run, results.PurposeIdleProbe)))
+	probes := curvesOf(run, results.PurposeIdleProbe)
+	return slices.Concat(transportFindings(curves), crossMemory(curves, run), sharedCores(curves), stallFindings(curves, probes))
 }
 
 func curveData(curves []*curve) results.Table {
@@ -60,18 +68,21 @@ func curveData(curves []*curve) results.Table {
 	optional(stream, "window", "messages_per_s")
 	optional(imported, "best_us")
 	optional(several, "file")
+	modes := slices.ContainsFunc(curves, func(c *curve) bool { return c.Mode != "" })
+	optional(modes, "table")
 	var rows []results.Row
 	for _, c := range curves {
 		own := !c.imported()
 		var hosts, via any
+		seesResends := false
 		if own {
-			hosts, via = notation.Compress(c.hosts()), c.carrier().port
+			hosts, via, seesResends = notation.Compress(c.hosts()), c.carrier().port, c.seesResends()
 		}
 		for _, s := range c.sizes {
 			row := results.Row{
 				c.Kernel, only(own, string(c.Locality)), only(c.Ranks > 0, c.Ranks), only(own, c.PPN), s.bytes, only(s.Count > 0, s.Count),
 				figure(s.Min), figure(s.Median), figure(s.Mean), figure(s.P99), figure(s.Max), figure(s.mbPerS), only(own, s.stalls),
-				figure(s.Low), figure(s.High), len(s.points), hosts, via, only(own, s.traffic.Resent()),
+				figure(s.Low), figure(s.High), len(s.points), hosts, via, only(seesResends, s.traffic.Resent()),
 			}
 			add := func(wanted bool, cells ...any) { row = append(row, pick(wanted, cells, nil)...) }
 			ranks := c.spread(s)
@@ -79,6 +90,7 @@ func curveData(curves []*curve) results.Table {
 			add(stream, only(s.points[0].Window > 0, s.points[0].Window), figure(c.messageRate(s)))
 			add(imported, figure(s.best))
 			add(several, c.file)
+			add(modes, c.Mode)
 			rows = append(rows, row)
 		}
 	}
@@ -86,6 +98,9 @@ func curveData(curves []*curve) results.Table {
 }
 
 func (c *curve) messageRate(s *size) float64 {
+	if c.imported() {
+		return s.messagesPerS
+	}
 	return pick(c.kernel.Call == catalog.Stream, 1e6*float64(c.kernel.Moves(c.Ranks))/s.Median, math.NaN())
 }
 
@@ -190,28 +205,41 @@ func overtakings(curves []*curve) (sentences []string) {
 		if ordered.Algorithm != results.AlgorithmOrdered || i < 0 {
 			continue
 		}
-		from := func(ahead func(ours, theirs *size) bool) string {
-			text := "does not overtake the library's at these sizes"
-			for _, ours := range slices.Backward(ordered.sizes) {
-				if theirs := curves[i].at(ours.bytes); theirs == nil || !ahead(ours, theirs) {
-					break
-				}
-				text = "overtakes the library's from " + sizeText(ours.bytes) + " on"
-			}
-			return text
-		}
-		clearly := func(ours, theirs *size) bool { return ours.High < theirs.Low }
-		sentence := from(clearly)
-		if unsure := func(s *size) bool { return math.IsNaN(s.Low) }; slices.ContainsFunc(slices.Concat(ordered.sizes, curves[i].sizes), unsure) {
-			sentence = fmt.Sprintf("cannot be held against the library's with fewer than %d repetitions, or with 2 to %d launches", stats.MinForInterval, stats.MinForInterval-1)
-		} else if withStalls := from(func(ours, theirs *size) bool {
-			return clearly(ours, theirs) || theirs.traffic.Resent() > 0 && theirs.stalls > ours.stalls && ours.Mean < theirs.Mean
-		}); withStalls != sentence {
-			sentence += "; counting the library's stalls, by the mean, it " + withStalls
-		}
+		sentence := overtaking(ordered, curves[i])
 		sentences = append(sentences, fmt.Sprintf("With %d ranks, %d a host, the ordered exchange %s.", ordered.Ranks, ordered.PPN, sentence))
 	}
 	return sentences
+}
+
+func overtaking(ordered, library *curve) string {
+	for _, s := range slices.Concat(ordered.sizes, library.sizes) {
+		if math.IsNaN(s.Low) {
+			return fmt.Sprintf("cannot be held against the library's with fewer than %d repetitions, or with 2 to %d launches",
+				stats.MinForInterval, stats.MinForInterval-1)
+		}
+	}
+	// from names the size from which the ordered exchange stays ahead, if there is one.
+	from := func(ahead func(ours, theirs *size) bool) (first string) {
+		for _, ours := range slices.Backward(ordered.sizes) {
+			if theirs := library.at(ours.bytes); theirs == nil || !ahead(ours, theirs) {
+				break
+			}
+			first = sizeText(ours.bytes)
+		}
+		return first
+	}
+	clearly := func(ours, theirs *size) bool { return ours.High < theirs.Low }
+	byMedian := from(clearly)
+	byMean := from(func(ours, theirs *size) bool {
+		return clearly(ours, theirs) || theirs.traffic.Resent() > 0 && theirs.stalls > ours.stalls && ours.Mean < theirs.Mean
+	})
+	switch {
+	case byMean == "":
+		return "does not overtake the library's at these sizes"
+	case byMean == byMedian:
+		return "overtakes the library's from " + byMedian + " on"
+	}
+	return "overtakes the library's from " + byMean + " on, in the mean time, which includes the library's stalls"
 }
 
 // waiting points out a collective whose time is mostly one rank's lateness.
@@ -247,7 +275,14 @@ func howToRead(curves []*curve) []string {
 	case slices.ContainsFunc(curves, func(c *curve) bool { return len(c.sizes[0].points) != launches }):
 		return []string{text + " A curve of several launches has its medians and intervals over those; the intervals of a single launch hold within it alone."}
 	case launches > 1:
-		return []string{fmt.Sprintf("%s Medians and their intervals are over %d launches.", text, launches)}
+		var spreads []float64
+		for _, s := range spots(curves, func(s spot) bool { return len(s.points) > 1 }) {
+			spreads = append(spreads, s.launchSpread)
+		}
+		return []string{fmt.Sprintf("%s Medians and their intervals are over %d launches. "+
+			"At a typical size the slowest launch took %s longer than the fastest.",
+			text, launches, percent(stats.Median(spreads)))}
 	}
-	return []string{text + " Intervals hold within this launch alone: the next may differ by 3 to 20%, which 'commbench compare' allows for."}
+	return []string{text + " Intervals hold within this launch alone. How far launches differ was not measured: " +
+		"--launches N does that."}
 }

@@ -13,6 +13,9 @@ import (
 // What stands in place of a port where none carried a host's traffic with itself, and where the counters cannot say.
 const sharedMemory, unknownPort = "shared memory", "unknown"
 
+// railShare is the least that a port between hosts carries of the payload, since several rails may share the work.
+const railShare = 0.2
+
 // A carrier is what the counters show to have carried a curve's bytes.
 type carrier struct{ port, text string }
 
@@ -45,7 +48,7 @@ func (c *curve) carrier() carrier {
 		return carrier{names, "over " + pick(names == results.Loopback, "loopback (lo)", names)}
 	}
 	if c.Locality == results.InterNode {
-		ports, _ := carriers(c.sizes, 0.2) // several rails may share the work
+		ports, _ := carriers(c.sizes, railShare)
 		if ports = slices.DeleteFunc(ports, func(port string) bool { return port == results.Loopback }); len(ports) == 0 {
 			return carrier{unknownPort, "over a path that no interface or RDMA port counts"}
 		}
@@ -70,6 +73,34 @@ func (c *curve) carrier() carrier {
 	}
 }
 
+// seesResends reports whether a lost packet would have shown in a counter: TCP's, if that carried the bytes,
+// or those of an RDMA port whose driver is known.
+func (c *curve) seesResends() bool {
+	if c.Locality == results.IntraNode {
+		return true
+	}
+	var calls, segments int64
+	for _, s := range c.sizes {
+		calls += s.calls
+		for _, counters := range s.traffic.Hosts {
+			segments += counters[results.Segments]
+		}
+	}
+	ports, _ := carriers(c.sizes, railShare)
+	rdma := slices.DeleteFunc(ports, func(port string) bool { return !results.IsRDMA(port) })
+	if len(rdma) == 0 {
+		return 2*segments >= calls
+	}
+	for _, rank := range c.team {
+		for _, port := range c.start.Hosts[c.start.HostOf[rank]].Ports {
+			if slices.Contains(rdma, port.Name) && !port.CountsResends {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // transportFindings notes traffic that took a slower path than there is.
 func transportFindings(curves []*curve) (findings []results.Finding) {
 	told := map[string]bool{}
@@ -81,7 +112,7 @@ func transportFindings(curves []*curve) (findings []results.Finding) {
 		switch {
 		case c.Locality == results.IntraNode && via.port != sharedMemory && via.port != unknownPort:
 			f.Message = fmt.Sprintf("ranks within a host talk %s, where shared memory would be faster.", via.text)
-			f.Next = "Use a build with a shared-memory transport (MPICH's ch3:nemesis or ch4 in place of ch3:sock), or check the transport settings."
+			f.Next = sharedMemoryRemedy(c.start.Hosts[c.start.HostOf[c.team[0]]])
 		case c.Locality == results.InterNode && rdma >= 0 && via.overTCP():
 			f.Message = fmt.Sprintf("the bytes went %s while the RDMA port %s is active: the library has fallen back to TCP.", via.text, ports[rdma].Name)
 			f.Next = "Check that the library was built for this fabric, its transport settings, and the locked-memory limit."

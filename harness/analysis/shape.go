@@ -3,11 +3,12 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
+	"commbench/harness/analysis/jump"
 	"commbench/kernels/catalog"
+	"commbench/results"
 )
 
 // shape sums a point-to-point curve up, in sentences and in figures.
@@ -42,35 +43,26 @@ func (c *curve) shape() (notes []string, figures map[string]float64) {
 	if parts != nil {
 		notes = []string{strings.Join(parts, " ")}
 	}
-	if steps := c.steps(); steps != nil {
-		figures["step_after_bytes"] = float64(c.sizes[steps[0]-1].bytes)
-		notes = append(notes, "Steps in the curve, as where eager sending gives way to rendezvous: "+list(steps, func(i int) string {
-			before, after := c.sizes[i-1], c.sizes[i]
-			return fmt.Sprintf("%s to %s (%s to %s)", sizeText(before.bytes), sizeText(after.bytes), duration(before.time()), duration(after.time()))
-		})+".")
+	if steps := jump.Confirmed(c.alternations); steps != nil {
+		figures["step_after_bytes"] = float64(steps[0].Below.Bytes)
 	}
 	return notes, figures
 }
 
-// stepShare is how far the time must leave the line through its neighbours to be a step.
-const stepShare = 0.25
-
-// steps finds the sizes at which the time jumps, or falls, by more than the slopes on either side explain, and stays there.
-func (c *curve) steps() (after []int) {
-	slope := func(i int) float64 {
-		return max(0, (c.sizes[i].time()-c.sizes[i-1].time())/float64(c.sizes[i].bytes-c.sizes[i-1].bytes))
-	}
-	for i := 2; i+1 < len(c.sizes); i++ {
-		earlier, before, s, later := c.sizes[i-2], c.sizes[i-1], c.sizes[i], c.sizes[i+1]
-		// The slope between two nearly equal sizes is noise, and no slope is steeper than the line from the origin.
-		rise := math.Min(max(slope(i-1), slope(i+1)), before.time()/float64(max(1, before.bytes))) * float64(s.bytes-before.bytes)
-		jumps := min(s.time(), later.time()) > (1+stepShare)*max(before.time(), earlier.time())+rise && !(s.Low <= before.High+rise) &&
-			s.time()-before.time() > 1.5*slope(i+1)*float64(s.bytes-before.bytes)
-		falls := (1+stepShare)*s.time() < before.time() && !(s.High >= before.Low) &&
-			earlier.time()*float64(before.bytes) > 0.8*before.time()*float64(earlier.bytes) && s.time() < earlier.time()
-		if jumps || falls {
-			after = append(after, i)
+// stepFindings names the steps that were confirmed to the byte.
+func stepFindings(curves []*curve) (findings []results.Finding) {
+	for _, c := range curves {
+		for _, step := range jump.Confirmed(c.alternations) {
+			findings = append(findings, results.Finding{
+				Kind: results.Step, Severity: results.SeverityInfo, Bytes: step.Above.Bytes,
+				Message: fmt.Sprintf("%s, has a step: %d bytes take %s, and %d bytes take %s.", describe(c.Curve),
+					step.Below.Bytes, duration(c.kernel.MessageUs(step.Below.Ns, 0)),
+					step.Above.Bytes, duration(c.kernel.MessageUs(step.Above.Ns, 0))),
+				Evidence: []string{"the two sizes were timed in turn, and then again"},
+				Next: fmt.Sprintf("Larger messages are sent another way: %d bytes is the library's eager limit, "+
+					"or else the most that fits in one of its buffers or packets.", step.Below.Bytes),
+			})
 		}
 	}
-	return after
+	return findings
 }

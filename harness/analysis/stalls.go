@@ -31,6 +31,8 @@ func spots(curves []*curve, wanted func(spot) bool) (found []spot) {
 	return found
 }
 
+func allSpots(curves []*curve) []spot { return spots(curves, func(spot) bool { return true }) }
+
 // lost reports whether packets were lost between hosts, and it mattered: repetitions stalled, or every call lost some.
 func (s spot) lost() bool {
 	resent := s.traffic.Resent()
@@ -106,7 +108,7 @@ func (s stall) String() string {
 
 func stallTable(curves []*curve) results.Table {
 	var rows []results.Row
-	for _, s := range stallsOf(spots(curves, func(spot) bool { return true })) {
+	for _, s := range stallsOf(allSpots(curves)) {
 		collective := s.kernel.Collective()
 		rows = append(rows, results.Row{
 			s.At.Format(stallTime), s.Kernel, string(s.Locality), s.Ranks, s.bytes, float64(s.Ns) / 1e3, s.typicalNs / 1e3,
@@ -185,16 +187,44 @@ func worst(where []spot) (lines []string) {
 	return lines
 }
 
-const congestionRemedy = "A switch queue overflows when several hosts send to one. Give its ports deeper buffers, flow control or ECN; an alltoall can avoid it with an ordered exchange."
+const (
+	// A queue holds at least smallestQueue bytes, and a message takes up headerBytes more than its own.
+	smallestQueue, headerBytes = 16 << 10, 100
+	// fewestDrops is how many packets must be resent before a cause is named.
+	fewestDrops = 3
+)
+
+// overflows reports whether a spot lost packets more than once or twice, while it sent enough at a time to fill a queue.
+func (s spot) overflows() bool {
+	burst := (s.bytes + headerBytes) * int64(max(1, s.points[0].Window)) * int64(s.Ranks-1)
+	return s.lost() && s.traffic.Resent() >= fewestDrops && burst >= smallestQueue
+}
+
+// congestionRemedy fits the patterns that lost packets.
+func congestionRemedy(where []spot) string {
+	remedy := "A queue on the way overflows, as where a fast link feeds a slower one."
+	for _, s := range where {
+		if s.kernel.Collective() && s.Algorithm != results.AlgorithmOrdered && len(s.hosts()) > 2 || s.Kernel == catalog.ManyToOne {
+			remedy = "A switch queue overflows when several hosts send to one."
+		}
+	}
+	remedy += " Give the switch's ports deeper buffers, flow control or ECN."
+	if slices.ContainsFunc(where, func(s spot) bool {
+		return s.Kernel == catalog.Alltoall && s.Algorithm != results.AlgorithmOrdered && len(s.hosts()) > 2
+	}) {
+		remedy += " An alltoall can avoid it with an ordered exchange."
+	}
+	return remedy
+}
 
 // stallFindings names the cause of stalls where the evidence agrees on one. probes are the ping-pongs that followed any loss.
 func stallFindings(curves, probes []*curve) (findings []results.Finding) {
-	lossy := spots(curves, spot.lost)
+	lossy, overflowing := spots(curves, spot.lost), spots(curves, spot.overflows)
 	whenIdle := spots(slices.Concat(curves, probes), func(s spot) bool { return s.idle() && s.lost() })
-	load, probe := tollOf(lossy), tollOf(spots(probes, func(spot) bool { return true }))
+	load, probe := tollOf(overflowing), tollOf(allSpots(probes))
 	clean := fmt.Sprintf("%s with the network idle lost nothing", count(probe.samples, "small round trip"))
 	switch {
-	case whenIdle != nil:
+	case tollOf(whenIdle).resent > 1:
 		hosts := tollOf(whenIdle).hosts
 		findings = append(findings, results.Finding{
 			Kind: results.PacketLoss, Severity: results.SeverityWarn, Suspects: hosts,
@@ -202,28 +232,52 @@ func stallFindings(curves, probes []*curve) (findings []results.Finding) {
 			Evidence: lossEvidence(whenIdle), Next: "Run 'commbench accept' on these and a few other hosts: it finds the host or link that loses them.",
 		})
 	// Loss at the same rate would have shown at least three times in the probes.
-	case lossy != nil && 3*max(1, load.segments) <= 2*probe.samples*load.resent:
+	case overflowing != nil && whenIdle == nil && 3*max(1, load.segments) <= 2*probe.samples*load.resent:
 		for _, c := range curves {
-			if here := spots([]*curve{c}, spot.lost); here != nil {
+			if here := spots([]*curve{c}, spot.overflows); here != nil {
 				findings = append(findings, results.Finding{
-					Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: slices.Insert(lossEvidence(here), 1, clean), Next: congestionRemedy,
+					Kind: results.Congestion, Severity: results.SeverityWarn,
+					Evidence: slices.Insert(lossEvidence(here), 1, clean), Next: congestionRemedy(here),
 					Message: fmt.Sprintf("congestion: %s, drops packets under load at %s.", c.name(), list(here, func(s spot) string { return sizeText(s.bytes) })),
 				})
 			}
 		}
-	case lossy != nil:
+	case lossy != nil || whenIdle != nil:
+		evidence := lossEvidence(slices.Concat(lossy, spots(probes, spot.lost)))
+		if whenIdle == nil {
+			evidence = slices.Insert(evidence, 1, clean)
+		}
 		findings = append(findings, results.Finding{
-			Kind: results.Stall, Severity: results.SeverityWarn, Evidence: slices.Insert(lossEvidence(lossy), 1, clean),
-			Message: "repetitions stalled while packets were resent, but too seldom to tell congestion from a lossy link.",
-			Next:    "Run for longer, with --reps or --duration, or run 'commbench accept'.",
+			Kind: results.Stall, Severity: results.SeverityWarn, Evidence: evidence,
+			Message: "repetitions stalled while packets were resent, but too seldom or too lightly loaded to name a cause. " +
+				"A lossy link, a full queue and other programs' traffic all fit.",
+			Next: "Run for longer, with --reps or --duration, or run 'commbench accept'.",
 		})
 	}
-	return append(findings, unexplainedStalls(curves)...)
+	blind := slices.DeleteFunc(slices.Clone(curves), (*curve).seesResends)
+	seeing := slices.DeleteFunc(slices.Clone(curves), func(c *curve) bool { return slices.Contains(blind, c) })
+	return slices.Concat(findings, blindStalls(blind), unexplainedStalls(seeing))
+}
+
+func (s spot) stalledWithoutLoss() bool { return s.stalls > 0 && !s.lost() }
+
+// blindStalls reports the stalls on a transport whose lost packets no known counter shows.
+func blindStalls(curves []*curve) []results.Finding {
+	where := spots(curves, spot.stalledWithoutLoss)
+	if where == nil {
+		return nil
+	}
+	return []results.Finding{{
+		Kind: results.Stall, Severity: results.SeverityWarn, Evidence: worst(where),
+		Message: count(tollOf(where).stalls, "repetition") + " stalled, and no known counter shows this transport's " +
+			"resent packets. Lost packets and a descheduled rank both fit.",
+		Next: "Run 'commbench accept' on these and a few other hosts: it names a host with which the stalls repeat.",
+	}}
 }
 
 // unexplainedStalls reports the stalls that no lost packet accounts for.
 func unexplainedStalls(curves []*curve) []results.Finding {
-	where := spots(curves, func(s spot) bool { return s.stalls > 0 && !s.lost() })
+	where := spots(curves, spot.stalledWithoutLoss)
 	if where == nil {
 		return nil
 	}

@@ -100,14 +100,16 @@ func spoilers(root host.Root) (findings []results.Finding) {
 	facts, governor := root.Facts(), root.Governor()
 	others := int(math.Round(root.Busy(200 * time.Millisecond)))
 	locked, limited := host.Limit(unix.RLIMIT_MEMLOCK)
-	var shm unix.Statfs_t
+	shm := host.FreeShm()
 	warn(facts.Cores < 2, "this process may use one core, so two ranks here would take turns on it.", "Ask for more cores, or lift taskset's limit.")
 	warn(others > 0 && others > facts.Cores-2, fmt.Sprintf("other work keeps %d of this host's %d cores busy.", min(others, facts.Cores), facts.Cores), "Measure when the host is idle.")
 	warn(governor != "" && governor != "performance", "the processors' frequency governor is "+governor+", so their speed varies.", "Set it with: cpupower frequency-set -g performance")
 	warn(slices.Contains([]string{"hpet", "acpi_pm", "jiffies"}, facts.Clock), "the clock source is "+facts.Clock+", which is slow to read or coarse.", "See why the kernel gave up on tsc: dmesg | grep clocksource")
 	warn(limited && locked < 1<<30 && slices.ContainsFunc(facts.Ports, func(p results.Port) bool { return p.RDMA }),
 		fmt.Sprintf("locked memory is limited to %d KiB, so MPI may fall back from RDMA to TCP.", locked>>10), "Set memlock to unlimited, for ssh and for slurmd.")
-	warn(unix.Statfs("/dev/shm", &shm) == nil && int64(shm.Bavail)*shm.Bsize < 128<<20, "/dev/shm has under 128 MiB free, and shared-memory transports need room there.", "Enlarge it; a container takes --shm-size.")
+	warn(shm != nil && *shm < results.SmallShm,
+		"/dev/shm has under 128 MiB free, and shared-memory transports need room there.",
+		"Enlarge it; a container takes --shm-size.")
 	warn(os.Getenv("LD_PRELOAD") != "", "LD_PRELOAD is set, and the ranks inherit it: "+os.Getenv("LD_PRELOAD"), "Unset it, unless you mean to measure with that tool.")
 	return findings
 }

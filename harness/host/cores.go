@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unsafe"
 
@@ -57,11 +58,11 @@ func Starved() time.Duration {
 }
 
 // CacheBytes returns the size of the largest processor cache, and at least 8 MiB.
-func CacheBytes() int {
+var CacheBytes = sync.OnceValue(func() int {
 	largest := int64(8 << 20)
 	for _, path := range This.glob("sys/devices/system/cpu/cpu0/cache/index*/size") {
 		size, _ := units.RAMInBytes(text(path))
 		largest = max(largest, size)
 	}
 	return int(largest)
-}
+})

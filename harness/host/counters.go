@@ -15,6 +15,9 @@ import (
 	"commbench/results"
 )
 
+// ackTimeouts is the counter without which a port's resent packets cannot be seen.
+const ackTimeouts = "hw_counters/local_ack_timeout_err"
+
 // rdmaCounters maps files under an RDMA port's folder to our names, after the kernel's
 // Documentation/ABI/stable/sysfs-class-infiniband. They are read one by one, so that one bad device spoils no other.
 var rdmaCounters = map[string]string{
@@ -30,7 +33,7 @@ var rdmaCounters = map[string]string{
 	"counters/excessive_buffer_overrun_errors": results.RxOverruns,
 	"hw_counters/out_of_buffer":                results.RxDropped,
 	"hw_counters/packet_seq_err":               results.SequenceErrors,
-	"hw_counters/local_ack_timeout_err":        results.AckTimeouts,
+	ackTimeouts:                                results.AckTimeouts,
 }
 
 // Counters reads the host's network counters.

@@ -136,7 +136,10 @@ func (r Root) rdmaPorts() (ports []results.Port) {
 		width, _, _ = strings.Cut(width, "X")
 		gbit, _ := strconv.ParseFloat(speed, 64)
 		lanes, _ := strconv.Atoi(width)
-		ports = append(ports, results.Port{Name: rdmaName(folder), RDMA: true, Mbit: int64(gbit * 1000), Lanes: lanes})
+		_, countsResends := number(folder, ackTimeouts)
+		ports = append(ports, results.Port{
+			Name: rdmaName(folder), RDMA: true, Mbit: int64(gbit * 1000), Lanes: lanes, CountsResends: countsResends,
+		})
 	}
 	return ports
 }

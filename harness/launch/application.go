@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/harness/redact"
 	"commbench/mpibind/abi"
 	"commbench/results"
 )
@@ -75,15 +77,51 @@ func (s *Supervisor) timeApplication(ctx context.Context, side *Side, layout pla
 	defer p.stop()
 	_ = p.stdin.Close()
 	var printed []string
-	if !p.wait(ctx.Done(), func(l line) { printed = append(printed[max(0, len(printed)-7):], string(l.text)) }) {
+	keepLast := func(l line) { printed = append(printed[max(0, len(printed)-quotedLines+1):], string(l.text)) }
+	patience, why := s.applicationPatience(side)
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	ended := p.wait(limited.Done(), keepLast)
+	switch {
+	case ctx.Err() != nil:
 		return nil
+	case !ended:
+		quote(s.Log, "the application last", printed)
+		message := fmt.Sprintf("the application had not ended on side %s after %s, which is %s. To wait longer, raise --timeout",
+			side.Label, patience.Round(time.Millisecond), why)
+		return []results.Record{{Fault: &results.Fault{Kind: results.FaultHang, Message: message}}}
+	case !p.command.ProcessState.Success():
+		quote(s.Log, "the application last", printed)
+		message := fmt.Sprintf("the application failed on side %s (%s), so its time means nothing", side.Label, p.command.ProcessState)
+		return []results.Record{{Fault: &results.Fault{Kind: results.FaultDied, Message: message}}}
 	}
-	if state := p.command.ProcessState; !state.Success() {
-		return []results.Record{{Fault: &results.Fault{Kind: results.FaultDied, Message: fmt.Sprintf(
-			"the application failed on side %s (%s), so its time means nothing%s", side.Label, state, quote(printed))}}}
+	took := p.ended.Sub(began)
+	s.longest[side] = max(s.longest[side], took)
+	var settings []string
+	for _, variable := range side.Env {
+		settings = append(settings, redact.Variable(variable))
 	}
+	settings = slices.Concat(settings, []string{side.Launcher()}, redact.Arguments(side.Program))
 	return []results.Record{{Timing: &results.Timing{
-		Side: side.Label, Seconds: p.ended.Sub(began).Seconds(), Library: side.library, Unlinked: side.unlinked, Ranks: layout.Ranks(), Hosts: layout.Hosts,
-		Settings: strings.Join(Redact(slices.Concat(side.Env, []string{side.Launcher()}, side.Program)), " "),
+		Side: side.Label, Seconds: took.Seconds(), Library: side.library, Unlinked: side.unlinked,
+		Ranks: layout.Ranks(), Hosts: layout.Hosts, Settings: strings.Join(settings, " "),
 	}}}
+}
+
+// hungApplication is how many times its longest run an application may take before it counts as hung.
+const hungApplication = 10
+
+// applicationPatience returns how long a side's application may run, and the reason.
+// Its progress cannot be seen, so without a limit from the user its first run is waited for.
+func (s *Supervisor) applicationPatience(side *Side) (time.Duration, string) {
+	if s.longest == nil {
+		s.longest = map[*Side]time.Duration{}
+	}
+	switch {
+	case s.ApplicationLimit > 0:
+		return s.ApplicationLimit, "the timeout"
+	case s.longest[side] > 0:
+		return s.Timeout + hungApplication*s.longest[side], fmt.Sprintf("over %d times its longest run so far", hungApplication)
+	}
+	return math.MaxInt64, ""
 }

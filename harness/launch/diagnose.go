@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
+	"github.com/docker/go-units"
 	"golang.org/x/sys/unix"
 
 	"commbench/harness/notation"
@@ -22,7 +22,7 @@ func (j *job) lacksBinary() bool {
 }
 
 // diagnose says why a job, now ended, gave no answer.
-func (j *job) diagnose(ctx context.Context, exited bool, ended time.Time) []results.Record {
+func (j *job) diagnose(ctx context.Context, exited, overdue bool, ended time.Time) []results.Record {
 	reported := make([]string, len(j.ranks))
 	for i, rank := range j.ranks {
 		reported[i] = rank.Host
@@ -34,24 +34,31 @@ func (j *job) diagnose(ctx context.Context, exited bool, ended time.Time) []resu
 	}
 	hostOf := j.supervisor.rename(ctx, j.side, j.launch.Layout.Hosts, reported)
 	var fault *results.Fault
-	var alive map[string]bool
+	alive := map[string]bool{}
 	switch {
-	case j.refusal != "":
-		return []results.Record{{Fault: &results.Fault{Kind: results.FaultLaunch, Message: j.refusal}}}
+	case j.refusal != nil:
+		j.refusal.Hosts = j.supervisor.rename(ctx, j.side, j.launch.Layout.Hosts, j.refusal.Hosts)
+		return []results.Record{{Fault: j.refusal}}
 	case j.lacksBinary():
 		return []results.Record{{Fault: j.missingBinary()}}
 	case j.failures != nil:
-		return j.contactRecords(hostOf)
+		return j.contactRecords(ctx, hostOf)
 	case j.exits != nil:
 		fault = j.death(hostOf)
 	case exited && j.step == nil:
 		fault = &results.Fault{Kind: results.FaultLaunch, Message: fmt.Sprintf("%s ended (%s) before the ranks were up", j.side.launcher, j.process.command.ProcessState)}
 	case exited:
 		fault = &results.Fault{Kind: results.FaultDied, Message: fmt.Sprintf("%s ended (%s) %s", j.side.launcher, j.process.command.ProcessState, j.step.During())}
+	case overdue:
+		message := fmt.Sprintf("the ranks had not finished after %s %s", j.step.Deadline.Round(lookEvery), j.step.During())
+		return []results.Record{{Fault: &results.Fault{Kind: results.FaultOverdue, Message: message}}}
 	default:
 		fault, alive = j.hang(hostOf, ended), j.aliveAt(ended, hostOf)
 	}
-	fault.Message += quote(j.noise)
+	if advice := j.shmAdvice(hostOf); advice != "" && (exited || j.exits != nil) {
+		fault.Message += ". " + advice
+	}
+	j.noise.quote(j.supervisor.Log)
 	return []results.Record{{Fault: j.findDeadHosts(ctx, fault, alive)}}
 }
 
@@ -59,27 +66,23 @@ func (j *job) diagnose(ctx context.Context, exited bool, ended time.Time) []resu
 func (j *job) aliveAt(ended time.Time, hostOf []string) map[string]bool {
 	alive := map[string]bool{}
 	for number, rank := range j.ranks {
-		alive[hostOf[number]] = alive[hostOf[number]] || ended.Sub(rank.heard) < j.supervisor.Timeout/2
+		if ended.Sub(rank.heard) < j.supervisor.Timeout/2 {
+			alive[hostOf[number]] = true
+		}
 	}
 	return alive
-}
-
-// quote gives the start of what a launcher printed, less its rules.
-func quote(noise []string) string {
-	noise = slices.DeleteFunc(slices.Clone(noise), func(text string) bool { return strings.Trim(text, "-= *") == "" })
-	if len(noise) == 0 {
-		return ""
-	}
-	return "\nIt printed:\n  " + strings.Join(noise[:min(len(noise), 8)], "\n  ")
 }
 
 // findDeadHosts looks for a cause of a fault in hosts on which nothing starts, among those not known to be alive.
 func (j *job) findDeadHosts(ctx context.Context, fault *results.Fault, alive map[string]bool) *results.Fault {
 	hosts := j.launch.Layout.Hosts
 	silent := func(called []string) (names []string) {
-		for i, answer := range j.supervisor.rollCall(ctx, j.side, called) {
-			if answer == "" {
-				names = append(names, called[i])
+		answers := j.supervisor.rollCall(ctx, j.side, called)
+		for _, host := range called {
+			answer, asked := answers[host]
+			alive[host] = answer != ""
+			if asked && answer == "" {
+				names = append(names, host)
 			}
 		}
 		return names
@@ -89,7 +92,7 @@ func (j *job) findDeadHosts(ctx context.Context, fault *results.Fault, alive map
 	switch {
 	case dead == nil || ctx.Err() != nil:
 		return fault
-	case len(dead) == len(hosts):
+	case !slices.Contains(slices.Collect(maps.Values(alive)), true):
 		// Then the launcher is the likelier cause.
 		return &results.Fault{Kind: results.FaultLaunch, Message: fmt.Sprintf(
 			"nothing can be started on any of %s. Check the names, that ssh reaches them without a password, and any launcher arguments. %s",
@@ -122,13 +125,49 @@ func (j *job) death(hostOf []string) *results.Fault {
 	}
 	how, remedy := fmt.Sprintf("exited with status %d", first.status), "Run 'commbench doctor' with the same --mpi and --hosts"
 	if first.status > signalled {
-		how, remedy = "was killed by "+unix.SignalName(syscall.Signal(first.status-signalled)), "See that host's kernel log: running out of memory is a common cause"
+		signal := syscall.Signal(first.status - signalled)
+		how, remedy = "was killed by "+unix.SignalName(signal), signalRemedy(signal)
 	}
 	waiting := slices.DeleteFunc(j.teamOf(first.rank), func(rank int) bool { return rank == first.rank })
 	if how += " " + j.step.During(); len(waiting) > 0 {
 		how += ", while " + results.NameRanks(waiting, hostOf) + " waited for it"
 	}
 	return &results.Fault{Kind: results.FaultDied, Hosts: []string{host}, Message: fmt.Sprintf("rank %d on %s %s. %s", first.rank, host, how, remedy)}
+}
+
+func signalRemedy(signal syscall.Signal) string {
+	switch signal {
+	case syscall.SIGKILL:
+		return "The kernel sends that when memory runs out, and a batch system when a limit is passed: " +
+			"see that host's kernel log, and the job's"
+	case syscall.SIGHUP:
+		return "That is sent when a terminal or a login session closes: start the run with nohup, or as a batch job"
+	case syscall.SIGBUS:
+		return "That is how a library fails when the file system behind its shared memory is full"
+	case syscall.SIGSEGV, syscall.SIGILL, syscall.SIGFPE, syscall.SIGABRT:
+		return "That is a crash: try another transport or MPI build, and see that host's kernel log"
+	case syscall.SIGXCPU, syscall.SIGXFSZ:
+		return "It passed a limit on processor time or file size: see ulimit -a on that host"
+	}
+	return "Another process sent that signal, such as the batch system, the launcher or a user"
+}
+
+// TinyShm is the room in /dev/shm below which that is the likely cause of a crash.
+const TinyShm = 32 << 20
+
+// ShmAdvice says what to do about a tiny /dev/shm.
+func ShmAdvice(host string, free int64) string {
+	return fmt.Sprintf("/dev/shm on %s has only %s free, and MPI libraries need room there. "+
+		"Enlarge it; a container takes --shm-size", host, units.BytesSize(float64(free)))
+}
+
+func (j *job) shmAdvice(hostOf []string) string {
+	for number, rank := range j.ranks {
+		if free := rank.surroundings.FreeShm; free != nil && *free < TinyShm {
+			return ShmAdvice(hostOf[number], *free)
+		}
+	}
+	return ""
 }
 
 func (j *job) teamOf(rank int) []int {
@@ -176,8 +215,8 @@ func (j *job) hang(hostOf []string, ended time.Time) *results.Fault {
 	return fault
 }
 
-func (j *job) contactRecords(hostOf []string) []results.Record {
-	contact := &results.Contact{Hosts: hostOf, Sparse: j.launch.Contact.Sparse(len(hostOf))}
+func (j *job) contactRecords(ctx context.Context, hostOf []string) []results.Record {
+	contact := &results.Contact{Hosts: hostOf, Sparse: j.launch.Contact.Sparse(len(hostOf)), Fine: j.launch.Contact.Fine}
 	for _, pair := range slices.SortedFunc(maps.Keys(j.failures), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		// A rank that is blocked on one partner answers no other, which says nothing of those links.
 		elsewhere := func(rank int) bool {
@@ -188,6 +227,16 @@ func (j *job) contactRecords(hostOf []string) []results.Record {
 			contact.Failures = append(contact.Failures, j.failures[pair])
 		}
 	}
+	// Two ranks that are each blocked on a third say nothing of each other, but some failure must stand.
+	if contact.Failures == nil {
+		contact.Failures = slices.Collect(maps.Values(j.failures))
+	}
 	contact.Sparse = contact.Sparse || slices.ContainsFunc(j.ranks, func(r rankState) bool { return r.blocked != nil || !r.contacted })
+	addresses := make([]map[string]string, len(j.ranks))
+	for number, rank := range j.ranks {
+		addresses[number] = rank.surroundings.Addresses
+	}
+	library, _ := j.side.Probe(ctx) // the ranks have loaded it
+	contact.FindDuplicate(addresses, library, j.launch.Contact.Partners)
 	return []results.Record{{Contact: contact}, {Fault: contact.Fault()}}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"commbench/harness/notation"
+	"commbench/harness/redact"
 	"commbench/harness/wire"
 	"commbench/mpibind/locate"
 )
@@ -99,7 +100,6 @@ var (
 	forwarded = regexp.MustCompile(`^(LD_PRELOAD=|LD_LIBRARY_PATH=|UCX_|FI_|PSM\d?_|MPIR_CVAR_|MPICH_|MV2_|MVP_|HCOLL_|UCC_)`)
 	recorded  = regexp.MustCompile(`^(LD_PRELOAD=|UCX_|FI_|PSM\d?_|MPIR_CVAR_|MPICH_|MV2_|MVP_|HCOLL_|UCC_|I_MPI_(FABRICS|OFI|SHM|ADJUST|PIN|TUNING)|` +
 		`OMPI_MCA_(pml|btl|mtl|coll|osc|smsc|mpi_yield|mpi_leave))`)
-	secret = regexp.MustCompile(`(?i)key|token|secret|passw|passphrase|auth|credential|uuid|counters-cmd`)
 )
 
 // rankVariable matches what a shell under srun has inherited, and would confuse new ranks with.
@@ -110,38 +110,20 @@ func inherited() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool { return !forwarded.MatchString(variable) })
 }
 
-// Settings returns what a result file keeps of the environment: what steers MPI, and what the user passed on purpose.
+// Settings returns what a result file keeps of the environment: what steers MPI, and the names of what else was passed.
 // Preloading the library is our own doing, and no setting.
 func Settings(passed []string, library string) map[string]string {
 	steering := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !recorded.MatchString(variable) })
 	settings := map[string]string{}
-	for _, variable := range Redact(append(steering, passed...)) {
+	for _, variable := range append(steering, passed...) {
 		name, value, _ := strings.Cut(variable, "=")
 		if name == "LD_PRELOAD" {
 			value = strings.TrimSpace(strings.TrimSuffix(value, library))
 		}
-		if settings[name] = value; slices.Contains(wire.QuietSignals, variable) || name == "LD_PRELOAD" && value == "" {
+		settings[name] = redact.Value(name, value)
+		if slices.Contains(wire.QuietSignals, variable) || name == "LD_PRELOAD" && value == "" {
 			delete(settings, name)
 		}
 	}
 	return settings
-}
-
-var (
-	secretValue = regexp.MustCompile(`(?s)((?:` + secret.String() + `)[\w.-]*[=\s]).*`)
-	urlPassword = regexp.MustCompile(`(://[^/\s:]*):[^/\s]*@`)
-)
-
-// Redact hides the values that may be secrets in a command's words, since result files get mailed.
-// A value may hold anything, so it is hidden to the end of its word.
-func Redact(words []string) []string {
-	const hidden = "REDACTED"
-	safe := make([]string, len(words))
-	for i, word := range words {
-		safe[i] = urlPassword.ReplaceAllString(secretValue.ReplaceAllString(word, "${1}"+hidden), "$1:"+hidden+"@")
-		if i > 0 && !strings.ContainsAny(words[i-1], "=/ ") && secret.MatchString(words[i-1]) && !strings.HasPrefix(word, "-") {
-			safe[i] = hidden
-		}
-	}
-	return safe
 }

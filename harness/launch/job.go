@@ -22,9 +22,8 @@ type job struct {
 	process    *process
 
 	stdout, stderr wire.Reader
-	// noise is what else the launcher and the ranks have printed since the last step.
-	noise []string
-	ranks []rankState
+	noise          *noise
+	ranks          []rankState
 	// step is the one under way, or nil during the start.
 	step  *plan.Step
 	began time.Time
@@ -33,7 +32,7 @@ type job struct {
 
 	reply []results.Record
 	// refusal is the first error that a rank gave, or that reading them did.
-	refusal string
+	refusal *results.Fault
 	exits   []exit
 	// failures are those of first contact, the first of which came at failed.
 	failures map[[2]int]results.ContactFailure
@@ -42,7 +41,8 @@ type job struct {
 
 type rankState struct {
 	wire.Status
-	heard time.Time
+	heard        time.Time
+	surroundings wire.Surroundings
 	// contacted is set once the rank is through with first contact, and blocked if MPI never let it be.
 	contacted bool
 	blocked   *results.ContactFailure
@@ -67,22 +67,31 @@ func (j *job) Close(ctx context.Context) {
 	defer cancel()
 	go func() { _, _ = fmt.Fprintln(j.process.stdin, "null") }()
 	j.process.wait(ctx.Done(), j.take)
-	j.flushNoise()
+	j.noise.close(j.supervisor.Log)
 	j.process.stop()
 	sweep()
 }
 
-func (j *job) flushNoise() {
-	for _, text := range j.noise {
-		fmt.Fprintln(j.supervisor.Log, text)
+// The supervisor looks at its ranks every lookEvery. A look that comes pausedAfter late shows that it was itself stopped.
+const lookEvery, pausedAfter = 100 * time.Millisecond, 500 * time.Millisecond
+
+// forgivePause starts every wait afresh. The ranks were not silent: nobody was listening.
+func (j *job) forgivePause() {
+	j.began = time.Now()
+	if j.failures != nil {
+		j.failed = j.began
 	}
-	j.noise = nil
+}
+
+// overdue reports whether the step under way has passed its deadline.
+func (j *job) overdue() bool {
+	return j.step != nil && j.step.Deadline > 0 && time.Since(j.began) > j.step.Deadline
 }
 
 // await returns rank 0's next records. If none come, it ends the job and returns why.
 func (j *job) await(ctx context.Context) (records []results.Record, alive bool) {
 	j.began, j.reply = time.Now(), nil
-	ticker := time.NewTicker(100 * time.Millisecond)
+	ticker, looked := time.NewTicker(lookEvery), time.Now()
 	defer ticker.Stop()
 	exited := false
 	for lines, over := j.process.lines, false; !over; {
@@ -91,15 +100,23 @@ func (j *job) await(ctx context.Context) (records []results.Record, alive bool) 
 			if !more {
 				lines = nil
 			} else if j.take(l); j.reply != nil {
-				j.flushNoise()
-				return j.reply, true
+				// What a step measured stays last, and a launch's Start first.
+				complaints := j.noise.flush(j.supervisor.Log)
+				if j.step == nil {
+					return append(j.reply, complaints...), true
+				}
+				return append(complaints, j.reply...), true
 			}
 		case <-ticker.C:
+			if time.Since(looked) > lookEvery+min(pausedAfter, j.supervisor.Timeout/2) {
+				j.forgivePause()
+			}
+			looked = time.Now()
 			// Copying the binary to many hosts takes as long as it takes.
 			if ferry := j.supervisor.ferry; ferry != nil && ferry.Sent() != j.ferried {
 				j.ferried, j.began = ferry.Sent(), time.Now()
 			}
-			over = j.refusal != "" || j.exits != nil || j.contactIsOver() || j.hung()
+			over = j.refusal != nil || j.exits != nil || j.contactIsOver() || j.hung() || j.overdue()
 		case <-j.process.exited:
 			over, exited = true, true
 		case <-ctx.Done():
@@ -109,19 +126,16 @@ func (j *job) await(ctx context.Context) (records []results.Record, alive bool) 
 	if exited || j.exits != nil {
 		j.process.drain(j.take)
 	}
-	ended := time.Now()
+	ended, overdue := time.Now(), j.overdue() && !j.hung()
 	j.process.stop()
 	sweep()
 	if ctx.Err() != nil {
 		return nil, false
 	}
-	records = j.diagnose(ctx, exited, ended)
+	records = j.diagnose(ctx, exited, overdue, ended)
 	sweep()
 	return records, false
 }
-
-// maxNoise bounds what is kept of a library that prints without end.
-const maxNoise = 2000
 
 func (j *job) take(l line) {
 	reader := &j.stderr
@@ -132,7 +146,7 @@ func (j *job) take(l line) {
 	_, exitText, isExit := bytes.Cut(noise, []byte(exitMarker))
 	switch {
 	case err != nil && l.stdout:
-		j.refusal = cmp.Or(j.refusal, err.Error())
+		j.refusal = cmp.Or(j.refusal, &results.Fault{Kind: results.FaultLaunch, Message: err.Error()})
 	case err != nil: // a sign of life was lost, and another will come
 	case isExit:
 		var e exit
@@ -140,9 +154,7 @@ func (j *job) take(l line) {
 			j.exits = append(j.exits, e)
 		}
 	case message == nil:
-		if len(bytes.TrimSpace(noise)) > 0 && len(j.noise) < maxNoise {
-			j.noise = append(j.noise, string(noise))
-		}
+		j.noise.add(string(noise))
 	case message.Status != nil:
 		j.note(*message.Status)
 	default:
@@ -152,7 +164,7 @@ func (j *job) take(l line) {
 
 func (j *job) note(status wire.Status) {
 	if status.Error != "" {
-		j.refusal = cmp.Or(j.refusal, fmt.Sprintf("on %s: %s", status.Host, status.Error))
+		j.refusal = cmp.Or(j.refusal, status.Fault())
 	}
 	if status.Rank < 0 || status.Rank >= len(j.ranks) {
 		return
@@ -162,6 +174,9 @@ func (j *job) note(status wire.Status) {
 		j.began = time.Now() // a large job is making progress for as long as new ranks appear
 	}
 	rank.Status, rank.heard = status, time.Now()
+	if status.Surroundings != nil {
+		rank.surroundings = *status.Surroundings
+	}
 	rank.contacted = rank.contacted || status.Phase == wire.Idle || status.Blocked
 	if status.Failure == nil {
 		return

@@ -3,6 +3,7 @@ package launch
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -22,9 +23,10 @@ const grace = 2 * time.Second
 
 // A process is a running launcher.
 type process struct {
-	command *exec.Cmd
-	folder  string
-	stdin   io.WriteCloser
+	command  *exec.Cmd
+	hostfile *os.File
+	guard    *guard
+	stdin    io.WriteCloser
 	// lines has both streams, and is closed when they end.
 	lines  chan line
 	exited chan struct{}
@@ -37,37 +39,42 @@ type line struct {
 }
 
 // start runs a program on a layout, in a session of its own: Ctrl-C is ours to handle, and ssh must not ask for a password.
-func (s *Side) start(layout plan.Layout, own bool, program ...string) (p *process, err error) {
+func (s *Side) start(layout plan.Layout, own bool, program ...string) (*process, error) {
 	adoptOrphans()
-	p = &process{lines: make(chan line, 1024), exited: make(chan struct{})}
-	if p.folder, err = os.MkdirTemp("", "commbench."); err != nil {
+	p := &process{lines: make(chan line, 1024), exited: make(chan struct{})}
+	if err := p.launch(s, layout, own, program); err != nil {
+		p.release()
 		return nil, err
 	}
-	defer func(folder string) {
-		if err != nil {
-			_ = os.RemoveAll(folder)
-		}
-	}(p.folder)
-	if p.command, err = s.command(layout, p.folder, own, program...); err != nil {
-		return nil, err
+	return p, nil
+}
+
+func (p *process) launch(s *Side, layout plan.Layout, own bool, program []string) (err error) {
+	if p.hostfile, err = inMemory(s.hostfile(layout)); err != nil {
+		return err
 	}
+	if p.guard, err = newGuard(); err != nil {
+		return err
+	}
+	p.command = s.command(layout, fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), p.hostfile.Fd()), own, program...)
 	p.command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
 	if p.stdin, err = p.command.StdinPipe(); err != nil {
-		return nil, err
+		return err
 	}
 	var readers sync.WaitGroup
 	for _, stream := range []*io.Writer{&p.command.Stdout, &p.command.Stderr} {
 		reader, writer, err := os.Pipe()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer writer.Close()
 		*stream = writer
 		readers.Go(func() { p.read(reader, stream == &p.command.Stdout) })
 	}
 	if err = p.command.Start(); err != nil {
-		return nil, err
+		return err
 	}
+	p.guard.watch(p.command.Process.Pid)
 	go func() {
 		readers.Wait()
 		close(p.lines)
@@ -77,7 +84,25 @@ func (s *Side) start(layout plan.Layout, own bool, program ...string) (p *proces
 		p.ended = time.Now()
 		close(p.exited)
 	}()
-	return p, nil
+	return nil
+}
+
+// inMemory returns a file that needs no folder, so a run does not depend on TMPDIR and leaves nothing there.
+func inMemory(content string) (*os.File, error) {
+	descriptor, err := unix.MemfdCreate("hosts", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(descriptor), "hosts")
+	_, err = file.WriteString(content)
+	return file, err
+}
+
+func (p *process) release() {
+	if p.guard != nil {
+		p.guard.dismiss()
+	}
+	_ = p.hostfile.Close() // it was only read from
 }
 
 func (p *process) read(stream *os.File, stdout bool) {
@@ -139,7 +164,7 @@ func (p *process) stop() {
 		_ = p.command.Process.Kill()
 		<-p.exited
 	}
-	_ = os.RemoveAll(p.folder)
+	p.release()
 }
 
 // adoptOrphans makes this process the parent of whatever a dying launcher leaves. It returns

@@ -15,6 +15,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"commbench/harness/plan"
+	"commbench/harness/redact"
 	"commbench/mpibind/abi"
 	"commbench/mpibind/locate"
 	"commbench/results"
@@ -28,6 +29,8 @@ type Side struct {
 	Args, Env []string
 	// Program is the application of a comparison.
 	Program []string
+	// Users has the login name for each host that was given one.
+	Users map[string]string
 
 	launcher string
 	kind     locate.LauncherKind
@@ -76,9 +79,9 @@ func (s *Side) Choose(mpi, launcher string) (err error) {
 	return nil
 }
 
-// Launcher returns the launcher with the user's arguments for it.
+// Launcher returns the launcher, with what a result file keeps of the user's arguments for it.
 func (s *Side) Launcher() string {
-	return shellquote.Join(Redact(append([]string{s.launcher}, s.Args...))...)
+	return shellquote.Join(append([]string{s.launcher}, redact.Arguments(s.Args)...)...)
 }
 
 // mentions reports whether one of the user's launcher arguments or variables holds any of the words.
@@ -101,13 +104,9 @@ func (s *Side) userBinds() bool {
 	return s.mentions("-bind", "-cpu-set", "-cpu-list", "rankfile", "HYDRA_BINDING", "I_MPI_PIN_", "I_MPI_PIN=")
 }
 
-// command makes the command that starts a program on a layout. Files that it needs go into folder.
+// command makes the command that starts a program on a layout, whose hosts are in hostfile.
 // own says that the program is ours, which needs no working directory and binds itself.
-func (s *Side) command(layout plan.Layout, folder string, own bool, program ...string) (*exec.Cmd, error) {
-	hostfile, err := s.writeHostfile(layout, folder)
-	if err != nil {
-		return nil, err
-	}
+func (s *Side) command(layout plan.Layout, hostfile string, own bool, program ...string) *exec.Cmd {
 	args, env := []string{"-n", strconv.Itoa(layout.Ranks())}, []string(nil)
 	add := func(condition bool, words ...string) {
 		if condition {
@@ -146,21 +145,25 @@ func (s *Side) command(layout plan.Layout, folder string, own bool, program ...s
 	if s.Install.Family == abi.FamilyIntel {
 		command.Env = append(command.Env, "PATH="+filepath.Dir(s.launcher)+":"+os.Getenv("PATH"))
 	}
-	return command, nil
+	return command
 }
 
-func (s *Side) writeHostfile(layout plan.Layout, folder string) (string, error) {
+func (s *Side) hostfile(layout plan.Layout) string {
 	var lines strings.Builder
 	for i, host := range layout.Hosts {
-		switch s.kind {
-		case locate.Hydra:
+		user := s.Users[strings.ToLower(host)]
+		switch {
+		case s.kind == locate.Hydra && user != "":
+			fmt.Fprintf(&lines, "%s:%d user=%s\n", host, layout.Slots[i], user)
+		case s.kind == locate.Hydra:
 			fmt.Fprintf(&lines, "%s:%d\n", host, layout.Slots[i])
-		case locate.OpenRTE:
+		case s.kind == locate.OpenRTE && user != "":
+			fmt.Fprintf(&lines, "%s@%s slots=%d\n", user, host, layout.Slots[i])
+		case s.kind == locate.OpenRTE:
 			fmt.Fprintf(&lines, "%s slots=%d\n", host, layout.Slots[i])
 		default:
 			lines.WriteString(strings.Repeat(host+"\n", layout.Slots[i]))
 		}
 	}
-	path := filepath.Join(folder, "hosts")
-	return path, os.WriteFile(path, []byte(lines.String()), 0o600)
+	return lines.String()
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"commbench/harness/ferry"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
@@ -27,6 +25,8 @@ const RankCommand = "__rank"
 type Supervisor struct {
 	Sides   []*Side
 	Timeout time.Duration
+	// ApplicationLimit, unless zero, is how long one run of an application may take.
+	ApplicationLimit time.Duration
 	// Log takes what launchers and libraries print.
 	Log io.Writer
 
@@ -34,6 +34,8 @@ type Supervisor struct {
 	ferry *ferry.Ferry
 	// names maps what hosts call themselves to what the user calls them.
 	names map[string]string
+	// longest has each side's longest run of its application so far.
+	longest map[*Side]time.Duration
 }
 
 // Close releases what the supervisor holds.
@@ -50,7 +52,7 @@ func (s *Supervisor) Start(ctx context.Context, launch plan.Launch) (session.Job
 		return nil, s.timeApplication(ctx, side, launch.Layout)
 	}
 	program, err := s.rankProgram(side, launch)
-	j := &job{supervisor: s, side: side, launch: launch, ranks: make([]rankState, launch.Layout.Ranks())}
+	j := &job{supervisor: s, side: side, launch: launch, noise: newNoise(), ranks: make([]rankState, launch.Layout.Ranks())}
 	if err == nil {
 		j.process, err = side.start(launch.Layout, true, program...)
 	}
@@ -136,9 +138,10 @@ func (s *Supervisor) rename(ctx context.Context, side *Side, asked, reported []s
 	}
 	if strangers {
 		unmatched := slices.DeleteFunc(slices.Clone(asked), func(name string) bool { return matched[name] || name == "localhost" })
-		for i, answer := range s.rollCall(ctx, side, unmatched) {
-			if answer != "" && s.names[answer] == "" {
-				s.names[answer] = unmatched[i]
+		answers := s.rollCall(ctx, side, unmatched)
+		for _, host := range unmatched {
+			if answer := answers[host]; answer != "" && s.names[answer] == "" {
+				s.names[answer] = host
 			}
 		}
 	}
@@ -148,31 +151,4 @@ func (s *Supervisor) rename(ctx context.Context, side *Side, asked, reported []s
 		renamed[i] = s.names[name]
 	}
 	return renamed
-}
-
-// rollCall starts one process on each host by itself. It returns their own names, or "" for those that do not answer.
-func (s *Supervisor) rollCall(ctx context.Context, side *Side, hosts []string) []string {
-	const marker, atOnce = "@commbench-here ", 32
-	answers := make([]string, len(hosts))
-	var calls errgroup.Group
-	calls.SetLimit(atOnce)
-	for i, host := range hosts {
-		calls.Go(func() error {
-			ctx, cancel := context.WithTimeout(ctx, s.Timeout)
-			defer cancel()
-			p, err := side.start(plan.Even([]string{host}, 1), true, "sh", "-c", `echo "`+marker+`$(uname -n)"`)
-			if err != nil {
-				return nil
-			}
-			defer p.stop()
-			p.wait(ctx.Done(), func(l line) {
-				if _, name, found := strings.Cut(string(l.text), marker); found && l.stdout {
-					answers[i] = strings.TrimSpace(name)
-				}
-			})
-			return nil
-		})
-	}
-	_ = calls.Wait()
-	return answers
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -61,6 +63,8 @@ func eachLine(text string, read func(words []string) error) error {
 type Host struct {
 	Name  string
 	Slots int
+	// User is the login name to use there, if one was given.
+	User string
 }
 
 // Names returns the hosts' names.
@@ -103,38 +107,73 @@ func (s *hostSet) result() ([]Host, error) {
 	return s.hosts, nil
 }
 
+// An entry is one name or range of a host list, with what stood beside it.
+type entry struct{ hosts, slots, user string }
+
 func (s *hostSet) add(words []string) error {
-	type entry struct{ hosts, slots string }
 	var entries []entry
-	joined := strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", " : ", ":", ": ", ":", " :", ":").Replace(strings.Join(words, " "))
-	for _, word := range splitList(strings.ToLower(joined)) {
-		name, rest, _ := strings.Cut(word, ":")
+	tight := strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", " : ", ":", ": ", ":", " :", ":")
+	inOption := false
+	for _, word := range splitList(tight.Replace(strings.Join(words, " "))) {
+		name, _, _ := strings.Cut(word, ":")
 		key, value, option := strings.Cut(name, "=")
+		key = strings.ToLower(key)
 		_, notNumber := strconv.Atoi(word)
 		switch last := len(entries) - 1; {
+		case inOption && !option && cpuList.MatchString(word):
+			continue // the rest of a list such as binding=user:0,6
 		case !option && notNumber != nil:
-			slots, _, _ := strings.Cut(rest, ":")
-			if slots == "" || strings.Contains(slots, "=") {
-				slots = "1"
+			next, err := readEntry(word)
+			if err != nil {
+				return err
 			}
-			entries = append(entries, entry{name, slots})
+			entries = append(entries, next)
 		case last < 0:
 			return fmt.Errorf("%q stands where a host name should", word)
 		case !option:
 			entries[last].slots = word
 		case key == "slots" || key == "cpu" || key == "count":
 			entries[last].slots = value
+		case key == "user" || key == "username":
+			entries[last].user = value
 		}
+		inOption = strings.Contains(strings.ToLower(word), "binding=")
 	}
 	for _, entry := range entries {
-		if err := s.addHosts(entry.hosts, entry.slots); err != nil {
+		if err := s.addHosts(entry); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *hostSet) addHosts(list, count string) error {
+var (
+	cpuList  = regexp.MustCompile(`^[\d+-]+$`)
+	userName = regexp.MustCompile(`^\w[\w.-]*$`)
+)
+
+// readEntry reads [USER@]HOSTS[:SLOTS].
+func readEntry(word string) (e entry, _ error) {
+	if user, rest, found := strings.Cut(word, "@"); found {
+		e.user, word = user, rest
+	}
+	if address, err := netip.ParseAddr(strings.Trim(word, "[]")); err == nil && address.Is6() || strings.Contains(word, "::") {
+		return e, fmt.Errorf("%q is an IPv6 address, which launchers read as a host with slots: give the host's name", word)
+	}
+	name, rest, _ := strings.Cut(strings.ToLower(word), ":")
+	e.hosts = name
+	e.slots, _, _ = strings.Cut(rest, ":")
+	if e.slots == "" || strings.Contains(e.slots, "=") {
+		e.slots = "1"
+	}
+	return e, nil
+}
+
+func (s *hostSet) addHosts(e entry) error {
+	list, count := e.hosts, e.slots
+	if e.user != "" && !userName.MatchString(e.user) {
+		return fmt.Errorf("%.80q is not a login name", e.user)
+	}
 	names, err := expandItem(list)
 	if err != nil {
 		return err
@@ -145,7 +184,7 @@ func (s *hostSet) addHosts(list, count string) error {
 	}
 	for _, name := range names {
 		if _, known := s.index[name]; !known {
-			s.index[name], s.hosts = len(s.hosts), append(s.hosts, Host{Name: name})
+			s.index[name], s.hosts = len(s.hosts), append(s.hosts, Host{Name: name, User: e.user})
 		}
 		s.hosts[s.index[name]].Slots += slots
 	}

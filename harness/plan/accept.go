@@ -29,6 +29,10 @@ type attempt struct {
 	crashed bool
 	// retesting is set if they have been measured, and are back only to settle a doubt.
 	retesting bool
+	// patient is set once a screen or a deadline has ended a launch of these hosts, and no culprit was found.
+	patient bool
+	// overdue is set once a step of theirs has missed its deadline.
+	overdue bool
 }
 
 const (
@@ -47,7 +51,12 @@ func (a Accept) within(share float64) bool {
 
 // Contact is how an acceptance of that many hosts makes first contact.
 func (a Accept) Contact(hosts int) Contact {
-	return Contact{All: !a.Quick, Patience: contactPatience + time.Duration(hosts)*20*time.Millisecond}
+	return Contact{All: !a.Quick, Screen: a.Hosts != nil, Patience: patienceAmong(hosts)}
+}
+
+// patienceAmong is how long a sound network may keep one of that many ranks waiting.
+func patienceAmong(ranks int) time.Duration {
+	return contactPatience + time.Duration(ranks)*20*time.Millisecond
 }
 
 // Plan implements Plan.
@@ -63,22 +72,26 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 			wider := false
 			steps := func(yield func(Step) bool) {
 				if wider = a.Hosts != nil && a.PPN == 0 && streamsFor(run.Last().Start) > ppn; !wider {
-					a.steps(run, next.retesting, yield)
+					a.steps(run, next, yield)
 				}
 			}
-			if !yield(Launch{Layout: Even(next.hosts, ppn), Contact: a.Contact(len(next.hosts) * ppn), Steps: steps}) || a.Hosts == nil {
+			contact := a.Contact(len(next.hosts) * ppn)
+			contact.Screen = contact.Screen && !next.patient
+			if !yield(Launch{Layout: Even(next.hosts, ppn), Contact: contact, Steps: steps}) || a.Hosts == nil {
 				return
 			}
-			again := attempt{next.hosts, next.depth + 1, next.crashed, next.retesting}
+			again := next
+			again.depth++
 			switch last := run.Last(); {
 			case wider:
 				ppn, queue = streamsFor(last.Start), slices.Insert(queue, 0, again)
 			case last.Contact != nil:
-				confirm := a.Contact(0)
-				confirm.All, confirm.Fine = true, true
-				if hosts := witnesses(last.Contact); len(hosts) > 1 && !yield(Launch{Layout: Even(hosts, 1), Contact: confirm}) {
+				hosts := witnesses(last.Contact)
+				secondLook := Launch{Layout: Even(hosts, 1), Contact: Contact{All: true, Fine: true, Patience: patienceAmong(len(hosts))}}
+				if len(hosts) > 1 && !yield(secondLook) {
 					return
 				}
+				again.patient = run.Last().Contact == nil
 				queue = slices.Concat(separate(blame.Read(run), again), queue)
 			default:
 				queue = slices.Concat(afterFault(run, again), queue)
@@ -118,11 +131,17 @@ func living(run *results.Run, hosts []string) []string {
 
 // afterFault tries the same hosts again, and if they fail twice for no known cause, each half by itself.
 func afterFault(run *results.Run, again attempt) []attempt {
-	faults := slices.DeleteFunc(slices.Clone(run.Last().Faults), func(f *results.Fault) bool { return f.Kind == results.FaultCorruption })
+	faults := slices.DeleteFunc(slices.Clone(run.Last().Faults), func(f *results.Fault) bool {
+		return f.Kind == results.FaultCorruption && f.Ranks != nil // the launch went on past these
+	})
 	switch half := len(again.hosts) / 2; {
 	case len(faults) == 0 || faults[0].Kind == results.FaultLaunch:
 		return nil
 	case faults[0].Kind == results.FaultDeadHosts:
+		return []attempt{again}
+	case faults[0].Kind == results.FaultOverdue:
+		// The next first contact finds a host that has begun to lose packets. After a second try it is waited for.
+		again.patient, again.overdue = again.overdue, true
 		return []attempt{again}
 	case !again.crashed:
 		again.crashed = true
@@ -142,7 +161,7 @@ func leftInDoubt(run *results.Run) []attempt {
 	}
 	survey := blame.Read(run)
 	d := survey.Diagnose(run.Header.Acceptance.Limits)
-	suspects := d.Loss.Retest
+	suspects := slices.Concat(d.Loss.Retest, d.Stalls.Retest)
 	for _, speed := range []blame.Speed{d.Rate, d.Pace} {
 		if !speed.Crowded() {
 			suspects = append(suspects, speed.Retest...)
@@ -160,7 +179,8 @@ func leftInDoubt(run *results.Run) []attempt {
 	return nil
 }
 
-// witnesses picks the hosts for a second try at a failed contact: each likely culprit, and two that it failed with.
+// witnesses picks the hosts for a second try at a failed contact: each likely culprit, two that it failed with,
+// and a few hosts that failed with none, to show that the partners themselves are sound.
 func witnesses(contact *results.Contact) (hosts []string) {
 	degree, picked := map[string]int{}, map[string]int{}
 	for _, f := range contact.Failures {
@@ -176,6 +196,10 @@ func witnesses(contact *results.Contact) (hosts []string) {
 			hosts = append(hosts, hub, other)
 		}
 	}
+	const bystanders = 2
+	sound := slices.DeleteFunc(slices.Clone(contact.Hosts), func(host string) bool { return host == "" || degree[host] > 0 })
+	sound = slices.Compact(sound)
+	hosts = append(hosts, sound[:min(len(sound), bystanders)]...)
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
 }
@@ -184,24 +208,43 @@ func witnesses(contact *results.Contact) (hosts []string) {
 // largest; each of the others gets a few hosts that it can reach, so that it too is measured against healthy ones.
 func separate(survey *blame.Survey, from attempt) (attempts []attempt) {
 	foes := map[string]map[string]bool{}
-	for e := range survey.Reach.Failed {
-		for _, e := range []blame.Edge{e, e.Reverse()} {
-			if foes[survey.Hosts[e.Src]] == nil {
-				foes[survey.Hosts[e.Src]] = map[string]bool{}
+	keepApart := func(a, b string) {
+		for host, other := range map[string]string{a: b, b: a} {
+			if foes[host] == nil {
+				foes[host] = map[string]bool{}
 			}
-			foes[survey.Hosts[e.Src]][survey.Hosts[e.Dst]] = true
+			foes[host][other] = true
+		}
+	}
+	for e := range survey.Reach.Failed {
+		keepApart(survey.Hosts[e.Src], survey.Hosts[e.Dst])
+	}
+	for _, cut := range survey.Reach.Degraded {
+		inside := survey.Names(cut.Hosts...)
+		for _, other := range slices.DeleteFunc(slices.Clone(from.hosts), func(h string) bool { return slices.Contains(inside, h) }) {
+			for _, host := range inside {
+				keepApart(host, other)
+			}
 		}
 	}
 	fits := func(host string, set []string) bool {
 		return foes[host] == nil || !slices.ContainsFunc(set, func(member string) bool { return foes[host][member] })
 	}
 	hosts := slices.Clone(from.hosts)
+	// Of hosts that have one address, any one can be measured, and no two.
+	for _, duplicate := range survey.Reach.Duplicates {
+		hosts = slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(duplicate.Hosts[1:], host) })
+	}
 	slices.SortStableFunc(hosts, func(a, b string) int { return len(foes[a]) - len(foes[b]) })
 	for _, host := range hosts {
 		i := slices.IndexFunc(attempts, func(a attempt) bool { return fits(host, a.hosts) })
 		if i < 0 {
 			// A side launch that fails in its turn gets one more try.
-			i, attempts = len(attempts), append(attempts, attempt{depth: max(from.depth, min(1, len(attempts))*(maxDepth-1))})
+			next := attempt{depth: from.depth, patient: from.patient}
+			if len(attempts) > 0 {
+				next.depth = max(next.depth, maxDepth-1)
+			}
+			i, attempts = len(attempts), append(attempts, next)
 		}
 		attempts[i].hosts = append(attempts[i].hosts, host)
 	}

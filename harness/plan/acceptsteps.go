@@ -15,8 +15,8 @@ const (
 	quickPartners = 3
 	// A stream's repetition lasts about this long, so that a shaper's burst or a late wake-up is small beside it.
 	streamTime = 80 * time.Millisecond
-	// retestPasses bounds the passes of retests, and aloneAtMost the links that each measures alone.
-	retestPasses, aloneAtMost = 8, 48
+	// loadLimit is the time after which one repetition of a pattern under load will do.
+	loadLimit = 2 * time.Second
 )
 
 // An acceptance is the steps of one launch. Each of its stages reports whether to go on.
@@ -32,10 +32,18 @@ type acceptance struct {
 	mbPerS float64
 	bytes  int64
 	window int
+	// patient launches give their steps no deadline.
+	patient bool
+	// aside has the hosts that are so bad that the survey goes on without them, found in that many interruptions.
+	aside         map[int]bool
+	interruptions int
 }
 
-func (a Accept) steps(run *results.Run, retesting bool, yield func(Step) bool) {
-	c := &acceptance{Accept: a, run: run, survey: blame.Read(run), yield: yield, ranks: map[int][]int{}}
+func (a Accept) steps(run *results.Run, try attempt, yield func(Step) bool) {
+	c := &acceptance{
+		Accept: a, run: run, survey: blame.Read(run), yield: yield, ranks: map[int][]int{}, aside: map[int]bool{},
+		patient: try.patient || a.Hosts == nil,
+	}
 	start := run.Last().Start
 	byHost := start.RanksByHost()
 	streams := min(8, len(slices.MinFunc(byHost, func(a, b []int) int { return len(a) - len(b) })))
@@ -45,17 +53,25 @@ func (a Accept) steps(run *results.Run, retesting bool, yield func(Step) bool) {
 	}
 	slices.Sort(c.hosts)
 	c.hosts = slices.Compact(c.hosts)
-	switch {
-	case len(c.hosts) < 2 || !c.calibrate():
-	case retesting:
-		c.retest()
-	default:
-		_ = c.surveyPairs() && c.retest() && c.loadUplinks() && c.loadAll()
+	if len(c.hosts) < 2 {
+		return
+	}
+	stages := []func() bool{c.calibrate, c.surveyPairs, c.retest, c.checkData, c.loadUplinks, c.loadAll}
+	if try.retesting {
+		stages = []func() bool{c.calibrate, c.retest}
+	}
+	for _, stage := range stages {
+		if !stage() {
+			return
+		}
 	}
 }
 
 func (c *acceptance) do(steps ...Step) bool {
 	for _, step := range steps {
+		if step.Round && !c.patient && step.Purpose != results.PurposeUplink {
+			step.Deadline = patienceAmong(len(c.run.Last().Start.HostOf)) + 2*step.Sampling.Budget
+		}
 		if len(step.Teams) > 0 && !c.yield(step) {
 			return false
 		}
@@ -84,11 +100,13 @@ func (c *acceptance) streams(edges []blame.Edge) (teams [][]int) {
 }
 
 func (c *acceptance) stream(teams [][]int, purpose results.Purpose) Step {
-	sampling := Sampling{Floor: 2, Cap: 3, Budget: 4 * streamTime}
+	sampling := Sampling{Floor: 2, Cap: 3, Budget: 4 * streamTime, Limit: 8 * streamTime}
 	if c.Quick {
 		sampling.Cap = 2
 	}
-	return streamRound(teams, purpose, c.bytes, c.window, sampling)
+	step := streamRound(teams, purpose, c.bytes, c.window, sampling)
+	step.Fit = streamTime
+	return step
 }
 
 func (c *acceptance) pingPong(edges []blame.Edge, purpose results.Purpose, trips int64, budget time.Duration) Step {
@@ -96,13 +114,15 @@ func (c *acceptance) pingPong(edges []blame.Edge, purpose results.Purpose, trips
 	for _, e := range edges {
 		teams = append(teams, []int{c.ranks[e.Src][0], c.ranks[e.Dst][0]})
 	}
-	return pingPongRound(teams, purpose, Sampling{Floor: Floor, Cap: trips, Budget: budget})
+	return pingPongRound(teams, purpose, Sampling{Floor: Floor, Cap: trips, Budget: budget, Limit: budget + time.Second})
 }
 
 // calibrate sizes the streams, and has every host show its port with two partners.
 func (c *acceptance) calibrate() bool {
 	for _, round := range Screen(len(c.hosts), 2) {
-		if !c.do(calibration(c.streams(c.edges(round)))) {
+		step := calibration(c.streams(c.edges(round)))
+		step.Fit = streamTime
+		if !c.do(step) {
 			return false
 		}
 		if rounds := c.run.Last().Rounds; rounds != nil {
@@ -122,6 +142,7 @@ func powerOfTwo(n, least, most int64) int64 {
 
 // surveyPairs measures the pairs that no earlier launch has. Under a time limit, every host comes first, and then as many pairs as fit.
 func (c *acceptance) surveyPairs() bool {
+	screen := len(Screen(len(c.hosts), quickPartners))
 	rounds, trips, budget := Screen(len(c.hosts), 0), int64(1.2*lossTrips), 4*time.Second
 	if c.Quick {
 		rounds, trips, budget = Screen(len(c.hosts), quickPartners), lossTrips/2, time.Second
@@ -132,11 +153,18 @@ func (c *acceptance) surveyPairs() bool {
 		if n >= everyHost && !c.within(0.55) {
 			break
 		}
-		edges := slices.DeleteFunc(c.edges(round), c.survey.Covered)
+		edges := slices.DeleteFunc(c.edges(round), func(e blame.Edge) bool { return c.survey.Covered(e) || c.isAside(e) })
 		latency := c.pingPong(edges, results.PurposeSurvey, trips/int64(share), budget/time.Duration(share))
 		latency.Planned = 3*len(rounds) + 8
-		teams := c.streams(edges)
-		if !c.do(latency, c.stream(teams, results.PurposeSurvey), c.stream(reversed(teams), results.PurposeSurvey)) {
+		if !c.do(latency) || len(edges) > 0 && c.lostGrossly() && !c.interrupt(c.lossRetests) {
+			return false
+		}
+		teams := c.streams(slices.DeleteFunc(edges, c.isAside))
+		if !c.do(c.stream(teams, results.PurposeSurvey), c.stream(reversed(teams), results.PurposeSurvey)) {
+			return false
+		}
+		// A slow host is told from a slow link or uplink once every host has had a few partners.
+		if n+1 == screen && slices.ContainsFunc(c.run.Last().Rounds, shrunk) && !c.interrupt(c.hostRetests) {
 			return false
 		}
 	}
@@ -145,86 +173,7 @@ func (c *acceptance) surveyPairs() bool {
 	return c.do(c.retestRate([]blame.Edge{best}), c.retestPace([]blame.Edge{best}))
 }
 
-func (c *acceptance) retestRate(edges []blame.Edge) Step {
-	return c.stream(c.streams(edges), results.PurposeRetest)
-}
-
-func (c *acceptance) retestPace(edges []blame.Edge) Step {
-	return c.pingPong(edges, results.PurposeRetest, 200, 30*time.Millisecond)
-}
-
-func (c *acceptance) retestLoss(edges []blame.Edge) Step {
-	return c.pingPong(edges, results.PurposeLossRetest, lossTrips, 1200*time.Millisecond)
-}
-
-// retest measures suspects again until the diagnosis asks for no more.
-func (c *acceptance) retest() bool {
-	for pass := range retestPasses {
-		d := c.diagnose()
-		var steps []Step
-		for _, speed := range []struct {
-			blame.Speed
-			step func([]blame.Edge) Step
-		}{{d.Rate, c.retestRate}, {d.Pace, c.retestPace}} {
-			edges, atOnce := c.present(speed.Retest), 1
-			switch {
-			case len(c.present(speed.Retest[:speed.ForHosts])) > 0:
-				edges = c.present(speed.Retest[:speed.ForHosts])
-			case len(c.hosts) >= 16 && (pass == 0 && len(edges) > 2 || pass < 3 && len(edges) > aloneAtMost && !c.Quick):
-				// Several slow links in a large cluster are more likely crowded than broken, and fewer at a time may clear them.
-				atOnce = max(2, len(c.hosts)>>(3+pass))
-			case speed.Crowded():
-				edges = nil
-			default:
-				edges = edges[:min(len(edges), aloneAtMost/2)]
-			}
-			for _, some := range disjoint(edges, atOnce) {
-				steps = append(steps, speed.step(some))
-			}
-		}
-		for _, some := range disjoint(c.present(d.Loss.Retest), len(c.hosts)) {
-			steps = append(steps, c.retestLoss(some))
-		}
-		for _, step := range steps {
-			if c.within(0.8) && !c.do(step) {
-				return false
-			}
-		}
-		if steps == nil || !c.within(0.8) {
-			break
-		}
-	}
-	return true
-}
-
-func (c *acceptance) present(edges []blame.Edge) (present []blame.Edge) {
-	seen := map[blame.Edge]bool{}
-	for _, e := range edges {
-		if c.survey.Testable(e) && !seen[e] {
-			seen[e], present = true, append(present, e)
-		}
-	}
-	return present
-}
-
-// disjoint packs edges into rounds of at most that many, in which no host is twice.
-func disjoint(edges []blame.Edge, most int) (rounds [][]blame.Edge) {
-	free, open := map[int]int{}, 0
-	for _, e := range edges {
-		round := max(free[e.Src], free[e.Dst], open)
-		for round < len(rounds) && len(rounds[round]) >= most {
-			round++
-		}
-		if round == len(rounds) {
-			rounds = append(rounds, nil)
-		}
-		rounds[round], free[e.Src], free[e.Dst] = append(rounds[round], e), round+1, round+1
-		for open < len(rounds) && len(rounds[open]) >= most {
-			open++
-		}
-	}
-	return rounds
-}
+func shrunk(round *results.Round) bool { return len(round.Shrunk) > 0 }
 
 func (c *acceptance) healthy(d *blame.Diagnosis, hosts []int) []int {
 	return slices.DeleteFunc(slices.Clone(hosts), func(host int) bool { return !c.survey.Present[host] || d.Culprit(host) })
@@ -271,7 +220,8 @@ func (c *acceptance) loadUplinks() bool {
 // loadAll runs the patterns that fill queues, and a reduction, on the hosts that are not already to blame.
 func (c *acceptance) loadAll() bool {
 	d := c.diagnose()
-	hosts := c.healthy(&d, c.hosts)
+	spoilers := c.survey.JudgeCorruption(c.run, CheckedMessages).Hosts
+	hosts := slices.DeleteFunc(c.healthy(&d, c.hosts), func(host int) bool { return slices.Contains(spoilers, host) })
 	if len(hosts) < 2 {
 		return true
 	}
@@ -289,7 +239,8 @@ func (c *acceptance) loadAll() bool {
 	}
 	bytes := powerOfTwo(int64(c.mbPerS*30000)/int64(len(teams[0])-1), 1<<10, 32<<10)
 	load := func(variant results.Variant, window int, budget time.Duration) Step {
-		return Step{Variant: variant, Purpose: results.PurposeLoad, Bytes: bytes, Window: window, Teams: teams, Sampling: Sampling{Floor: 3, Cap: 100, Budget: budget}}
+		sampling := Sampling{Floor: 3, Cap: 100, Budget: budget, Limit: loadLimit}
+		return Step{Variant: variant, Purpose: results.PurposeLoad, Bytes: bytes, Window: window, Teams: teams, Sampling: sampling}
 	}
 	return !c.within(0.9) || c.do(
 		load(results.Variant{Kernel: catalog.Reduce, Algorithm: results.AlgorithmLibrary, Type: "int32", Op: "sum"}, 0, budget/10),

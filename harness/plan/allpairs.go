@@ -22,6 +22,8 @@ type AllPairs struct {
 	Partners int
 	// Serial runs one pair at a time. EveryRank pairs all ranks of two hosts, in place of a sample.
 	Serial, EveryRank bool
+	// Launches is how many there will be at least, which share the messages that are each checked. Zero means one.
+	Launches int
 	Soak
 }
 
@@ -57,7 +59,7 @@ func (a AllPairs) Steps(run *results.Run) iter.Seq[Step] {
 // pass measures each pair once, and reports whether to go on. It takes the sizes that do not fit off the list.
 func (a AllPairs) pass(launch *results.Launch, sizes *[]int64, do func(Step) bool) bool {
 	for _, rounds := range []iter.Seq[[][]int]{a.betweenHosts(launch.Start), a.withinHosts(launch.Start)} {
-		rate := 0.0
+		rate, share := 0.0, 1/float64(fewestPartners(rounds)*max(1, a.Launches))
 		for teams := range rounds {
 			if rate == 0 {
 				if !do(calibration(teams)) {
@@ -75,9 +77,32 @@ func (a AllPairs) pass(launch *results.Launch, sizes *[]int64, do func(Step) boo
 					}
 				}
 			}
+			if !checkPairs(teams, *sizes, rate, share).run(launch, do) {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// fewestPartners is the least that any host or rank has in these rounds: each sits out one round in an odd field.
+func fewestPartners(rounds iter.Seq[[][]int]) int {
+	count := 0
+	for range rounds {
+		count++
+	}
+	return max(1, count-1)
+}
+
+// checkPairs has a round's pairs exchange messages that are each checked.
+func checkPairs(teams [][]int, sizes []int64, mbPerS, share float64) integrityPass {
+	pass := integrityPass{share: share}
+	for _, bytes := range slices.Sorted(slices.Values(sizes)) {
+		step := pingPongRound(teams, "", Sampling{})
+		step.Bytes, step.Expected = bytes, time.Duration(2*float64(bytes)/mbPerS)*time.Microsecond
+		pass.steps = append(pass.steps, step)
+	}
+	return pass
 }
 
 func (a AllPairs) measure(teams [][]int, bytes int64, mbPerS float64) (steps []Step) {

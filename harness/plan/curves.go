@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"time"
 
@@ -66,11 +65,15 @@ type Curves struct {
 	// Reps, if set, is exact. Otherwise each point gets Budget, or the default.
 	Reps   int64
 	Budget time.Duration
+	// Launches is how many there will be at least, which share the messages that are each checked. Zero means one.
+	Launches int
+	// Compared launches are judged against each other, so each takes its sizes in one pass and looks for no steps.
+	Compared bool
 	Soak
 }
 
 const (
-	defaultBudget = 10 * time.Millisecond
+	defaultBudget = 6 * time.Millisecond
 	// A stream keeps 64 messages in flight, as OSU's does, but no more than it takes to fill any link.
 	defaultWindow, windowBytes = 64, 8 << 20
 	// longestSoakStep is how much of a soak a crash can lose.
@@ -103,63 +106,21 @@ func (c Curves) Check(layout Layout) error {
 	return nil
 }
 
-// Steps measures the latest launch. Wrong data ends it.
-func (c Curves) Steps(run *results.Run) iter.Seq[Step] {
-	return func(yield func(Step) bool) {
-		launch := run.Last()
-		sweep := c.sweep(launch.Start)
-		left := c.begin()
-		for pass, probed := 0, int64(0); len(sweep) > 0; pass++ {
-			budget := min(longestSoakStep, c.budget(left(), len(sweep)))
-			for _, step := range sweep {
-				if pass > 0 && left() <= 0 {
-					break
-				}
-				if pass > 0 && c.Reps == 0 {
-					step.Sampling = Sampling{Floor: Floor, Budget: min(left(), budget)}
-				}
-				if !yield(step) || launch.Faults != nil {
-					return
-				}
-			}
-			if resent, hosts := resending(launch); resent > probed {
-				probed = resent
-				for _, step := range idleProbes(launch.Start, hosts) {
-					if !yield(step) || launch.Faults != nil {
-						return
-					}
-				}
-			}
-			if left() <= 0 {
-				return
-			}
-			sweep = slices.DeleteFunc(sweep, func(step Step) bool { return step.Skip != nil })
-		}
-	}
-}
-
 func (c Curves) sweep(start *results.Start) (steps []Step) {
 	teams, skips := c.teams(start)
 	for _, skip := range skips {
 		steps = append(steps, Step{Skip: skip})
 	}
-	sampling := Sampling{Floor: Floor, Budget: cmp.Or(c.Budget, defaultBudget), Adaptive: true}
-	if c.Reps > 0 {
-		sampling = Exactly(c.Reps)
-	}
 	for _, team := range teams {
 		for _, bytes := range c.Sizes {
 			for _, variant := range c.Variants {
-				step := Step{Variant: variant, Bytes: bytes, Teams: [][]int{team}, Sampling: sampling}
+				step := Step{Variant: variant, Bytes: bytes, Teams: [][]int{team}}
 				if c.kernel().Call == catalog.Stream {
 					step.Window = cmp.Or(c.Window, int(max(1, min(defaultWindow, windowBytes/max(1, bytes)))))
 				}
 				steps = append(steps, budgeted(start, step))
 			}
 		}
-	}
-	for i := range steps {
-		steps[i].Planned = len(steps)
 	}
 	return steps
 }
@@ -255,38 +216,4 @@ func pick(byHost [][]int, ranks, ppn int) (team []int) {
 		team = append(team, local[:taken[host]]...)
 	}
 	return team
-}
-
-// resending returns how much was sent again between hosts under load, and the hosts of the points that did.
-func resending(launch *results.Launch) (resent int64, hosts []int) {
-	for _, point := range launch.Points {
-		if point.Purpose == results.PurposeIdleProbe || point.Resent() == 0 || launch.Start.Locality(point.Team...) == results.IntraNode {
-			continue
-		}
-		resent += point.Resent()
-		for _, rank := range point.Team {
-			hosts = append(hosts, launch.Start.HostOf[rank])
-		}
-	}
-	slices.Sort(hosts)
-	return resent, slices.Compact(hosts)
-}
-
-// lossTrips round trips find a loss of 0.1% all but once in 20,000 times.
-const lossTrips = 10000
-
-// idleProbes send small messages, one at a time, between the hosts. No queue fills, so what is lost then is not lost to congestion.
-func idleProbes(start *results.Start, hosts []int) (steps []Step) {
-	byHost := start.RanksByHost()
-	for _, round := range Screen(len(hosts), 1) {
-		step := Step{
-			Variant: results.Variant{Kernel: catalog.PingPong}, Purpose: results.PurposeIdleProbe, Bytes: 8,
-			Sampling: Sampling{Floor: Floor, Cap: lossTrips, Budget: 1500 * time.Millisecond},
-		}
-		for _, pair := range Pairs(len(hosts), round) {
-			step.Teams = append(step.Teams, []int{byHost[hosts[pair[0]]][0], byHost[hosts[pair[1]]][0]})
-		}
-		steps = append(steps, step)
-	}
-	return steps
 }

@@ -52,6 +52,8 @@ type Contact struct {
 	All bool
 	// Fine grows the message in small steps, to find the largest that passes.
 	Fine bool
+	// Screen begins with many small messages, which a host that loses packets by the percent cannot get through.
+	Screen bool
 	// Patience is how long a silent partner is waited for. Zero means the timeout.
 	Patience time.Duration
 }
@@ -66,10 +68,28 @@ type Step struct {
 	Sampling Sampling
 	// Round asks for one Round of all teams, in place of a Point for each.
 	Round bool
+	// CheckEach sends messages that each have their own pattern and are checked, and times nothing.
+	// Sampling then counts messages.
+	CheckEach bool `json:",omitempty"`
+	// Turns, if set, takes the place of Bytes and Sampling.
+	Turns *Turns `json:",omitempty"`
+	// Expected is about how long a repetition takes, by earlier steps, or 0. Warm says that this very point has run.
+	Expected time.Duration `json:",omitempty"`
+	Warm     bool          `json:",omitempty"`
+	// Fit, unless zero, is about how long a stream's repetition should take. A far slower team sends less.
+	Fit time.Duration `json:",omitempty"`
+	// Deadline, unless zero, is the time after which the step is given up, and its launch with it.
+	Deadline time.Duration `json:"-"`
 	// Skip, if set, is recorded, and nothing is run.
 	Skip *results.Skip
 	// Planned is how many steps the plan expects to yield, for progress. Zero is unknown.
 	Planned int `json:"-"`
+}
+
+// Turns times each of a few sizes in turn, Count times over, with Reps repetitions each time.
+type Turns struct {
+	Sizes       []int64
+	Count, Reps int
 }
 
 // During describes a step for a message. A nil step is the start of the ranks.
@@ -80,16 +100,21 @@ func (s *Step) During() string {
 	return fmt.Sprintf("during %s at %s", s.Kernel, results.Size(s.Bytes).Text())
 }
 
-// slowestMBPerS is the rate below which a large repetition can be taken for a hang.
-const slowestMBPerS = 10
+const (
+	// slowestMBPerS is the rate below which a large message can be taken for a hang.
+	slowestMBPerS = 10
+	// A repetition may take this many times what was expected of it.
+	expectedLeeway = 3
+)
 
-// Patience is how long one repetition may take: the timeout, and the time that its data needs on a slow network.
+// Patience is how long one repetition may take: the timeout, and the time that its data needs.
+// The size of the team does not come into it, except through what its earlier repetitions really took.
 func (s *Step) Patience(timeout time.Duration) time.Duration {
 	if s == nil {
 		return timeout
 	}
-	bytes := s.Bytes * int64(max(1, s.Window)*len(s.Teams[0]))
-	return timeout + s.Imbalance + time.Duration(bytes/slowestMBPerS)*time.Microsecond
+	onSlowNetwork := time.Duration(s.Bytes*int64(max(1, s.Window))/slowestMBPerS) * time.Microsecond
+	return timeout + s.Imbalance + max(onSlowNetwork, expectedLeeway*s.Expected)
 }
 
 // Longest is more than a step with a time budget can take while it makes progress.
@@ -106,8 +131,10 @@ type Sampling struct {
 	Floor, Cap int64
 	// Budget is the time to spend past the floor.
 	Budget time.Duration
-	// Adaptive stops at half the budget if the median is well known, and overruns it if there are too few samples to know.
-	Adaptive bool
+	// Enough repetitions are waited for up to overrun times the budget.
+	Enough int64 `json:",omitempty"`
+	// Limit, unless zero, is the time after which one repetition will do, whatever the floor.
+	Limit time.Duration `json:",omitempty"`
 }
 
 // Exactly is sampling that takes that many repetitions.
@@ -120,29 +147,38 @@ const (
 	enough, overrun = 30, 5
 	// longestBatch bounds the time between data checks.
 	longestBatch = 100 * time.Millisecond
+	// firstBatch is how many repetitions a batch may have, however few came before it.
+	firstBatch = 8
 )
 
-// Next returns the size of the next batch, or 0 to stop. precise says whether the median is known to 1%.
-func (s Sampling) Next(taken int64, spent, each time.Duration, precise func() bool) int64 {
-	batch := max(1, int64(longestBatch/each))
-	if s.Budget > 0 {
-		batch = max(1, min(batch, int64(s.Budget/4/each)))
+// Progress is how far a team has got in a step.
+type Progress struct {
+	// Taken repetitions count, and took Spent. Made ones include the warm-up.
+	Taken, Made int64
+	Spent       time.Duration
+	// Each is the time of a repetition in the latest batch.
+	Each time.Duration
+}
+
+// Next returns the size of the next batch, or 0 to stop. A batch cannot be stopped, and stalls can make it
+// a thousand times longer than the last one suggests. So it has no more repetitions than all before it.
+func (s Sampling) Next(p Progress) int64 {
+	each := max(p.Each, p.Spent/time.Duration(max(1, p.Taken)), 1)
+	longest := max(1, min(int64(longestBatch/each), max(firstBatch, p.Made)))
+	wanted := s.Floor - p.Taken
+	if p.Spent < s.Budget {
+		wanted = max(wanted, 1+int64((s.Budget-p.Spent)/each))
 	}
-	if spent < s.Budget {
-		batch = min(batch, 1+int64((s.Budget-spent)/each))
+	if p.Taken < s.Enough && p.Spent < overrun*s.Budget {
+		wanted = max(wanted, min(s.Enough-p.Taken, 1+int64((overrun*s.Budget-p.Spent)/each)))
 	}
 	if s.Cap > 0 {
-		batch = min(batch, s.Cap-taken)
+		wanted = min(wanted, s.Cap-p.Taken)
 	}
-	switch {
-	case taken < s.Floor:
-		return max(batch, min(s.Floor-taken, int64(longestBatch/each)))
-	case !s.Adaptive && spent >= s.Budget:
-		return 0
-	case s.Adaptive && (spent >= overrun*s.Budget || spent >= s.Budget && taken >= enough || spent >= s.Budget/2 && precise()):
+	if s.Limit > 0 && p.Taken > 0 && p.Spent > s.Limit {
 		return 0
 	}
-	return batch
+	return max(0, min(wanted, longest))
 }
 
 // A Soak repeats a measurement for Duration, unless that is zero, by the clock Elapsed.

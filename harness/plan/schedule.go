@@ -71,15 +71,28 @@ func (c Contact) Partners(rank, ranks int) (partners []int) {
 // ContactBytes is larger than a jumbo frame, so that it finds an MTU black hole.
 const ContactBytes = 10000
 
-// Ladder lists the sizes that two ranks exchange in turn. A message that is dropped
+const (
+	// screenTrips is how many small round trips a rank makes in a screen, with all its partners together.
+	screenTrips = 200
+	// A fine ladder climbs by fineStep up to ordinaryFrames, and by coarseStep from there to jumbo frames.
+	fineStep, coarseStep, ordinaryFrames = 8, 32, 2048
+)
+
+// Ladder lists the sizes that two of that many ranks exchange in turn. A message that is dropped
 // blocks the connection for good, so the limit can be found only by climbing.
-func (c Contact) Ladder() []int {
+func (c Contact) Ladder(ranks int) (sizes []int) {
 	if !c.Fine {
-		return []int{results.FirstContactBytes, ContactBytes}
+		small := 1
+		if c.Screen {
+			small += screenTrips / len(c.Partners(0, ranks))
+		}
+		return append(slices.Repeat([]int{results.FirstContactBytes}, small), ContactBytes)
 	}
-	var sizes []int
-	for size := 8; size <= ContactBytes; size += 8 {
+	for size := fineStep; size < ordinaryFrames; size += fineStep {
 		sizes = append(sizes, size)
 	}
-	return sizes
+	for size := ordinaryFrames; size < ContactBytes; size += coarseStep {
+		sizes = append(sizes, size)
+	}
+	return append(sizes, ContactBytes)
 }

@@ -1,14 +1,12 @@
 package rank
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"commbench/harness/plan"
 	"commbench/harness/stats"
 	"commbench/kernels"
-	"commbench/kernels/catalog"
 	"commbench/mpibind"
 	"commbench/results"
 )
@@ -16,8 +14,10 @@ import (
 const (
 	// A repetition shorter than quick has untimed ones run into it, to undo what checking the data did to the caches.
 	quick = time.Millisecond
-	// precision is the half-width of the median's interval at which sampling may stop.
-	precision = 0.01
+	// A warm-up batch lasts as long as a quick repetition may, or rewarm if the point has run before.
+	rewarm, mostWarmUps = quick / 5, 200
+	// shortestStretch is how long batches are gathered into one stretch.
+	shortestStretch = 100 * time.Millisecond
 )
 
 // A measurement is one team's way through one step. The team's first rank decides, and keeps the point.
@@ -30,8 +30,11 @@ type measurement struct {
 	between func()
 
 	point results.Point
-	ownNs int64
-	fault *results.Fault
+	// stretch has the times since stretchBegan, which are in no stretch of the point yet.
+	stretch      results.Distribution
+	stretchBegan time.Time
+	ownNs        int64
+	fault        *results.Fault
 	// each is the time that a repetition takes, barrier included, and damaged is set once any rank has seen wrong data.
 	each    time.Duration
 	damaged bool
@@ -45,18 +48,20 @@ func (m *measurement) run() {
 		Variant: m.step.Variant, Purpose: m.step.Purpose, Bytes: m.step.Bytes, Window: m.step.Window,
 		Team: m.team.ranks, Members: make([]results.Member, len(m.team.ranks)),
 	}
+	m.each = m.step.Expected
 	var began time.Time
 	for batch := 0; ; batch++ {
 		var o order
 		if m.team.comm.Rank == 0 {
 			if m.point.Times.Count == 0 {
 				began = time.Now()
+				m.stretchBegan = began
 			}
 			o = m.decide(batch, time.Since(began))
 		}
-		words := []int64{o.lead, o.reps, o.keep, o.synchronise}
-		m.team.comm.Broadcast(words)
+		words := announce(m.team.comm, o.lead, o.reps, o.keep, o.synchronise)
 		if o = (order{words[0], words[1], words[2], words[3]}); o.reps == 0 {
+			m.endStretch()
 			m.point.Began, m.point.Ended = began.UTC(), time.Now().UTC()
 			return
 		}
@@ -69,20 +74,25 @@ func (m *measurement) run() {
 }
 
 // decide warms up with one repetition, and then with a batch if repetitions are quick. After that it samples.
+// A point that has run before needs only that batch.
 func (m *measurement) decide(batch int, spent time.Duration) order {
 	capacity := int64(m.bench.Capacity())
+	warmUp := func(span time.Duration) order {
+		return order{reps: min(capacity, mostWarmUps, max(1, int64(span/max(1, m.each))))}
+	}
 	switch {
 	case m.damaged:
 		return order{}
+	case m.step.Warm && batch == 0 && m.each < quick:
+		return warmUp(rewarm)
+	case m.step.Warm:
 	case batch == 0:
 		return order{reps: 1}
 	case batch == 1 && m.each < quick:
-		return order{reps: min(capacity, 200, max(2, int64(quick/m.each)))}
+		return warmUp(quick)
 	}
-	o := order{keep: 1, reps: m.step.Sampling.Next(m.point.Times.Count, spent, m.each, func() bool {
-		s := stats.Summarise(&m.point.Times)
-		return s.High-s.Low <= 2*precision*s.Median
-	})}
+	progress := plan.Progress{Taken: m.point.Times.Count, Made: m.point.Calls, Spent: spent, Each: m.each}
+	o := order{keep: 1, reps: m.step.Sampling.Next(progress)}
 	if m.each < quick {
 		o.lead = min(1+o.reps/16, capacity/16+1)
 	}
@@ -94,8 +104,7 @@ func (m *measurement) decide(batch int, spent time.Duration) order {
 }
 
 func (m *measurement) runBatch(o order) {
-	m.team.epoch++
-	entered, left, wrong := m.bench.Run(m.team.epoch, int(o.lead), int(o.reps))
+	entered, left, wrong := m.bench.Run(&m.team.epoch, int(o.lead), int(o.reps))
 	m.point.Calls += o.lead + o.reps
 
 	// One reduction finds, for each repetition, the longest time and the ends of the arrivals and exits.
@@ -118,7 +127,7 @@ func (m *measurement) runBatch(o order) {
 	}
 	values[columns*n] = m.team.clock.Error(left[n-1])
 	if wrong != nil {
-		m.fault, values[columns*n+1] = m.corruption(wrong), 1
+		m.fault, values[columns*n+1] = m.team.corruption(m.step, m.step.Bytes, wrong), 1
 	}
 	values = m.team.comm.Max(values)
 	if me != 0 {
@@ -131,10 +140,23 @@ func (m *measurement) runBatch(o order) {
 		return
 	}
 	m.point.Times.Add(times...)
+	m.stretch.Add(times...)
+	if time.Since(m.stretchBegan) > shortestStretch {
+		m.endStretch()
+	}
 	if m.collective {
 		m.addSplit(values[n:2*n], values[2*n:3*n], values[3*n:4*n], values[4*n])
 	}
 	m.addSlowest(values, entered)
+}
+
+func (m *measurement) endStretch() {
+	if m.stretch.Count == 0 {
+		return
+	}
+	now := time.Now()
+	m.point.AddStretches(results.NewStretch(m.stretchBegan, now, &m.stretch))
+	m.stretch, m.stretchBegan = results.Distribution{}, now
 }
 
 func (m *measurement) addSplit(negatedFirstIn, lastIn, lastOut []int64, clockError int64) {
@@ -168,16 +190,4 @@ func (m *measurement) addSlowest(values, entered []int64) {
 		slowest = append(slowest, slow)
 	}
 	m.point.AddSlowest(slowest...)
-}
-
-func (m *measurement) corruption(wrong *kernels.Mismatch) *results.Fault {
-	receiver := m.team.ranks[m.team.comm.Rank]
-	fault, from := &results.Fault{Kind: results.FaultCorruption, Ranks: m.team.ranks, Variant: m.step.Variant, Team: m.team.ranks, Bytes: m.step.Bytes}, "the reduction"
-	if wrong.From != catalog.Everyone {
-		sender := m.team.ranks[wrong.From]
-		fault.Ranks, from = []int{sender, receiver}, fmt.Sprintf("rank %d", sender)
-	}
-	fault.Message = fmt.Sprintf("%s of %d bytes delivered wrong data from %s to rank %d: at offset %d it is %s",
-		m.step.Kernel, m.step.Bytes, from, receiver, wrong.Offset, wrong.What)
-	return fault
 }

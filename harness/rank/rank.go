@@ -2,7 +2,7 @@
 package rank
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -40,9 +40,12 @@ type rank struct {
 	places   places
 	allowed  unix.CPUSet
 	cores    []int
+	freeShm  *int64
 	// team is kept from step to step, for as long as the teams stay the same.
 	team  *team
 	teams [][]int
+	// lineUp counts how often the teams have changed.
+	lineUp uint64
 	// collected is how much had been allocated at the last garbage collection.
 	collected uint64
 }
@@ -61,10 +64,20 @@ func Probe(path string) (results.Library, error) {
 }
 
 // Serve runs the rank to its end. It must be called on the main thread, locked.
-func Serve(config wire.Config, number int, link Link) error {
+func Serve(config wire.Config, number int, link Link) (err error) {
+	defer func() {
+		switch problem := recover(); problem {
+		case nil:
+		case any(ErrDamaged):
+			err = ErrDamaged
+		default:
+			panic(problem)
+		}
+	}()
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
-	r := &rank{config: config, watchdog: watch(number, config, link), allowed: host.Allowed()}
+	r := &rank{config: config, allowed: host.Allowed(), freeShm: host.FreeShm()}
+	r.watchdog = watch(number, config, link, r.freeShm)
 	r.cores = host.Cores(r.allowed)
 	library, err := Probe(config.Library)
 	if err != nil {
@@ -93,6 +106,11 @@ func Serve(config wire.Config, number int, link Link) error {
 	return err
 }
 
+// GivingUp is the last status of a rank whose Serve failed.
+func GivingUp(number int, err error) wire.Status {
+	return wire.Status{Rank: number, Host: host.Name(), Error: err.Error(), Damaged: errors.Is(err, ErrDamaged)}
+}
+
 // finalize ends MPI. MPICH over UCX's TCP hangs if a rank answers another's farewell before it has sent its own,
 // so all ranks are first out of their last call.
 func (r *rank) finalize(library results.Library) {
@@ -113,50 +131,33 @@ func (r *rank) collectGarbage() {
 	}
 }
 
-// Bookkeeping is plain data that we wrote ourselves, so a failure to code it is a bug.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func broadcast[T any](comm mpibind.Comm, value T) (received T) {
-	text, err := json.Marshal(value)
-	must(err)
-	must(json.Unmarshal(comm.QuietBroadcast(text), &received))
-	return received
-}
-
-func gather[T any](comm mpibind.Comm, value T) []T {
-	text, err := json.Marshal(value)
-	must(err)
-	parts := comm.QuietGather(text)
-	values := make([]T, len(parts))
-	for i, part := range parts {
-		must(json.Unmarshal(part, &values[i]))
-	}
-	return values
-}
-
 type introduction struct {
 	Host    results.Host
 	Allowed []int
 	// ConnectNs is keyed by partner.
 	ConnectNs map[int]int64
 	Failures  []results.ContactFailure
+	Addresses map[string]string
 }
 
 // introduce makes contact and tells every rank where the others are. On rank 0 it returns the Start record, or those of a failed contact.
 func (r *rank) introduce(library results.Library) []results.Record {
-	mine := introduction{Host: host.This.Facts(), Allowed: r.cores}
-	mine.Host.Library = library
+	mine := introduction{Host: host.This.Facts(), Allowed: r.cores, Addresses: host.Addresses()}
+	mine.Host.Library, mine.Host.FreeShm = library, r.freeShm
+	// MPICH's ch3 devices never make that call.
+	mine.Host.NoCrossMemory = !strings.HasPrefix(library.Device, "ch3") && host.ForbidsCrossMemory()
 	mine.ConnectNs, mine.Failures = r.makeContact()
 	all := gather(r.world, mine)
 	contact := &results.Contact{Sparse: r.config.Contact.Sparse(r.world.Size)}
+	addresses := make([]map[string]string, len(all))
+	for rank, in := range all {
+		addresses[rank] = in.Addresses
+	}
 	for _, in := range all {
 		contact.Hosts, contact.Failures = append(contact.Hosts, in.Host.Name), append(contact.Failures, in.Failures...)
 	}
 	if contact.Failures != nil {
+		contact.FindDuplicate(addresses, library, r.config.Contact.Partners)
 		return []results.Record{{Contact: contact}, {Fault: contact.Fault()}}
 	}
 	start := &results.Start{ConnectUs: map[results.Locality]float64{}}

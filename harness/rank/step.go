@@ -21,15 +21,19 @@ type outcome struct {
 	Member   results.Member
 	Counters results.Counters `json:",omitempty"`
 	Fault    *results.Fault   `json:",omitempty"`
-	// A team's first rank has its Point, or for a Round its Figures.
+	// A team's first rank has one of these, as the step asks.
 	Point   *results.Point `json:",omitempty"`
 	Figures *figures       `json:",omitempty"`
+	Checked int64          `json:",omitempty"`
+	TurnsNs [][]float64    `json:",omitempty"`
 }
 
 type figures struct {
 	Samples                int32
 	MinUs, MedianUs, MaxUs float32
 	Stalled                results.Stalled `json:",omitzero"`
+	// Shrunk is the bytes of a window that was made smaller to fit.
+	Shrunk int64 `json:",omitempty"`
 }
 
 // figuresOf keeps little of a point, since a survey has one for every pair.
@@ -56,12 +60,25 @@ func (r *rank) run(step *plan.Step) ([]results.Record, error) {
 	}
 	r.join(step.Teams)
 	var mine outcome
-	if r.team == nil {
+	var err error
+	switch {
+	case step.CheckEach && r.team != nil:
+		err = r.checkEach(step, &mine)
+	case step.CheckEach:
+	case r.team == nil:
 		r.world.QuietBarrier()
-	} else if err := r.takePart(step, active, &mine); err != nil {
+	case step.Turns != nil:
+		r.world.QuietBarrier()
+		err = r.alternate(step, &mine)
+	default:
+		err = r.takePart(step, active, &mine)
+	}
+	if err != nil {
 		return nil, err
 	}
 	r.watchdog.enter(wire.Idle)
+	// Outcomes that reached rank 0 while it is being timed would be in its figures.
+	r.world.AwaitRoot()
 	outcomes := gather(r.world, mine)
 	if r.world.Rank != 0 {
 		return nil, nil
@@ -77,11 +94,12 @@ func (r *rank) join(teams [][]int) {
 		r.team.comm.Free()
 	}
 	r.team, r.teams = nil, teams
+	r.lineUp++
 	for _, ranks := range teams {
 		if !slices.Contains(ranks, r.world.Rank) {
 			continue
 		}
-		r.team = &team{ranks: ranks, comm: r.world}
+		r.team = &team{ranks: ranks, comm: r.world, number: r.lineUp*plan.MaxRanks + uint64(ranks[0])}
 		if len(ranks) < r.world.Size || !slices.IsSorted(ranks) {
 			r.team.comm = r.world.Subset(ranks)
 		}
@@ -91,13 +109,31 @@ func (r *rank) join(teams [][]int) {
 	}
 }
 
-func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
-	task := kernels.Task{Variant: step.Variant, Comm: r.team.comm, Bytes: step.Bytes, Window: step.Window, HostOf: r.team.hostOf}
+func (r *rank) task(step *plan.Step) kernels.Task {
+	task := kernels.Task{
+		Variant: step.Variant, Comm: r.team.comm, Bytes: step.Bytes, Window: step.Window,
+		HostOf: r.team.hostOf, Team: r.team.number,
+	}
 	if step.Cold {
 		task.CacheBytes = host.CacheBytes()
 	}
-	bench, err := r.runner.Prepare(task)
+	return task
+}
+
+func (r *rank) measure(step *plan.Step) (*measurement, error) {
+	bench, err := r.runner.Prepare(r.task(step))
 	if err != nil {
+		return nil, err
+	}
+	m := &measurement{team: r.team, step: step, bench: bench, between: r.collectGarbage}
+	m.collective = catalog.Find(step.Kernel).Collective()
+	m.run()
+	return m, nil
+}
+
+func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
+	// The buffers are made now, while no other team is being timed.
+	if _, err := r.runner.Prepare(r.task(step)); err != nil {
 		return err
 	}
 	me := r.world.Rank
@@ -109,8 +145,14 @@ func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
 	r.world.QuietBarrier()
 
 	began, starved := time.Now(), host.Starved()
-	m := measurement{team: r.team, step: step, bench: bench, between: r.collectGarbage, collective: catalog.Find(step.Kernel).Collective()}
-	m.run()
+	measure := r.measure
+	if step.Fit > 0 {
+		measure = r.measureFitted
+	}
+	m, err := measure(step)
+	if err != nil {
+		return err
+	}
 	*mine = outcome{Fault: m.fault, Member: results.Member{
 		SumNs: m.ownNs, Core: host.CurrentCore(), Starved: float32(min(1, float64(host.Starved()-starved)/float64(time.Since(began)))),
 	}}
@@ -125,55 +167,11 @@ func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
 	case r.team.comm.Rank != 0 || m.point.Times.Count == 0:
 	case step.Round:
 		mine.Figures = figuresOf(&m.point)
+		if m.step != step {
+			mine.Figures.Shrunk = windowBytes(m.step)
+		}
 	default:
 		mine.Point = &m.point
 	}
 	return nil
-}
-
-// records puts the ranks' outcomes together. A team whose data arrived wrong has a Fault and no figures.
-func (r *rank) records(step *plan.Step, outcomes []outcome) (records []results.Record) {
-	round := &results.Round{Kernel: step.Kernel, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window, Ended: time.Now().UTC(), Stalled: map[int]results.Stalled{}}
-	for _, team := range step.Teams {
-		var traffic results.Traffic
-		var fault *results.Fault
-		var starved float32
-		first := outcomes[team[0]]
-		for i, rank := range team {
-			o := outcomes[rank]
-			if len(o.Counters) > 0 {
-				traffic.Add(results.Traffic{Hosts: map[int]results.Counters{r.places.HostOf[rank]: o.Counters}})
-			}
-			if fault == nil {
-				fault = o.Fault
-			}
-			if starved = max(starved, o.Member.Starved); first.Point != nil {
-				o.Member.LastIn = first.Point.Members[i].LastIn
-				first.Point.Members[i] = o.Member
-			}
-		}
-		switch f := first.Figures; {
-		case fault != nil:
-			records = append(records, results.Record{Fault: fault})
-		case step.Round:
-			if f.Stalled.Count > 0 {
-				round.Stalled[len(round.Src)] = f.Stalled
-			}
-			round.Src, round.Dst = append(round.Src, int32(team[0])), append(round.Dst, int32(team[len(team)/2]))
-			round.Samples, round.Starved = append(round.Samples, f.Samples), append(round.Starved, starved)
-			round.MinUs, round.MedianUs, round.MaxUs = append(round.MinUs, f.MinUs), append(round.MedianUs, f.MedianUs), append(round.MaxUs, f.MaxUs)
-			round.Streams = append(round.Streams, int32(len(team)/2))
-			round.Add(traffic)
-		default:
-			first.Point.Traffic = traffic
-			records = append(records, results.Record{Point: first.Point})
-		}
-	}
-	if round.Src != nil {
-		if slices.Max(round.Streams) == 1 {
-			round.Streams = nil
-		}
-		records = append(records, results.Record{Round: round})
-	}
-	return records
 }

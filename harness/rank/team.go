@@ -18,9 +18,9 @@ const (
 type team struct {
 	comm          mpibind.Comm
 	ranks, hostOf []int
-	// epoch numbers the batches, so that no two carry the same data.
-	epoch uint64
-	clock clock.Model
+	// number is this team's alone, and epoch counts its fillings of a buffer, so that no two carry the same data.
+	number, epoch uint64
+	clock         clock.Model
 	// origin is the common time just before the clocks were last synchronised.
 	origin int64
 }
@@ -42,7 +42,7 @@ func (t *team) synchronise() {
 		for range t.exchangesWith(child) {
 			t.comm.Receive(nil, child, tagClock)
 			now := mpibind.Now()
-			t.comm.Send([]int64{t.clock.Reference(now), t.clock.Error(now), now, t.origin}, child, tagClock)
+			t.comm.Send(sealed(t.clock.Reference(now), t.clock.Error(now), now, t.origin), child, tagClock)
 		}
 	}
 }
@@ -57,14 +57,18 @@ func (t *team) exchangesWith(rank int) int {
 }
 
 func (t *team) learn(parent int) {
-	answer := make([]int64, 4)
+	var answer []int64
 	var asked []clock.Exchange
 	var parentError int64
 	for range t.exchangesWith(parent) {
+		message := make([]int64, 5)
 		sent := mpibind.Now()
 		t.comm.Send(nil, parent, tagClock)
-		t.comm.Receive(answer, parent, tagClock)
-		asked, parentError = append(asked, clock.Exchange{Sent: sent, Read: answer[0], Answered: mpibind.Now()}), max(parentError, answer[1])
+		t.comm.Receive(message, parent, tagClock)
+		answered := mpibind.Now()
+		answer = unsealed(message)
+		asked = append(asked, clock.Exchange{Sent: sent, Read: answer[0], Answered: answered})
+		parentError = max(parentError, answer[1])
 	}
 	reading := clock.Best(asked)
 	// Processes of one host can still have clocks of their own, and then the parent's does not fall within the exchange.

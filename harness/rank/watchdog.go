@@ -29,14 +29,20 @@ func patience(config wire.Config) time.Duration {
 	return config.Timeout
 }
 
-func watch(number int, config wire.Config, link Link) *watchdog {
+func watch(number int, config wire.Config, link Link, freeShm *int64) *watchdog {
 	w := &watchdog{link: link, advanced: time.Now(), status: wire.Status{Rank: number, Host: host.Name(), Phase: wire.Starting}}
-	link.Report(w.status)
+	first := w.status
+	first.Surroundings = &wire.Surroundings{Addresses: host.Addresses(), FreeShm: freeShm}
+	link.Report(first)
 	go func() {
 		var progress uint64
+		woke := time.Now()
 		for range time.Tick(config.Timeout / 4) {
 			w.mutex.Lock()
-			if now := kernels.Progress(); now != progress {
+			// Time in which this process was stopped, as in a suspended job, was not spent waiting for others.
+			paused := time.Since(woke) > config.Timeout/2+time.Second
+			woke = time.Now()
+			if now := kernels.Progress(); now != progress || paused {
 				progress, w.advanced = now, time.Now()
 			}
 			status := w.status
@@ -66,6 +72,9 @@ func (w *watchdog) enter(phase wire.Phase) {
 
 // call notes which conversation is inside MPI, or nil for none.
 func (w *watchdog) call(conversation *results.ContactFailure) {
+	if conversation != nil {
+		conversation = new(*conversation)
+	}
 	w.locked(func() { w.calling, w.entered = conversation, time.Now() })
 }
 

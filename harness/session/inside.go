@@ -69,7 +69,7 @@ func (in *Inside) Report(status wire.Status) {
 	var fault *results.Fault
 	switch {
 	case status.Error != "":
-		fault = &results.Fault{Kind: results.FaultLaunch, Message: status.Error}
+		fault = status.Fault()
 	case status.Failure != nil:
 		fault = &results.Fault{Kind: results.FaultContact, Message: fmt.Sprintf("%s got no answer from rank %d (largest message that passed: %d bytes). %s",
 			me, status.Failure.A+status.Failure.B-status.Rank, status.Failure.Passed, alone)}

@@ -56,6 +56,8 @@ func (c *SwitchCounters) attach(ctx context.Context, records []results.Record) {
 		traffic = &last.Point.Traffic
 	case last.Round != nil && last.Round.Resent() > 0:
 		traffic = &last.Round.Traffic
+	case last.Integrity != nil && len(last.Integrity.Teams) == 1:
+		traffic = &results.Traffic{} // its drops must not be put down to the next point
 	default:
 		return
 	}

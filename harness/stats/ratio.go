@@ -63,11 +63,12 @@ func (r Ratio) Interval(alpha float64) (low, high float64) {
 }
 
 // Needed estimates how many launches a side would show the ratio to differ from 1, or to lie within the margin of it.
+// One launch shows no spread to estimate that from, and gives 0.
 func (r Ratio) Needed(alpha, margin float64) int {
-	spread := 0.1 // typical of launches, where these cannot say
-	if r.Launches > 1 {
-		spread = r.stdErr * math.Sqrt(float64(r.Launches))
+	if r.Launches < 2 {
+		return 0
 	}
+	spread := r.stdErr * math.Sqrt(float64(r.Launches))
 	room := max(math.Abs(r.log), math.Log1p(margin)-math.Abs(r.log))
 	n := float64(r.Launches + 1)
 	for critical(alpha, n-1)*spread/math.Sqrt(n) > room {

@@ -18,7 +18,8 @@ const (
 	MinForP99 = 100
 	// stallFloorNs is the least delay that is a stall. Shorter ones are the everyday noise of an operating system.
 	stallFloorNs = 2e6
-	blocks       = 10
+	// The interval of a median allows for the drift among that many blocks of samples, or among stretches.
+	blocks, fewestStretches = 10, 2
 )
 
 // Median returns the usual median of values, which it leaves as they are. It is NaN for none.
@@ -69,8 +70,10 @@ func Summarise(d *results.Distribution) Summary {
 	}
 	if d.Count >= MinForInterval {
 		k := max(1, math.Floor((n+1)/2-0.98*math.Sqrt(n)))
-		drift := blockHalfWidth(d)
-		s.Low, s.High = max(s.Min, min(ranked(k), s.Median-drift)), min(s.Max, max(ranked(n+1-k), s.Median+drift))
+		s.Low, s.High = ranked(k), ranked(n+1-k)
+	}
+	if len(d.Samples) >= 3*blocks {
+		s.widen(Floats(d.Samples))
 	}
 	return s
 }
@@ -84,12 +87,8 @@ func Stalls(d *results.Distribution, typicalNs float64) (stalls int64) {
 	return stalls
 }
 
-// Stretches cuts a distribution into at most n consecutive parts, and applies a statistic to each.
-func Stretches(d *results.Distribution, n int, statistic func([]float64) float64) []float64 {
-	series := slices.Clone(d.Blocks)
-	for _, sample := range d.Samples {
-		series = append(series, float64(sample))
-	}
+// Parts cuts a series into at most n consecutive parts, and applies a statistic to each.
+func Parts[T any](series []T, n int, statistic func([]T) float64) []float64 {
 	parts := make([]float64, min(n, len(series)))
 	for i := range parts {
 		parts[i] = statistic(series[i*len(series)/len(parts) : (i+1)*len(series)/len(parts)])
@@ -97,14 +96,39 @@ func Stretches(d *results.Distribution, n int, statistic func([]float64) float64
 	return parts
 }
 
-// blockHalfWidth allows for correlated samples: neighbours are alike, but the medians of long stretches are nearly independent.
-func blockHalfWidth(d *results.Distribution) float64 {
-	if d.Count < 3*blocks {
-		return 0
+// SummarisePoint describes a point's times, with an interval that allows for drift.
+// Neighbouring samples are alike, but the medians of passes, or of long parts of the run, are nearly independent.
+func SummarisePoint(p *results.Point) Summary {
+	s := Summarise(&p.Times)
+	switch {
+	case len(p.Stretches) >= fewestStretches:
+		medians := make([]float64, len(p.Stretches))
+		for i, stretch := range p.Stretches {
+			medians[i] = stretch.MedianNs()
+		}
+		s.widen(medians)
+	case p.Times.Samples == nil:
+		s.Low, s.High = math.NaN(), math.NaN() // a histogram alone says nothing of drift
 	}
-	medians := Stretches(d, blocks, Median)
+	return s
+}
+
+// widen makes the interval at least Student's over the medians of the parts of a series.
+func (s *Summary) widen(series []float64) {
+	medians := Parts(series, blocks, Median)
 	n := float64(len(medians))
-	return critical(0.05, n-1) * stat.StdErr(stat.StdDev(medians, nil), n)
+	half := critical(0.05, n-1) * stat.StdErr(stat.StdDev(medians, nil), n)
+	s.Low = max(s.Min, min(s.Low, s.Median-half))
+	s.High = min(s.Max, max(s.High, s.Median+half))
+}
+
+// Floats returns samples as numbers to compute with.
+func Floats(samples []int64) []float64 {
+	values := make([]float64, len(samples))
+	for i, sample := range samples {
+		values[i] = float64(sample)
+	}
+	return values
 }
 
 // critical is the value that Student's t exceeds, either way, with probability alpha.

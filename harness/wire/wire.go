@@ -68,8 +68,28 @@ type Status struct {
 	// Failure is a partner that first contact did not reach. Blocked says that MPI never returned from trying it.
 	Failure *results.ContactFailure `json:",omitempty"`
 	Blocked bool                    `json:",omitempty"`
-	// Error is why the rank gives up.
-	Error string `json:",omitempty"`
+	// Error is why the rank gives up. Damaged says that this is because its bookkeeping arrived wrong.
+	Error   string `json:",omitempty"`
+	Damaged bool   `json:",omitempty"`
+	// Surroundings come with a rank's first status, since MPI may never get far enough to carry them.
+	Surroundings *Surroundings `json:",omitempty"`
+}
+
+// Fault is what a status with an Error comes to.
+func (s Status) Fault() *results.Fault {
+	message := fmt.Sprintf("on %s: %s", s.Host, s.Error)
+	if s.Damaged {
+		return &results.Fault{Kind: results.FaultCorruption, Hosts: []string{s.Host}, Message: message}
+	}
+	return &results.Fault{Kind: results.FaultLaunch, Message: message}
+}
+
+// Surroundings are the facts of a host that can explain why MPI does not start.
+type Surroundings struct {
+	// Addresses maps a few of the host's addresses to their interfaces.
+	Addresses map[string]string
+	// FreeShm is the room in /dev/shm, or nil.
+	FreeShm *int64
 }
 
 // A Message is a rank's Status, or rank 0's Records on starting or on ending a step.

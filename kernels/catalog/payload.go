@@ -56,11 +56,11 @@ var order = binary.NativeEndian
 // tileElements is the period of a pattern. It is prime, so data that slipped by pages or packets does not match.
 const tileElements = 1021
 
-// A Payload is the data of one batch. It differs by rank, block, offset and Epoch.
+// A Payload is the data of one batch, or of one message. It differs by Team, Epoch, rank, block and offset.
 type Payload struct {
-	Epoch uint64
-	Ranks int
-	Type  Type
+	Team, Epoch uint64
+	Ranks       int
+	Type        Type
 	// Op is nil unless the data is to be reduced.
 	Op *Op
 }
@@ -72,13 +72,14 @@ func mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-func (p Payload) noise(block Block, element int) uint64 {
-	return mix(mix(p.Epoch<<44^uint64(block.Rank)<<22^uint64(block.Index)) + uint64(element))
+// seed is the start of a block's pattern.
+func (p Payload) seed(block Block) uint64 {
+	return mix(mix(mix(p.Team)+p.Epoch) ^ uint64(block.Rank)<<22 ^ uint64(block.Index))
 }
 
 // operand is an integer small enough that any order of reduction is exact, even in a float.
 func (p Payload) operand(block Block, element int) int64 {
-	noise := p.noise(block, element)
+	noise := mix(p.seed(block) + uint64(element))
 	if p.Op.Name == "prod" && element%p.Ranks != block.Rank {
 		return 1 - int64(noise&2)
 	}
@@ -91,10 +92,11 @@ func (p Payload) mark() byte { return 1 << (p.Epoch % 8) }
 // tile returns one period of a block's data, or as much of it as size needs.
 func (p Payload) tile(block Block, size int) []byte {
 	tile := make([]byte, 0, min(size+8, 8*tileElements))
+	seed, marks := p.seed(block), uint64(p.mark())*0x0101010101010101
 	for element := 0; element < tileElements && len(tile) < size; element++ {
 		switch {
 		case p.Op == nil:
-			tile = order.AppendUint64(tile, p.noise(block, element)|uint64(p.mark())*0x0101010101010101)
+			tile = order.AppendUint64(tile, mix(seed+uint64(element))|marks)
 		case block.Rank != Everyone:
 			tile = p.Type.append(tile, p.operand(block, element))
 		default:

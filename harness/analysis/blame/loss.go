@@ -24,7 +24,11 @@ func (s *Survey) noteLoss(e Edge, round *results.Round, i int, resentBySrc, rese
 	if round.Purpose == results.PurposeLossRetest {
 		s.retested[e.Pair()] = true
 	}
-	if resentBySrc+resentByDst == 0 || 1e3*float64(round.MaxUs[i]) <= stats.StallThreshold(1e3*float64(round.MinUs[i])) {
+	if resentBySrc+resentByDst == 0 {
+		s.noteStalls(e, round, i)
+		return
+	}
+	if 1e3*float64(round.MaxUs[i]) <= stats.StallThreshold(1e3*float64(round.MinUs[i])) {
 		return
 	}
 	if e != e.Pair() {
@@ -48,6 +52,11 @@ type Loss struct {
 	Retest      []Edge
 }
 
+// Blames reports whether a host has been shown to lose packets.
+func (l Loss) Blames(host int) bool {
+	return slices.ContainsFunc(l.Hosts, func(h LossyHost) bool { return h.Host == host })
+}
+
 // A LossyHost loses packets with whichever partner.
 type LossyHost struct {
 	Host, Partners       int
@@ -65,11 +74,8 @@ const cleanAt = 7
 
 // judgeLoss takes the hosts with the most lossy partners first, and lets each culprit account for its pairs.
 func (s *Survey) judgeLoss(groups []Group) (l Loss) {
-	partners := map[int][]int{}
 	pairs := s.Lossy()
-	for _, e := range pairs {
-		partners[e.Src], partners[e.Dst] = append(partners[e.Src], e.Dst), append(partners[e.Dst], e.Src)
-	}
+	partners := partnersIn(pairs)
 	groupOf, accounted := membership(len(s.Hosts), groups), map[int]bool{}
 	for _, host := range slices.SortedFunc(maps.Keys(partners), func(a, b int) int { return cmp.Or(len(partners[b])-len(partners[a]), a-b) }) {
 		lossy := slices.DeleteFunc(partners[host], func(p int) bool { return accounted[p] })

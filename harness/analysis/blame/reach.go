@@ -17,15 +17,12 @@ type Reach struct {
 	Recovered []Edge
 	// Cuts are the causes that explain Failed.
 	Cuts []Cut
+	// Degraded are the hosts, or groups, that reach the others too badly to be measured. Their pairs are not in Failed.
+	Degraded []Cut
+	// Duplicates are addresses that several hosts have. The pairs that they keep apart are not in Failed either.
+	Duplicates []*results.DuplicateAddress
 
 	dead []bool
-}
-
-// A Failure is a pair's failures of first contact.
-type Failure struct {
-	Times int
-	// Passed is the largest message that went both ways.
-	Passed int
 }
 
 // A Cut is one host or a group that the others cannot reach, or else one Link.
@@ -56,8 +53,19 @@ func (s *Survey) readReach(run *results.Run) Reach {
 		if launch.Start != nil || launch.Contact != nil && !launch.Contact.Sparse {
 			r.succeed(slices.Sorted(maps.Keys(here)), here, failed, joined)
 		}
-		for e, passed := range failed {
-			r.Failed[e] = Failure{r.Failed[e].Times + 1, max(r.Failed[e].Passed, passed)}
+		for e, latest := range failed {
+			// A pair that never connected this time may have shown more of its trouble before.
+			earlier := r.Failed[e]
+			if latest.Symptom() == Silent && earlier.Times > 0 {
+				latest = earlier
+			}
+			latest.Times, latest.Passed = earlier.Times+1, max(earlier.Passed, latest.Passed)
+			r.Failed[e] = latest
+		}
+		if contact := launch.Contact; contact != nil && contact.Duplicate != nil {
+			s.explainByAddress(&r, contact.Duplicate)
+		} else if contact != nil && contact.Fine {
+			r.findDegraded(here, failed)
 		}
 	}
 	maps.DeleteFunc(r.Failed, func(e Edge, _ Failure) bool { return r.dead[e.Src] || r.dead[e.Dst] })
@@ -68,12 +76,12 @@ func (s *Survey) readReach(run *results.Run) Reach {
 
 func compareEdges(a, b Edge) int { return cmp.Or(a.Src-b.Src, a.Dst-b.Dst) }
 
-func (s *Survey) failures(contact *results.Contact) map[Edge]int {
-	failed := map[Edge]int{}
+func (s *Survey) failures(contact *results.Contact) map[Edge]Failure {
+	failed := map[Edge]Failure{}
 	if contact != nil {
 		for _, f := range contact.Failures {
 			if e := (Edge{s.Index(contact.Hosts[f.A]), s.Index(contact.Hosts[f.B])}).Pair(); e.Src != e.Dst {
-				failed[e] = max(failed[e], f.Passed)
+				failed[e] = failed[e].plus(newFailure(f))
 			}
 		}
 	}
@@ -81,7 +89,7 @@ func (s *Survey) failures(contact *results.Contact) map[Edge]int {
 }
 
 // succeed notes that all pairs of a launch's hosts made contact, bar the failed ones.
-func (r *Reach) succeed(hosts []int, here map[int]bool, failed map[Edge]int, joined union) {
+func (r *Reach) succeed(hosts []int, here map[int]bool, failed map[Edge]Failure, joined union) {
 	for i, a := range hosts {
 		for _, b := range hosts[:i] {
 			if _, broken := failed[Edge{b, a}]; !broken {
@@ -99,6 +107,38 @@ func (r *Reach) succeed(hosts []int, here map[int]bool, failed map[Edge]int, joi
 	}
 }
 
+// explainByAddress takes out the failed pairs of hosts that have the same address.
+func (s *Survey) explainByAddress(r *Reach, duplicate *results.DuplicateAddress) {
+	holds := map[int]bool{}
+	for _, name := range duplicate.Hosts {
+		holds[s.Index(name)] = true
+	}
+	maps.DeleteFunc(r.Failed, func(e Edge, _ Failure) bool { return holds[e.Src] && holds[e.Dst] })
+	if !slices.ContainsFunc(r.Duplicates, func(d *results.DuplicateAddress) bool { return d.Address == duplicate.Address }) {
+		r.Duplicates = append(r.Duplicates, duplicate)
+	}
+}
+
+// findDegraded reads a second look by itself. A lossy host gets through a short first contact with some partners,
+// so what it passed before does not speak for it.
+func (r *Reach) findDegraded(here map[int]bool, failed map[Edge]Failure) {
+	look, joined := Reach{Failed: map[Edge]Failure{}}, newUnion(len(r.dead))
+	look.succeed(slices.Sorted(maps.Keys(here)), here, failed, joined)
+	for e := range failed {
+		look.Failed[e] = r.Failed[e]
+	}
+	look.findCuts(joined)
+	for _, cut := range look.Cuts {
+		if cut.Link || !cut.Degraded() {
+			continue
+		}
+		r.Degraded = append(r.Degraded, cut)
+		crosses := func(e Edge) bool { return slices.Contains(cut.Hosts, e.Src) != slices.Contains(cut.Hosts, e.Dst) }
+		maps.DeleteFunc(r.Failed, func(e Edge, _ Failure) bool { return crosses(e) })
+		r.Recovered = slices.DeleteFunc(r.Recovered, crosses)
+	}
+}
+
 // findCuts puts a failure down to the smaller of the two sets of hosts that it lies between, if that set has several.
 func (r *Reach) findCuts(joined union) {
 	sets := joined.groups(1)
@@ -112,7 +152,7 @@ func (r *Reach) findCuts(joined union) {
 		// Only the largest set is a witness, and only if its hosts reach each other.
 		if set, ok := apart(e); ok && min(setOf[e.Src], setOf[e.Dst]) == 1 && len(sets[0].Hosts) > 1 {
 			cut, f := &cuts[set], r.Failed[e]
-			*cut = Cut{Hosts: sets[set].Hosts, Pairs: cut.Pairs + 1, Failure: Failure{max(cut.Times, f.Times), max(cut.Passed, f.Passed)}}
+			*cut = Cut{Hosts: sets[set].Hosts, Pairs: cut.Pairs + 1, Failure: cut.plus(f)}
 		}
 	}
 	whole := func(host int) bool { return cuts[setOf[host]-1].Pairs >= confirmations }

@@ -70,6 +70,9 @@ type Survey struct {
 	// trips counts each pair's small round trips, and loss has the pairs that lost any.
 	trips []int32
 	loss  map[Edge]*LossCount
+	// stalls has the pairs that stalled with nothing resent, of the timedPairs that made round trips.
+	stalls     map[Edge]stallCount
+	timedPairs int
 	// retested has the pairs that were tried at length for loss.
 	retested map[Edge]bool
 	// jitter has, for the first streams, how far the repetitions of each lay apart.
@@ -88,7 +91,10 @@ type flow struct {
 
 // Read gathers a run's measurements.
 func Read(run *results.Run) *Survey {
-	s := &Survey{index: map[string]int{}, loss: map[Edge]*LossCount{}, retested: map[Edge]bool{}}
+	s := &Survey{
+		index: map[string]int{},
+		loss:  map[Edge]*LossCount{}, stalls: map[Edge]stallCount{}, retested: map[Edge]bool{},
+	}
 	if run.Header.Acceptance != nil {
 		s.acceptance = *run.Header.Acceptance
 	}
@@ -192,6 +198,9 @@ func (s *Survey) add(round *results.Round, hostOf, hosts []int) {
 		case round.Kernel == catalog.PingPong:
 			s.pace.note(e, 2/float64(round.MedianUs[i]), alone, starved)
 			s.pace.note(e.Reverse(), 2/float64(round.MedianUs[i]), alone, starved)
+			if s.Trips(e) == 0 {
+				s.timedPairs++
+			}
 			s.trips[e.Pair().Src*s.rate.n+e.Pair().Dst] += round.Samples[i]
 			s.noteLoss(e, round, i, round.Hosts[src].Resent(), round.Hosts[dst].Resent())
 		case round.Purpose == results.PurposeUplink:
@@ -202,7 +211,7 @@ func (s *Survey) add(round *results.Round, hostOf, hosts []int) {
 				s.rate.controls = append(s.rate.controls, control{round.MBPerS(i, round.MedianUs[i]), s.Rate(e)})
 			}
 			s.rate.note(e, round.MBPerS(i, round.MedianUs[i]), alone, starved && jitter > steady)
-			if len(s.jitter) < 1<<14 && round.Samples[i] > 1 {
+			if len(s.jitter) < 1<<14 && round.Samples[i] > 1 && round.Shrunk[i] == 0 {
 				s.jitter = append(s.jitter, jitter)
 			}
 			if len(s.Hosts) <= searchUpTo && round.Purpose == results.PurposeSurvey {
@@ -219,6 +228,7 @@ func (s *Survey) add(round *results.Round, hostOf, hosts []int) {
 type Diagnosis struct {
 	Rate, Pace Speed
 	Loss       Loss
+	Stalls     Stalls
 	// Groups are the hosts that share an uplink, as far as is known.
 	Groups  []Group
 	Uplinks []Uplink
@@ -250,14 +260,16 @@ func (s *Survey) Diagnose(limits results.Limits) (d Diagnosis) {
 	}
 	d.Pace = pace.run(d.Groups)
 	d.Loss = s.judgeLoss(d.Groups)
+	d.Stalls = s.judgeStalls(d.Groups, d.Loss)
 	d.Uplinks = s.judgeUplinks(d.Groups, limits.MinUplinkMBPerS)
 	return d
 }
 
-// Culprit reports whether a host has been shown to be slow or to lose packets.
+// Culprit reports whether a host has been shown to be slow, to stall or to lose packets.
 func (d *Diagnosis) Culprit(host int) bool {
 	return slices.ContainsFunc(d.Rate.Hosts, func(h SlowHost) bool { return h.Host == host }) ||
-		slices.ContainsFunc(d.Loss.Hosts, func(h LossyHost) bool { return h.Host == host })
+		slices.ContainsFunc(d.Stalls.Hosts, func(h StallingHost) bool { return h.Host == host && !h.Starved }) ||
+		d.Loss.Blames(host)
 }
 
 // nearest lists up to limit hosts that qualify: the host's own group first, and then by distance in the list,

@@ -31,6 +31,8 @@ type Curve struct {
 	results.Variant
 	Locality   results.Locality
 	Ranks, PPN int
+	// Mode tells apart another benchmark's tables of one kernel.
+	Mode string
 }
 
 // A Key is one size of a curve.

@@ -43,7 +43,7 @@ func (s Statistic) Of(p *results.Point) float64 {
 	case s == Median:
 		ns = stats.Summarise(&p.Times).Median
 	case s == BestTrial:
-		ns = slices.Min(stats.Stretches(&p.Times, 3, func(part []float64) float64 { return stat.Mean(part, nil) }))
+		ns = bestTrial(p)
 	case kernel.Collective():
 		ns = 0
 		for _, member := range p.Members {
@@ -57,10 +57,28 @@ func (s Statistic) Of(p *results.Point) float64 {
 	return kernel.MessageUs(ns, p.Window)
 }
 
+// bestTrial is the lowest mean of the point's three thirds.
+func bestTrial(p *results.Point) float64 {
+	const trials = 3
+	if p.Times.Samples != nil {
+		mean := func(part []float64) float64 { return stat.Mean(part, nil) }
+		return slices.Min(stats.Parts(stats.Floats(p.Times.Samples), trials, mean))
+	}
+	means := stats.Parts(p.Stretches, trials, func(part []results.Stretch) float64 {
+		var sum, samples int64
+		for _, stretch := range part {
+			sum += stretch.SumNs
+			samples += stretch.Samples
+		}
+		return float64(sum) / float64(samples)
+	})
+	return slices.Min(append(means, float64(p.Times.Sum)/float64(p.Times.Count)))
+}
+
 // CurveOf says which curve a point lies on.
 func CurveOf(start *results.Start, p *results.Point) Curve {
 	if p.Imported != nil {
-		return Curve{Variant: p.Variant, Ranks: p.Imported.Ranks}
+		return Curve{Variant: p.Variant, Ranks: p.Imported.Ranks, Mode: p.Imported.Mode}
 	}
 	curve, onHost := Curve{Variant: p.Variant, Locality: start.Locality(p.Team...), Ranks: len(p.Team)}, map[int]int{}
 	for _, rank := range p.Team {

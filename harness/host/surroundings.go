@@ -1,0 +1,50 @@
+package host
+
+import (
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// FreeShm returns the room in /dev/shm, which is none if it cannot be written to.
+func FreeShm() *int64 {
+	var shm unix.Statfs_t
+	if unix.Statfs("/dev/shm", &shm) != nil || unix.Access("/dev/shm", unix.W_OK) != nil {
+		return new(int64(0))
+	}
+	if shm.Blocks == 0 {
+		return nil // it has no limit
+	}
+	return new(int64(shm.Bavail) * shm.Bsize)
+}
+
+// Addresses maps the first few addresses that an MPI library might dial to their interfaces.
+func Addresses() map[string]string {
+	const most = 10 // a rank's status must fit in one frame
+	found := map[string]string{}
+	interfaces, _ := net.Interfaces()
+	for _, device := range interfaces {
+		addresses, _ := device.Addrs()
+		for _, address := range addresses {
+			prefix, err := netip.ParsePrefix(address.String())
+			usable := err == nil && device.Flags&net.FlagUp != 0 && prefix.Addr().IsGlobalUnicast()
+			if usable && len(found) < most {
+				found[prefix.Addr().String()] = device.Name
+			}
+		}
+	}
+	return found
+}
+
+// ForbidsCrossMemory reports whether process_vm_readv is refused here, as a container's seccomp filter may do.
+func ForbidsCrossMemory() bool {
+	word := make([]byte, 2)
+	to := []unix.Iovec{{Base: &word[0], Len: 1}}
+	from := []unix.RemoteIovec{{Base: uintptr(unsafe.Pointer(&word[1])), Len: 1}}
+	_, err := unix.ProcessVMReadv(os.Getpid(), to, from, 0)
+	return errors.Is(err, unix.EPERM) || errors.Is(err, unix.ENOSYS)
+}

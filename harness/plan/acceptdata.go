@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"commbench/harness/analysis/blame"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+const (
+	// A host's checked messages are as large as its link carries in checkedTime, within these bounds.
+	checkedTime                     = 500 * time.Millisecond
+	smallestChecked, largestChecked = 64, 64 << 10
+	// checkedPartners share a host's checked messages.
+	checkedPartners = 2
+	// mostRechecks bounds the rounds that look for the host behind wrong data.
+	mostRechecks = 12
+)
+
+// checkData has every host exchange messages that are each checked, and then finds the host behind any that was wrong.
+func (c *acceptance) checkData() bool {
+	d := c.diagnose()
+	hosts := c.healthy(&d, c.hosts)
+	if len(hosts) < 2 {
+		hosts = c.hosts
+	}
+	rounds := Screen(len(hosts), checkedPartners)
+	share := ceilDiv(CheckedMessages, min(checkedPartners, len(hosts)-1))
+	for _, round := range rounds {
+		var edges []blame.Edge
+		for _, pair := range Pairs(len(hosts), round) {
+			edges = append(edges, blame.Edge{Src: hosts[pair[0]], Dst: hosts[pair[1]]})
+		}
+		if c.within(0.85) && !c.do(c.checks(edges, int64(share))...) {
+			return false
+		}
+	}
+	return c.recheckData()
+}
+
+// recheckData asks again after each round, since a second case of wrong data with one host settles it.
+func (c *acceptance) recheckData() bool {
+	tried := map[blame.Edge]bool{}
+	for range mostRechecks {
+		edges := c.present(c.survey.JudgeCorruption(c.run, CheckedMessages).Retest)
+		edges = slices.DeleteFunc(edges, func(e blame.Edge) bool { return tried[e] })
+		if len(edges) == 0 || !c.within(0.85) {
+			break
+		}
+		edges = disjoint(edges, len(c.hosts))[0]
+		for _, e := range edges {
+			tried[e] = true
+		}
+		if !c.do(c.checks(edges, CheckedMessages)...) {
+			return false
+		}
+	}
+	return true
+}
+
+// checks sends that many messages each way between the pairs, and then streams large ones, which libraries send otherwise.
+func (c *acceptance) checks(edges []blame.Edge, messages int64) []Step {
+	small := c.pingPong(edges, "", messages, fillerTime/checkedPartners)
+	small.Bytes = powerOfTwo(int64(c.mbPerS*float64(checkedTime.Microseconds()))/CheckedMessages, smallestChecked, largestChecked)
+	large := Step{
+		Variant: results.Variant{Kernel: catalog.BiBandwidth}, Bytes: c.bytes / 4, Window: c.window, Teams: c.streams(edges),
+		Sampling: Sampling{Cap: messages, Budget: streamTime / 2},
+	}
+	small.CheckEach, large.CheckEach = true, true
+	return []Step{small, large}
+}

@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"time"
+
+	"commbench/harness/analysis/jump"
+	"commbench/results"
+)
+
+const (
+	// mostSearches bounds the gaps of one curve that are searched for a step.
+	mostSearches = 5
+	// slowestSearched is the longest round trip at which that is done. A protocol's handshake is lost in a longer one.
+	slowestSearched = 10 * time.Millisecond
+	// Each size gets about turnTime in each turn, in up to mostTurnReps repetitions.
+	turnTime, mostTurnReps = 100 * time.Microsecond, 100
+	// A gap is halved after narrowingTurns, and a step is shown in confirmingTurns.
+	narrowingTurns, confirmingTurns = 5, 9
+)
+
+// searchSteps looks for the steps of one ping-pong curve, which has been measured.
+func searchSteps(launch *results.Launch, curve []Step, do func(Step) bool) bool {
+	var sweep []jump.Sample
+	for _, step := range curve {
+		if step.Expected < slowestSearched {
+			sweep = append(sweep, jump.Sample{Bytes: step.Bytes, Ns: float64(step.Expected)})
+		}
+	}
+	gaps := jump.Candidates(sweep)
+	for _, gap := range gaps[:min(len(gaps), mostSearches)] {
+		if !bisect(launch, curve[0], gap, do) {
+			return false
+		}
+	}
+	return true
+}
+
+// bisect narrows a gap to one byte and confirms the step there, or finds that there is none.
+func bisect(launch *results.Launch, like Step, gap jump.Gap, do func(Step) bool) bool {
+	alternate := func(turns int, sizes ...int64) *results.Alternation {
+		reps := max(1, min(mostTurnReps, int(float64(turnTime)/gap.Above.Ns)))
+		step := Step{Variant: like.Variant, Teams: like.Teams, Bytes: gap.Above.Bytes, Turns: &Turns{sizes, turns, reps}}
+		if !do(step) {
+			return nil
+		}
+		return launch.Alternations[len(launch.Alternations)-1]
+	}
+	for gap.Above.Bytes-gap.Below.Bytes > 1 {
+		middle := (gap.Below.Bytes + gap.Above.Bytes) / 2
+		thirds := alternate(narrowingTurns, gap.Below.Bytes, middle, gap.Above.Bytes)
+		if thirds == nil {
+			return false
+		}
+		var promising bool
+		if gap, promising = jump.Narrow(thirds); !promising {
+			return true
+		}
+	}
+	for range jump.Confirmations {
+		sides := alternate(confirmingTurns, gap.Below.Bytes, gap.Above.Bytes)
+		if sides == nil || !jump.Shows(sides) {
+			return sides != nil
+		}
+	}
+	return true
+}

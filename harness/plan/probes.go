@@ -1,0 +1,43 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// resending returns how much was sent again between hosts under load, and the hosts of the points that did.
+func resending(launch *results.Launch) (resent int64, hosts []int) {
+	for _, point := range launch.Points {
+		if point.Purpose == results.PurposeIdleProbe || point.Resent() == 0 || launch.Start.Locality(point.Team...) == results.IntraNode {
+			continue
+		}
+		resent += point.Resent()
+		for _, rank := range point.Team {
+			hosts = append(hosts, launch.Start.HostOf[rank])
+		}
+	}
+	slices.Sort(hosts)
+	return resent, slices.Compact(hosts)
+}
+
+// lossTrips round trips find a loss of 0.1% all but once in 20,000 times.
+const lossTrips = 10000
+
+// idleProbes send small messages, one at a time, between the hosts. No queue fills, so what is lost then is not lost to congestion.
+func idleProbes(start *results.Start, hosts []int) (steps []Step) {
+	byHost := start.RanksByHost()
+	for _, round := range Screen(len(hosts), 1) {
+		step := Step{
+			Variant: results.Variant{Kernel: catalog.PingPong}, Purpose: results.PurposeIdleProbe, Bytes: 8,
+			Sampling: Sampling{Floor: Floor, Cap: lossTrips, Budget: 1500 * time.Millisecond},
+		}
+		for _, pair := range Pairs(len(hosts), round) {
+			step.Teams = append(step.Teams, []int{byHost[hosts[pair[0]]][0], byHost[hosts[pair[1]]][0]})
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}

@@ -1,0 +1,104 @@
+package rank
+
+import (
+	"slices"
+	"time"
+
+	"commbench/mpibind"
+	"commbench/results"
+)
+
+const (
+	tagContact = 100
+	// A round trip is a stall if it takes three times the shortest of the last few, and contactStall more.
+	// That is less than a transport waits before it sends again, and more than a busy host takes to answer.
+	contactStall, recentTrips = 50 * time.Millisecond, 4
+	// crawlBytesPerSecond is a rate that no working network is under.
+	crawlBytesPerSecond = 32 << 10
+)
+
+// A conversation climbs the ladder of sizes with one partner: the lower rank sends, and the higher echoes.
+type conversation struct {
+	results.ContactFailure
+	partner       int
+	leads         bool
+	send, receive *mpibind.Request
+	// heard is when the latest round trip began or ended, and connected when the first one ended.
+	heard, connected time.Time
+	firstNs          int64
+	recent           []time.Duration
+}
+
+func newConversation(me, partner int) *conversation {
+	pair := results.ContactFailure{A: min(me, partner), B: max(me, partner)}
+	return &conversation{ContactFailure: pair, partner: partner, leads: me < partner}
+}
+
+// advance takes the conversation's next step, if it can.
+func (c *conversation) advance(world mpibind.Comm, message, in []byte) bool {
+	switch {
+	case c.receive == nil && c.send == nil:
+		c.heard, c.Pending = time.Now(), len(message)
+		c.receive = world.StartReceive(in, c.partner, tagContact)
+		if c.leads {
+			c.send = world.StartSend(message, c.partner, tagContact)
+		}
+	case c.receive != nil && c.receive.Test():
+		c.receive = nil
+		if !c.leads {
+			c.send = world.StartSend(message, c.partner, tagContact)
+		}
+	case c.receive == nil && c.send.Test():
+		c.send = nil
+		c.endTrip(time.Now())
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *conversation) endTrip(now time.Time) {
+	took := now.Sub(c.heard)
+	if c.Trips == 0 {
+		c.firstNs, c.connected = int64(took), now
+	} else {
+		if c.isStall(took) {
+			c.Stalls++
+			c.StalledNs += int64(took)
+		}
+		c.recent = append(c.recent[max(0, len(c.recent)-recentTrips+1):], took)
+	}
+	c.Trips++
+	c.Bytes += int64(c.Pending)
+	c.Passed, c.heard = c.Pending, now
+}
+
+func (c *conversation) isStall(took time.Duration) bool {
+	var usual time.Duration
+	if len(c.recent) > 0 {
+		usual = slices.Min(c.recent)
+	}
+	return took > 3*usual+contactStall
+}
+
+// tally says how the conversation has gone up to now.
+func (c *conversation) tally(now time.Time) results.ContactFailure {
+	tally := c.ContactFailure
+	if c.Trips == 0 {
+		return tally
+	}
+	tally.ElapsedNs = int64(now.Sub(c.connected))
+	if waited := now.Sub(c.heard); c.isStall(waited) {
+		tally.StalledNs += int64(waited)
+	}
+	return tally
+}
+
+// hopeless reports whether the conversation keeps stalling, or crawls, so that measuring over it would take minutes.
+func (c *conversation) hopeless(now time.Time, patience time.Duration) bool {
+	tally := c.tally(now)
+	elapsed := time.Duration(tally.ElapsedNs)
+	stalls := tally.Stalls > 0 && time.Duration(tally.StalledNs) > patience/4
+	crawls := elapsed > patience && float64(tally.Bytes) < crawlBytesPerSecond*elapsed.Seconds()
+	return stalls || crawls
+}

@@ -1,0 +1,59 @@
+package results
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Contact records a first contact in which some ranks did not reach each other, or hardly did.
+type Contact struct {
+	// Hosts names each rank's host.
+	Hosts []string `json:"hosts"`
+	// Sparse says that each rank tried a few partners, not all.
+	Sparse bool `json:"sparse,omitempty"`
+	// Fine says that the messages grew in small steps, in a launch that was made to look at a failure.
+	Fine     bool             `json:"fine,omitempty"`
+	Failures []ContactFailure `json:"failures"`
+	// Duplicate is an address that several hosts have, none of which reached another.
+	Duplicate *DuplicateAddress `json:"duplicate_address,omitempty"`
+}
+
+// FirstContactBytes is the size of the first message between two ranks.
+const FirstContactBytes = 8
+
+// A ContactFailure is a pair of ranks whose exchange of growing messages stopped, or was given up.
+type ContactFailure struct {
+	A int `json:"a"`
+	B int `json:"b"`
+	// Passed is the largest message that went both ways, or 0. Pending is the one that then did not.
+	Passed  int `json:"passed_bytes"`
+	Pending int `json:"pending_bytes,omitempty"`
+	// Trips counts the round trips that ended, and Stalls those of them that took far longer than the ones before.
+	Trips  int `json:"trips,omitempty"`
+	Stalls int `json:"stalls,omitempty"`
+	// Bytes went each way in ElapsedNs, which begins once the two are connected.
+	Bytes     int64 `json:"bytes,omitempty"`
+	ElapsedNs int64 `json:"elapsed_ns,omitempty"`
+	// StalledNs is the part of that time which was spent in stalls, the unfinished one included.
+	StalledNs int64 `json:"stalled_ns,omitempty"`
+	// Resent is how many packets the host of rank A had to send again meanwhile.
+	Resent int64 `json:"resent,omitempty"`
+}
+
+// Fault sums up a failed contact.
+func (c *Contact) Fault() *Fault {
+	first := c.Failures[0]
+	pair := NameRanks([]int{first.A}, c.Hosts) + " and " + NameRanks([]int{first.B}, c.Hosts)
+	what, next := "cannot reach each other", "'commbench accept' finds the cause"
+	if first.Passed > 0 {
+		what = fmt.Sprintf("exchanged %d bytes and then fell silent, as across an MTU black hole "+
+			"or a link that is very slow or lossy", first.Passed)
+	}
+	if d := c.Duplicate; d != nil {
+		named := strings.Join(d.Hosts[:min(len(d.Hosts), 2)], " and ")
+		next = fmt.Sprintf("%s both have the address %s on %s, so a library that dials it reaches its own host. %s",
+			named, d.Address, d.Interface, d.Remedy())
+	}
+	message := fmt.Sprintf("%s %s (pairs that failed: %d). %s", pair, what, len(c.Failures), next)
+	return &Fault{Kind: FaultContact, Message: message}
+}

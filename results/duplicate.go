@@ -1,0 +1,82 @@
+package results
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A DuplicateAddress is one that several hosts have, as a container bridge's is.
+// An MPI library that dials it reaches its own host.
+type DuplicateAddress struct {
+	Address   string   `json:"address"`
+	Interface string   `json:"interface"`
+	Hosts     []string `json:"hosts"`
+	// Setting is the variable that keeps the library in use off that interface.
+	Setting string `json:"setting"`
+}
+
+// Remedy says how to keep MPI from using the address.
+func (d *DuplicateAddress) Remedy() string {
+	return fmt.Sprintf("Keep MPI off %s with --env %s, and set the same for your jobs", d.Interface, d.Setting)
+}
+
+// FindDuplicate notes an address whose holders all failed to reach each other. addresses has each rank's, with their
+// interfaces, and partners says whom a rank tried. Many clusters have such an address and do not use it,
+// so it is no cause unless nearly every pair that shares it failed.
+func (c *Contact) FindDuplicate(addresses []map[string]string, library Library, partners func(rank, ranks int) []int) {
+	const nearlyAll = 0.9
+	holders := map[string][]int{}
+	for rank, own := range addresses {
+		for address := range own {
+			holders[address] = append(holders[address], rank)
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(holders)) {
+		share := func(a, b int) bool {
+			return c.Hosts[a] != c.Hosts[b] && addresses[a][address] != "" && addresses[b][address] != ""
+		}
+		var tried, failed float64
+		var hosts []string
+		for _, rank := range holders[address] {
+			hosts = append(hosts, c.Hosts[rank])
+		}
+		hosts = slices.Compact(slices.Sorted(slices.Values(hosts)))
+		if len(hosts) < 2 {
+			continue
+		}
+		for _, rank := range holders[address] {
+			for _, partner := range partners(rank, len(c.Hosts)) {
+				if rank < partner && share(rank, partner) {
+					tried++
+				}
+			}
+		}
+		for _, f := range c.Failures {
+			if share(f.A, f.B) && f.Stalls == 0 && f.Passed <= FirstContactBytes && f.Trips <= 2 {
+				failed++
+			}
+		}
+		if failed > 0 && failed >= nearlyAll*tried {
+			own := addresses[holders[address][0]]
+			c.Duplicate = &DuplicateAddress{address, own[address], hosts, avoiding(library, own[address], own)}
+			return
+		}
+	}
+}
+
+// avoiding returns the setting that keeps a library off one of a host's interfaces.
+func avoiding(library Library, shunned string, interfaces map[string]string) string {
+	others := slices.DeleteFunc(slices.Sorted(maps.Values(interfaces)), func(name string) bool { return name == shunned })
+	others = append(slices.Compact(others), "INTERFACE")
+	switch {
+	case strings.HasPrefix(library.Version, "Open MPI"):
+		return "OMPI_MCA_btl_tcp_if_exclude=lo," + shunned
+	case strings.Contains(library.Device, "ucx"):
+		return "UCX_NET_DEVICES=" + others[0]
+	case strings.HasPrefix(library.Device, "ch3"):
+		return "HYDRA_IFACE=" + others[0]
+	}
+	return "FI_TCP_IFACE=" + others[0]
+}
