@@ -31,6 +31,8 @@ type ContactFailure struct {
 	// Trips counts the round trips that ended, and Stalls those of them that took far longer than the ones before.
 	Trips  int `json:"trips,omitempty"`
 	Stalls int `json:"stalls,omitempty"`
+	// Recoveries counts the round trips that were quick again right after a long one.
+	Recoveries int `json:"recoveries,omitempty"`
 	// Bytes went each way in ElapsedNs, which begins once the two are connected.
 	Bytes     int64 `json:"bytes,omitempty"`
 	ElapsedNs int64 `json:"elapsed_ns,omitempty"`
@@ -45,7 +47,10 @@ func (c *Contact) Fault() *Fault {
 	first := c.Failures[0]
 	pair := NameRanks([]int{first.A}, c.Hosts) + " and " + NameRanks([]int{first.B}, c.Hosts)
 	what, next := "cannot reach each other", "'commbench accept' finds the cause"
-	if first.Passed > 0 {
+	switch {
+	case first.Stalls > 0 || first.Passed > 0 && 2*first.StalledNs < first.ElapsedNs:
+		what = "hardly reach each other, as across a link that is very slow or lossy"
+	case first.Passed > 0:
 		what = fmt.Sprintf("exchanged %d bytes and then fell silent, as across an MTU black hole "+
 			"or a link that is very slow or lossy", first.Passed)
 	}

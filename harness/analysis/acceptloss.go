@@ -40,7 +40,7 @@ func (a *acceptance) judgeLoss() {
 		})
 	}
 	unsettled := slices.DeleteFunc(a.Lossy(), func(e blame.Edge) bool {
-		return slices.Contains(loss.Links, e) || slices.Contains(loss.Once, e) || loss.Blames(e.Src) || loss.Blames(e.Dst)
+		return slices.Contains(loss.Links, e) || slices.Contains(loss.Once, e) || a.culprits[e.Src] || a.culprits[e.Dst]
 	})
 	if loss.Retest != nil && len(unsettled) > 0 {
 		a.unconfirmed(checkLoss, results.PacketLoss, "lost small messages", unsettled, func(e blame.Edge) string {

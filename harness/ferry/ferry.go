@@ -1,5 +1,6 @@
 // Package ferry lets the processes of a job reach the supervisor over TCP, as launchers' own daemons do:
-// to fetch a file that their host lacks, and to report without MPI. Each connection must open with the run's token.
+// to fetch a file that their host lacks, and to report without MPI. A report must open with the run's token,
+// which is never put in a command's arguments, since every user can read those. The file is no secret, and is asked for by its hash.
 package ferry
 
 import (
@@ -9,6 +10,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/netip"
 	"os"
@@ -27,7 +29,9 @@ type Ferry struct {
 
 	listener net.Listener
 	content  []byte
-	sent     atomic.Int64
+	hash     string
+	// sent counts the bytes of the file that have gone out, and open the connections that are being served.
+	sent, open atomic.Int64
 }
 
 // Sent returns how many bytes of the file have gone out, to all takers.
@@ -44,6 +48,7 @@ func Open(file string, report func(net.Conn, *bufio.Reader)) (*Ferry, error) {
 		return nil, err
 	}
 	f := &Ferry{Token: rand.Text(), Port: int(netip.MustParseAddrPort(listener.Addr().String()).Port()), Addresses: addresses(), listener: listener, content: content}
+	f.hash = fmt.Sprintf("%x", sha256.Sum256(content))
 	go func() {
 		for {
 			connection, err := listener.Accept()
@@ -53,16 +58,36 @@ func Open(file string, report func(net.Conn, *bufio.Reader)) (*Ferry, error) {
 				time.Sleep(100 * time.Millisecond) // out of descriptors, until some rank ends
 				continue
 			}
+			f.open.Add(1)
 			go f.serve(connection, report)
 		}
 	}()
 	return f, nil
 }
 
+// Drain serves the connections that were made while this process was paused. It waits for as long as they keep ending.
+func (f *Ferry) Drain() {
+	const patience = 500 * time.Millisecond
+	// Connections are accepted in turn, so once this one has been answered the earlier ones are being served.
+	if last, err := net.DialTimeout("tcp", fmt.Sprint("127.0.0.1:", f.Port), patience); err == nil {
+		_ = last.SetDeadline(time.Now().Add(10 * patience))
+		fmt.Fprintln(last)
+		_, _ = io.Copy(io.Discard, last) // only its end matters
+		last.Close()
+	}
+	fewest, since := f.open.Load(), time.Now()
+	for ; fewest > 0 && time.Since(since) < patience; time.Sleep(time.Millisecond) {
+		if open := f.open.Load(); open < fewest {
+			fewest, since = open, time.Now()
+		}
+	}
+}
+
 // Close stops taking connections.
 func (f *Ferry) Close() error { return f.listener.Close() }
 
 func (f *Ferry) serve(connection net.Conn, report func(net.Conn, *bufio.Reader)) {
+	defer f.open.Add(-1)
 	defer connection.Close()
 	_ = connection.SetReadDeadline(time.Now().Add(30 * time.Second))
 	reader := bufio.NewReader(connection)
@@ -70,13 +95,12 @@ func (f *Ferry) serve(connection net.Conn, report func(net.Conn, *bufio.Reader))
 	token, verb, _ := strings.Cut(strings.TrimSpace(string(line)), " ")
 	_ = connection.SetReadDeadline(time.Time{})
 	switch {
-	case subtle.ConstantTimeCompare([]byte(token), []byte(f.Token)) != 1:
-	case verb == "get":
+	case verb == "get" && token == f.hash:
 		for part := range slices.Chunk(f.content, 64<<10) {
 			n, _ := connection.Write(part) // the other end checks what it got
 			f.sent.Add(int64(n))
 		}
-	case verb == "report" && report != nil:
+	case verb == "report" && report != nil && subtle.ConstantTimeCompare([]byte(token), []byte(f.Token)) == 1:
 		report(connection, reader)
 	}
 }
@@ -108,7 +132,7 @@ func (f *Ferry) Script() string {
 		`file=$folder/commbench; : >"$file"; chmod 700 "$file"; [ -x "$file" ] && for address in %s; do `+
 		`timeout 3 bash -c ": <>/dev/tcp/$address/%[2]d" 2>/dev/null || continue; `+
 		`timeout 3600 bash -c "exec 3<>/dev/tcp/$address/%[2]d; echo %s get >&3; cat <&3" >"$file" 2>/dev/null; `+
-		`[ "$(sha256sum <"$file")" = "%x  -" ] && exec {kept}<"$file" && fetched=/proc/$$/fd/$kept && break; done; `+
+		`[ "$(sha256sum <"$file")" = "%[3]s  -" ] && exec {kept}<"$file" && fetched=/proc/$$/fd/$kept && break; done; `+
 		`rm -rf "$folder"; trap - EXIT; [ -n "$fetched" ] && break; done; `,
-		strings.Join(f.Addresses, " "), f.Port, f.Token, sha256.Sum256(f.content))
+		strings.Join(f.Addresses, " "), f.Port, f.hash)
 }

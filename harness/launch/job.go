@@ -191,8 +191,11 @@ func (j *job) note(status wire.Status) {
 
 // contactIsOver reports whether first contact has failed, and every rank has had its say or the time for it.
 func (j *job) contactIsOver() bool {
-	return j.failures != nil &&
-		(!slices.ContainsFunc(j.ranks, func(r rankState) bool { return !r.contacted }) || time.Since(j.failed) > j.supervisor.Timeout)
+	if j.failures == nil {
+		return false
+	}
+	allHeard := !slices.ContainsFunc(j.ranks, func(r rankState) bool { return !r.contacted })
+	return allHeard || time.Since(j.failed) > j.launch.Contact.Wait(j.supervisor.Timeout)
 }
 
 // silent reports whether a rank had given no sign of life for that long.

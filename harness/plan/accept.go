@@ -179,9 +179,10 @@ func leftInDoubt(run *results.Run) []attempt {
 	return nil
 }
 
-// witnesses picks the hosts for a second try at a failed contact: each likely culprit, two that it failed with,
+// witnesses picks the hosts for a second try at a failed contact: each likely culprit, a few that it failed with,
 // and a few hosts that failed with none, to show that the partners themselves are sound.
 func witnesses(contact *results.Contact) (hosts []string) {
+	const failedPartners, bystanders = 3, 2
 	degree, picked := map[string]int{}, map[string]int{}
 	for _, f := range contact.Failures {
 		degree[contact.Hosts[f.A]]++
@@ -192,11 +193,10 @@ func witnesses(contact *results.Contact) (hosts []string) {
 		if degree[other] > degree[hub] {
 			hub, other = other, hub
 		}
-		if picked[hub]++; picked[hub] <= 2 && hub != "" && other != "" {
+		if picked[hub]++; picked[hub] <= failedPartners && hub != "" && other != "" {
 			hosts = append(hosts, hub, other)
 		}
 	}
-	const bystanders = 2
 	sound := slices.DeleteFunc(slices.Clone(contact.Hosts), func(host string) bool { return host == "" || degree[host] > 0 })
 	sound = slices.Compact(sound)
 	hosts = append(hosts, sound[:min(len(sound), bystanders)]...)
@@ -208,29 +208,23 @@ func witnesses(contact *results.Contact) (hosts []string) {
 // largest; each of the others gets a few hosts that it can reach, so that it too is measured against healthy ones.
 func separate(survey *blame.Survey, from attempt) (attempts []attempt) {
 	foes := map[string]map[string]bool{}
-	keepApart := func(a, b string) {
-		for host, other := range map[string]string{a: b, b: a} {
-			if foes[host] == nil {
-				foes[host] = map[string]bool{}
-			}
-			foes[host][other] = true
-		}
-	}
 	for e := range survey.Reach.Failed {
-		keepApart(survey.Hosts[e.Src], survey.Hosts[e.Dst])
-	}
-	for _, cut := range survey.Reach.Degraded {
-		inside := survey.Names(cut.Hosts...)
-		for _, other := range slices.DeleteFunc(slices.Clone(from.hosts), func(h string) bool { return slices.Contains(inside, h) }) {
-			for _, host := range inside {
-				keepApart(host, other)
+		for _, e := range []blame.Edge{e, e.Reverse()} {
+			if foes[survey.Hosts[e.Src]] == nil {
+				foes[survey.Hosts[e.Src]] = map[string]bool{}
 			}
+			foes[survey.Hosts[e.Src]][survey.Hosts[e.Dst]] = true
 		}
 	}
 	fits := func(host string, set []string) bool {
 		return foes[host] == nil || !slices.ContainsFunc(set, func(member string) bool { return foes[host][member] })
 	}
 	hosts := slices.Clone(from.hosts)
+	// Even the launcher may hardly get through to hosts that are too slow or lossy to be measured.
+	for _, cut := range survey.Reach.Degraded {
+		names := survey.Names(cut.Hosts...)
+		hosts = slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(names, host) })
+	}
 	// Of hosts that have one address, any one can be measured, and no two.
 	for _, duplicate := range survey.Reach.Duplicates {
 		hosts = slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(duplicate.Hosts[1:], host) })

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -56,6 +57,11 @@ type Contact struct {
 	Screen bool
 	// Patience is how long a silent partner is waited for. Zero means the timeout.
 	Patience time.Duration
+}
+
+// Wait returns how long a silent partner is waited for, under a timeout.
+func (c Contact) Wait(timeout time.Duration) time.Duration {
+	return min(cmp.Or(c.Patience, timeout), timeout)
 }
 
 // A Step runs one kernel at one size, on disjoint teams at once.

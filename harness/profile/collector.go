@@ -30,11 +30,35 @@ type snapshot struct {
 	Ranks            int
 	Library, Version string
 	// Launch is the same for all ranks of a job, and may be empty.
-	Launch  string
-	Threads []results.RankProfile
+	Launch string
+	// Process tells a rank that dials again from another on its host.
+	Process string
+	// Barriers says that the rank still wants to use them.
+	Barriers bool
+	Threads  []results.RankProfile
 }
 
-// A member is one rank's connection.
+func (s *snapshot) final() bool {
+	return s.State == finished || s.State == aborted || s.State == exited
+}
+
+// sound holds a snapshot to what a saved profile is held to.
+func (s *snapshot) sound() bool {
+	if s.State == unknownABI {
+		return true
+	}
+	for _, thread := range s.Threads {
+		if !thread.Sound(s.Ranks) {
+			return false
+		}
+	}
+	return s.Sound(s.Ranks) && (s.final() || s.State == running || s.State == noMemory)
+}
+
+// largestSnapshot is ample for a rank that sends to a million others.
+const largestSnapshot = 256 << 20
+
+// A member is one rank, with its latest connection.
 type member struct {
 	snapshot
 	line  net.Conn
@@ -63,6 +87,8 @@ type collector struct {
 
 	mutex  sync.Mutex
 	worlds []*world
+	// known has the members by host and process.
+	known map[[2]string]*member
 	// foreign is the path of a library that the counter could not make sense of.
 	foreign string
 }
@@ -84,21 +110,26 @@ func (c *collector) locked(do func()) {
 // serve reads one rank until it ends. If it ends badly the launcher will kill the others, so they are asked at once.
 func (c *collector) serve(line net.Conn, reader *bufio.Reader) {
 	tell(line, accepted)
-	m, decoder := &member{line: line}, json.NewDecoder(reader)
-	for latest := (snapshot{}); decoder.Decode(&latest) == nil; latest = (snapshot{}) {
-		c.locked(func() {
-			first := m.heard.IsZero()
-			if m.snapshot, m.heard = latest, time.Now(); first {
-				c.enrol(m)
-			}
-		})
-		if latest.State == finished || latest.State == aborted || latest.State == exited {
+	var m *member
+	lines := bufio.NewScanner(reader)
+	lines.Buffer(nil, largestSnapshot)
+	for lines.Scan() {
+		var latest snapshot
+		if json.Unmarshal(lines.Bytes(), &latest) != nil || !latest.sound() {
+			break
+		}
+		c.locked(func() { m = c.update(latest, line) })
+		if latest.final() {
 			break
 		}
 	}
 	first := false
 	c.locked(func() {
-		if m.gone = true; m.State != finished && m.world != nil {
+		if m == nil || m.line != line {
+			return
+		}
+		m.gone = true
+		if m.State != finished && m.world != nil {
 			first, m.world.broken = !m.world.broken, true
 		}
 	})
@@ -106,6 +137,25 @@ func (c *collector) serve(line net.Conn, reader *bufio.Reader) {
 		c.refresh()
 	}
 	tell(line, goodbye)
+}
+
+// update takes in a rank's counts, unless later ones have come over another of its connections.
+func (c *collector) update(latest snapshot, line net.Conn) *member {
+	key := [2]string{latest.Host, latest.Process}
+	m := c.known[key]
+	switch {
+	case m == nil:
+		m = &member{snapshot: latest, line: line, heard: time.Now()}
+		if c.known == nil {
+			c.known = map[[2]string]*member{}
+		}
+		c.known[key] = m
+		c.enrol(m)
+	case m.final() || latest.Rank != m.Rank || latest.Ranks != m.Ranks:
+	case latest.final() || latest.Seconds >= m.Seconds:
+		m.snapshot, m.line, m.heard, m.gone = latest, line, time.Now(), false
+	}
+	return m
 }
 
 func (c *collector) members() (all []*member) {
@@ -118,7 +168,7 @@ func (c *collector) members() (all []*member) {
 }
 
 func (c *collector) enrol(m *member) {
-	if m.State == unknownABI || m.Rank < 0 || m.Rank >= m.Ranks {
+	if m.State == unknownABI {
 		c.foreign = m.Library
 		return
 	}
@@ -131,6 +181,8 @@ func (c *collector) enrol(m *member) {
 	case c.patience == 0:
 	case w.verdict != "":
 		tell(m.line, no)
+	case !m.Barriers:
+		w.decide(no)
 	case len(w.members) == w.ranks:
 		w.decide(yes)
 	case w.deadline == nil:

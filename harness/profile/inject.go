@@ -27,24 +27,34 @@ const (
 
 const injectionVariable = "COMMBENCH_INJECTION"
 
+// tokenVariables all hold the run's token. The counter reads the first. Open MPI takes a variable to other hosts
+// only if its name starts with OMPI_, and srun with --export=NONE only if it starts with SLURM_.
+var tokenVariables = []string{"COMMBENCH_TOKEN", "OMPI_COMMBENCH_TOKEN", "SLURM_COMMBENCH_TOKEN"}
+
 // An injection is how the counter gets into a command's ranks.
 type injection struct {
 	Counter, Settings, Fetch string
+	// TokenFile holds the token, for ranks that get no environment and share the user's cache.
+	TokenFile string
 	// Unwrapped is a folder with a file for each launch whose ranks have only the environment to give them the counter.
 	Unwrapped string
 }
 
 // command returns the words and the environment to run. A launcher gets the wrapper. Anything else,
 // such as a script, gets the counter in its environment, and the launchers that it calls come back to Launch.
-func (in injection) command(words []string) (wrapped, env []string, _ error) {
+func (in injection) command(words []string, token string) (wrapped, env []string, _ error) {
+	env = os.Environ()
+	for _, name := range tokenVariables {
+		env = append(env, name+"="+token)
+	}
 	if locate.IsLauncher(words[0]) {
 		if wrapped = wrap(words, in.wrapper(rand.Text())); wrapped != nil {
-			return wrapped, os.Environ(), nil
+			return wrapped, env, nil
 		}
 	}
 	binary, err := os.Executable()
 	encoded, _ := json.Marshal(in) // plain data
-	return words, append(os.Environ(), settingsVariable+"="+in.Settings, injectionVariable+"="+string(encoded), binaryVariable+"="+binary,
+	return words, append(env, settingsVariable+"="+in.Settings, injectionVariable+"="+string(encoded), binaryVariable+"="+binary,
 		launchersVariable+"= "+strings.Join(locate.LauncherNames, " ")+" ", "LD_PRELOAD="+strings.TrimSpace(in.Counter+" "+os.Getenv("LD_PRELOAD"))), err
 }
 

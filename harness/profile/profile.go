@@ -47,31 +47,14 @@ const syncPatience = 10 * time.Second
 
 // Run runs the command to its end, and returns its exit code whatever else went wrong. The run is nil if nothing was counted.
 func (j *Job) Run() (run *results.Run, code int, _ error) {
-	folder, err := os.MkdirTemp("", "commbench.")
-	if err != nil {
-		return nil, 0, err
-	}
-	defer os.RemoveAll(folder)
-	in := &j.injection
-	if in.Unwrapped, err = os.MkdirTemp(folder, "unwrapped."); err != nil {
-		return nil, 0, err
-	}
-	if in.Counter, err = counter.Find(folder); err != nil {
-		return nil, 0, err
-	}
-	if link := filepath.Join(folder, counter.Name()); strings.ContainsAny(in.Counter, " :") && os.Symlink(in.Counter, link) == nil {
-		in.Counter = link // LD_PRELOAD cannot hold those characters
-	}
-	if j.Mode == Synced {
-		j.collector.patience = syncPatience
-	}
-	line, err := ferry.Open(in.Counter, j.collector.serve)
+	var folders scratch
+	defer folders.remove()
+	line, err := j.prepare(&folders)
 	if err != nil {
 		return nil, 0, err
 	}
 	defer line.Close()
-	in.Settings, in.Fetch = fmt.Sprint(j.Mode, " ", line.Port, " ", line.Token, " ", strings.Join(line.Addresses, " ")), line.Script()
-	words, env, err := in.command(j.Command)
+	words, env, err := j.injection.command(j.Command, line.Token)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -81,10 +64,41 @@ func (j *Job) Run() (run *results.Run, code int, _ error) {
 		return nil, code, err
 	}
 	j.collector.refresh()
+	line.Drain()
 	if run, err = j.save(&code); run == nil {
 		err = j.whyNothing(code)
 	}
 	return run, code, err
+}
+
+// prepare proves the result file and the counter, since finding either unusable afterwards would lose the whole run.
+func (j *Job) prepare(folders *scratch) (*ferry.Ferry, error) {
+	if j.File != nil {
+		if err := j.File.Prove(); err != nil {
+			return nil, err
+		}
+	}
+	in := &j.injection
+	folder, err := folders.first(append([]string{counter.Cache()}, temporaryPlaces()...)...)
+	if err != nil {
+		return nil, err
+	}
+	in.Unwrapped, in.TokenFile = filepath.Join(folder, "unwrapped"), filepath.Join(folder, "token")
+	if in.Counter, err = counter.Find(folders.each); err != nil {
+		return nil, err
+	}
+	if j.Mode == Synced {
+		j.collector.patience = syncPatience
+	}
+	line, err := ferry.Open(in.Counter, j.collector.serve)
+	if err != nil {
+		return nil, err
+	}
+	in.Settings, in.Fetch = fmt.Sprint(j.Mode, " ", line.Port, " ", strings.Join(line.Addresses, " ")), line.Script()
+	// These two only serve unusual launchers, so a full disk need not stop the run.
+	_ = os.Mkdir(in.Unwrapped, 0o700)
+	_ = os.WriteFile(in.TokenFile, []byte(line.Token+"\n"), 0o600)
+	return line, nil
 }
 
 // supervise passes signals on. It saves the counts before each, and now and then, since a kill gives no warning.

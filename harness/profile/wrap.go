@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"commbench/mpibind/counter"
+
 	"github.com/kballard/go-shellquote"
 )
 
@@ -24,10 +26,15 @@ var (
 // wrapper returns the words that put the counter into the program after them. No launcher can be relied on to carry a file or
 // LD_PRELOAD to other hosts, so a shell does it there. Whatever fails, the program runs.
 func (in injection) wrapper(launch string) []string {
-	const run = `[ -r "$counter" ] && export LD_PRELOAD="$counter${LD_PRELOAD:+ $LD_PRELOAD}"; ` +
+	const run = `[ -n "$counter" ] && export LD_PRELOAD="$counter${LD_PRELOAD:+ $LD_PRELOAD}"; ` +
 		`case $1 in */*) ;; *) command -v "$1" >/dev/null || { program=./$1; shift; set -- "$program" "$@"; } ;; esac; exec "$@"`
-	script := fmt.Sprintf(`counter=%s; export %s=%s %s=%s; [ -r "$counter" ] || ! command -v bash >/dev/null || exec bash -c %s commbench "$@"; %s`,
-		shellquote.Join(in.Counter), settingsVariable, shellquote.Join(in.Settings), launchVariable, launch, shellquote.Join(in.Fetch+"counter=$fetched; "+run), run)
+	token := fmt.Sprintf(`%[1]s=${%[1]s:-${%[2]s:-$%[3]s}}; [ -n "$%[1]s" ] || read -r %[1]s 2>/dev/null <%[4]s; export %[1]s; `,
+		tokenVariables[0], tokenVariables[1], tokenVariables[2], shellquote.Join(in.TokenFile))
+	settings := fmt.Sprintf(`export %s=%s %s=%s; `, settingsVariable, shellquote.Join(in.Settings), launchVariable, launch)
+	prove := fmt.Sprintf(`counter=%s; %s || counter=; `, shellquote.Join(in.Counter), counter.Proof)
+	fetch := fmt.Sprintf(`[ -n "$counter" ] || ! command -v bash >/dev/null || exec bash -c %s commbench "$@"; `,
+		shellquote.Join(in.Fetch+"counter=$fetched; "+run))
+	script := token + settings + prove + fetch + run
 	return []string{"/bin/sh", "-c", script, "commbench"}
 }
 

@@ -34,6 +34,12 @@ func (r *rank) makeContact() (connectNs map[int]int64, failures []results.Contac
 	}
 	connectNs = map[int]int64{}
 	heard, told := time.Now(), false
+	giveUp := func(c *conversation) {
+		failure := c.tally(time.Now())
+		failure.Resent = host.This.Counters().Since(before).Resent()
+		c.reported, failures = true, append(failures, failure)
+		r.watchdog.tell(&failure)
+	}
 	for len(open)+len(waiting) > 0 || failures != nil {
 		lively := 0
 		open = slices.DeleteFunc(open, func(c *conversation) bool {
@@ -43,6 +49,9 @@ func (r *rank) makeContact() (connectNs map[int]int64, failures []results.Contac
 			}
 			if c.leads && time.Since(c.heard) < livelyFor {
 				lively++
+			}
+			if c.leads && !c.reported && r.isHopeless(c) {
+				giveUp(c)
 			}
 			// The first few partners show the cost, and keep the introductions short.
 			if c.leads && c.Trips > 0 && len(connectNs) < 4*atOnce {
@@ -56,8 +65,17 @@ func (r *rank) makeContact() (connectNs map[int]int64, failures []results.Contac
 		}
 		silence := time.Since(heard)
 		switch {
-		case !told && (silence > patience(r.config) || len(waiting) == 0 && r.despairs(open)):
-			failures, told = r.giveUp(open, host.This.Counters().Since(before).Resent()), true
+		case len(open) == 0 && failures == nil:
+		case !told && (silence > patience(r.config) || len(waiting) == 0 && !slices.ContainsFunc(open, r.isHopeful)):
+			// The conversations that this rank follows may not have had their turn.
+			for _, c := range open {
+				if c.leads && !c.reported {
+					giveUp(c)
+				}
+			}
+			told = true
+			r.watchdog.enter(wire.Idle)
+			r.watchdog.tell(nil)
 			if r.config.Unsupervised {
 				return connectNs, failures
 			}
@@ -76,29 +94,9 @@ func (r *rank) makeContact() (connectNs map[int]int64, failures []results.Contac
 	return connectNs, nil
 }
 
-// despairs reports whether all that is left of a screen, or of a second look, is conversations that are hopeless.
-func (r *rank) despairs(open []*conversation) bool {
-	if len(open) == 0 || !r.config.Contact.Screen && !r.config.Contact.Fine {
-		return false
-	}
-	now := time.Now()
-	return !slices.ContainsFunc(open, func(c *conversation) bool {
-		neverAnswered := c.leads && c.Trips == 0 && !c.heard.IsZero() && now.Sub(c.heard) > patience(r.config)
-		return !neverAnswered && !c.hopeless(now, patience(r.config))
-	})
+// isHopeless reports whether a screen, or a second look, should give a conversation up.
+func (r *rank) isHopeless(c *conversation) bool {
+	return (r.config.Contact.Screen || r.config.Contact.Fine) && c.hopeless(time.Now(), patience(r.config))
 }
 
-// giveUp reports the unfinished conversations that this rank leads. Those that it follows may not have had their turn.
-func (r *rank) giveUp(open []*conversation, resent int64) (failures []results.ContactFailure) {
-	for _, c := range open {
-		if c.leads {
-			failure := c.tally(time.Now())
-			failure.Resent = resent
-			r.watchdog.tell(&failure)
-			failures = append(failures, failure)
-		}
-	}
-	r.watchdog.enter(wire.Idle)
-	r.watchdog.tell(nil)
-	return failures
-}
+func (r *rank) isHopeful(c *conversation) bool { return !c.reported && !r.isHopeless(c) }

@@ -13,6 +13,8 @@ const (
 	// A round trip is a stall if it takes three times the shortest of the last few, and contactStall more.
 	// That is less than a transport waits before it sends again, and more than a busy host takes to answer.
 	contactStall, recentTrips = 50 * time.Millisecond, 4
+	// A round trip is a recovery if the one before it took this many times as long, and contactStall more.
+	recoveryRatio = 10
 	// crawlBytesPerSecond is a rate that no working network is under.
 	crawlBytesPerSecond = 32 << 10
 )
@@ -20,9 +22,9 @@ const (
 // A conversation climbs the ladder of sizes with one partner: the lower rank sends, and the higher echoes.
 type conversation struct {
 	results.ContactFailure
-	partner       int
-	leads         bool
-	send, receive *mpibind.Request
+	partner         int
+	leads, reported bool
+	send, receive   *mpibind.Request
 	// heard is when the latest round trip began or ended, and connected when the first one ended.
 	heard, connected time.Time
 	firstNs          int64
@@ -65,6 +67,9 @@ func (c *conversation) endTrip(now time.Time) {
 		if c.isStall(took) {
 			c.Stalls++
 			c.StalledNs += int64(took)
+		}
+		if last := len(c.recent) - 1; last >= 0 && c.recent[last] > contactStall+recoveryRatio*took {
+			c.Recoveries++
 		}
 		c.recent = append(c.recent[max(0, len(c.recent)-recentTrips+1):], took)
 	}

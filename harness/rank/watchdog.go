@@ -10,7 +10,7 @@ import (
 	"commbench/results"
 )
 
-// A watchdog reports a rank's progress without MPI, from a goroutine that wakes four times a timeout.
+// A watchdog reports a rank's progress without MPI, from a goroutine that wakes at least four times a timeout.
 type watchdog struct {
 	link Link
 
@@ -22,12 +22,7 @@ type watchdog struct {
 	entered time.Time
 }
 
-func patience(config wire.Config) time.Duration {
-	if config.Contact.Patience > 0 {
-		return min(config.Contact.Patience, config.Timeout)
-	}
-	return config.Timeout
-}
+func patience(config wire.Config) time.Duration { return config.Contact.Wait(config.Timeout) }
 
 func watch(number int, config wire.Config, link Link, freeShm *int64) *watchdog {
 	w := &watchdog{link: link, advanced: time.Now(), status: wire.Status{Rank: number, Host: host.Name(), Phase: wire.Starting}}
@@ -37,7 +32,7 @@ func watch(number int, config wire.Config, link Link, freeShm *int64) *watchdog 
 	go func() {
 		var progress uint64
 		woke := time.Now()
-		for range time.Tick(config.Timeout / 4) {
+		for range time.Tick(min(config.Timeout/4, patience(config)/2)) {
 			w.mutex.Lock()
 			// Time in which this process was stopped, as in a suspended job, was not spent waiting for others.
 			paused := time.Since(woke) > config.Timeout/2+time.Second

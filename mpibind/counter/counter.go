@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -14,8 +15,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
 
 	"commbench/mpibind/abi"
 )
@@ -53,23 +52,7 @@ func Name() string {
 	return fmt.Sprintf("commbench-counter-%s-%x.so", runtime.GOARCH, sum.Sum(nil)[:6])
 }
 
-// Find returns a built counter: one beside the binary or in its package's lib folder, or else one in the user's cache,
-// which it builds if need be. Where there can be no cache, it builds one in scratch.
-func Find(scratch string) (string, error) {
-	binary, _ := os.Executable()
-	cache, noCache := os.UserCacheDir()
-	cache = filepath.Join(cache, "commbench")
-	for _, folder := range []string{filepath.Dir(binary), filepath.Join(binary, "../../lib/commbench"), cache} {
-		path := filepath.Join(folder, Name())
-		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
-			return path, nil
-		}
-	}
-	if noCache != nil || os.MkdirAll(cache, 0o700) != nil || unix.Access(cache, unix.W_OK) != nil {
-		cache = scratch
-	}
-	return Build(cache)
-}
+var errCompiler = errors.New("cannot compile the counter")
 
 // Build compiles the counter into a folder, and returns its path. Several processes may do so at once.
 func Build(folder string) (string, error) {
@@ -84,10 +67,10 @@ func Build(folder string) (string, error) {
 	files, _ := fs.Glob(source, "c/*.c")
 	compiler := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
 	compile := exec.Command(compiler[0], slices.Concat(compiler[1:], Flags(), files, []string{"-ldl", "-o", Name()})...)
-	compile.Dir = work
+	compile.Dir, compile.Env = work, append(os.Environ(), "TMPDIR=.")
 	if output, err := compile.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("cannot compile the counter (%w). Set CC, or run 'commbench profile --prepare FOLDER' on a machine with a C compiler "+
-			"and put the file beside the commbench binary here\n%s", err, output)
+		return "", fmt.Errorf("%w (%w). Set CC, or run 'commbench profile --prepare FOLDER' on a machine with a C compiler "+
+			"and put the file beside the commbench binary here\n%s", errCompiler, err, output)
 	}
 	path, err := filepath.Abs(filepath.Join(folder, Name()))
 	return path, cmp.Or(err, os.Rename(filepath.Join(work, Name()), path))

@@ -32,7 +32,7 @@ func symptomOf(f results.ContactFailure) Symptom {
 		return Silent
 	case f.Trips == 0: // format 1 has no more than the size that passed
 		return BlackHole
-	case 2*f.StalledNs < f.ElapsedNs:
+	case 2*f.StalledNs < f.ElapsedNs && f.Recoveries <= f.Trips/tripsPerChanceStall:
 		return Crawling
 	case grew && (leapt || f.Trips >= cleanTrips) && f.Stalls <= f.Trips/tripsPerChanceStall:
 		return BlackHole

@@ -11,6 +11,8 @@
 __attribute__((constructor)) static void hand_over(int argc, char **argv) {
   const char *names = getenv("COMMBENCH_LAUNCHERS"), *binary = getenv("COMMBENCH_BINARY");
   char name[64], **words;
+  /* A shell that would end with 1 shows in this way that the counter can be preloaded. */
+  if (getenv("COMMBENCH_PROVE")) _exit(0);
   if (!names || !binary || argc < 1) return;
   snprintf(name, sizeof name, " %s ", basename(argv[0]));
   if (!strstr(names, name) || !(words = calloc(argc + 4, sizeof *words))) return;

@@ -1,19 +1,23 @@
 /* Sends the counts to the supervisor over TCP, without MPI, so that no other rank's state can hold this one up.
  *
- * COMMBENCH_COUNTER is "MODE PORT TOKEN ADDRESS...". The rank sends lines of JSON, each with all its counts so far.
+ * COMMBENCH_COUNTER is "MODE PORT ADDRESS...", and COMMBENCH_TOKEN opens each connection. The rank sends lines of JSON,
+ * each with all its counts so far, and dials again whenever it has no line.
  * The supervisor sends single letters: K to accept the connection, Y or N to say whether all ranks may use
- * barriers, S to ask for the counts, and B once it has a rank's last ones. Every wait here has a limit. */
+ * barriers, S to ask for the counts, and B once it has a rank's last ones. No wait holds the application for long. */
 #include "counter.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <linux/sockios.h>
 #include <netdb.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,7 +34,7 @@ static struct {
   pid_t process;
   pthread_t thread;
   uint64_t began_ns, began_ticks, ended_ns;
-  char *address, launch[256], version[8192];
+  char *address, token[128], launch[256], version[8192];
   struct port { char name[80]; uint64_t sent; } ports[MOST_PORTS];
   int port_count;
 } self = {.line = -1};
@@ -92,6 +96,18 @@ static void print_counts(FILE *out, double ns_per_tick) {
   fputs("{}]", out);
 }
 
+/* A supervisor that is slow to read gets the rest later. */
+static int send_all(const char *text, size_t size) {
+  while (size > 0) {
+    const ssize_t sent = send(self.line, text, size, MSG_NOSIGNAL);
+    if (sent < 0 && errno != EAGAIN && errno != EINTR) return 0;
+    if (sent < 0) continue;
+    text += sent;
+    size -= sent;
+  }
+  return 1;
+}
+
 static int send_counts(const char *state) {
   char *text = NULL, host[256] = "";
   size_t size = 0;
@@ -102,6 +118,8 @@ static int send_counts(const char *state) {
   gethostname(host, sizeof host - 1);
   fprintf(out, "{\"state\":\"%s\",\"rank\":%d,\"ranks\":%d,\"seconds\":%" PRIu64 "e-9,", !self.known_abi ? "unknown-abi" : tally_failed ? "out-of-memory" : state,
           self.rank, self.ranks, ended_ns ? ended_ns - self.began_ns : ns);
+  fprintf(out, "\"process\":\"%d-%" PRIu64 "\",", (int)getpid(), self.began_ns);
+  fprintf(out, "\"barriers\":%s,", settings.synced ? "true" : "false");
   print_counts(out, ns_per_tick);
   print_text(out, ",\"host\":", host);
   print_text(out, ",\"launch\":", self.launch);
@@ -118,7 +136,7 @@ static int send_counts(const char *state) {
         separator = ",";
       }
   fputs("}}\n", out);
-  const int sent = !fclose(out) && send(self.line, text, size, MSG_NOSIGNAL) == (ssize_t)size;
+  const int sent = !fclose(out) && send_all(text, size);
   free(text);
   return sent;
 }
@@ -131,42 +149,74 @@ static int hear(int ms, int or_woken) {
   return recv(self.line, &letter, 1, 0) == 1 ? letter : -1;
 }
 
-static int dial(const char *address, const char *port, const char *token) {
-  struct addrinfo *found, hints = {.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  if (getaddrinfo(address, port, &hints, &found)) return 0;
-  char greeting[128];
-  const int length = snprintf(greeting, sizeof greeting, "%.100s report\n", token);
-  self.line = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  setsockopt(self.line, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){CONNECT_S, 0}, sizeof(struct timeval));
-  const int reached = !connect(self.line, found->ai_addr, found->ai_addrlen) && send(self.line, greeting, length, MSG_NOSIGNAL) == length && hear(1000 * CONNECT_S, 0) == 'K';
-  freeaddrinfo(found);
-  if (!reached) close(self.line);
-  return reached;
+static const char *final_state(void) { return __atomic_load_n(&self.state, __ATOMIC_ACQUIRE); }
+
+static void hang_up(void) {
+  close(self.line);
+  self.line = -1;
 }
 
-static void *introduce(void *unused) {
-  char *rest, *port = strtok_r(strchr(self.address, ' '), " ", &rest), *token = strtok_r(NULL, " ", &rest), *address;
-  while (token && (address = strtok_r(NULL, " ", &rest)))
-    if (dial(address, port, token) && send_counts("running")) {
-      if (settings.synced) settings.synced = hear(VERDICT_MS, 0) == 'Y';
-      return NULL;
-    }
-  settings.synced = 0;
-  self.line = -1;
+/* A supervisor that is paused answers nothing, though its kernel takes what is sent. So last counts go out unasked. */
+static int dial(const char *address, const char *port) {
+  struct addrinfo *found, hints = {.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+  if (getaddrinfo(address, port, &hints, &found)) return 0;
+  char greeting[sizeof self.token + 16];
+  const int length = snprintf(greeting, sizeof greeting, "%s report\n", self.token);
+  self.line = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  setsockopt(self.line, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){CONNECT_S, 0}, sizeof(struct timeval));
+  const int connected = !connect(self.line, found->ai_addr, found->ai_addrlen) && send_all(greeting, length);
+  freeaddrinfo(found);
+  const int accepted = connected && hear(1000 * CONNECT_S, 0) == 'K';
+  if (connected && !accepted && final_state()) send_counts(final_state());
+  if (!accepted) hang_up();
+  return accepted;
+}
+
+/* Tries each of the supervisor's addresses once. */
+static int find_supervisor(void) {
+  char *words = strdup(self.address), *rest;
+  if (!words) return 0;
+  const char *port = strtok_r(strchr(words, ' '), " ", &rest), *address;
+  while (self.line < 0 && port && (address = strtok_r(NULL, " ", &rest))) dial(address, port);
+  free(words);
+  return self.line >= 0;
+}
+
+static void *ask_for_barriers(void *unused) {
+  settings.synced = find_supervisor() && send_counts("running") && hear(VERDICT_MS, 0) == 'Y';
   return NULL;
 }
 
+/* Whether the last counts are still on their way. More would then only stand in front of the final ones. */
+static int backed_up(void) {
+  int unsent = 0;
+  return !ioctl(self.line, SIOCOUTQ, &unsent) && unsent > 0;
+}
+
+/* Returns 0 if the line broke before the supervisor could have had the last counts. */
+static int say_goodbye(const char *state) {
+  if (!send_counts(state)) return 0;
+  int heard;
+  while ((heard = hear(1000 * CONNECT_S, 0)) > 0 && heard != 'B') continue;
+  return heard >= 0;
+}
+
 /* Reports ever more seldom, so that a rank that is killed has told all but the last few percent. */
-static void *keep_reporting(void *introduced) {
-  if (!introduced) introduce(NULL);
-  for (int heard = 0; self.line >= 0 && heard >= 0;) {
-    const uint64_t ms = (monotonic_ns() - self.began_ns) / 1000000 / 50;
-    heard = hear(ms < 250 ? 250 : ms > 30000 ? 30000 : ms, 1);
-    const char *state = __atomic_load_n(&self.state, __ATOMIC_ACQUIRE);
-    if (!send_counts(state ? state : "running")) break;
-    if (!state) continue;
-    while ((heard = hear(1000 * CONNECT_S, 0)) > 0 && heard != 'B') continue;
-    break;
+static void *keep_reporting(void *unused) {
+  enum { SOONEST_MS = 250, LATEST_MS = 30000, REPORTS_A_RUN = 50, LAST_TRIES = 2 };
+  for (int heard = 0, last_tries = 0; last_tries < LAST_TRIES;) {
+    const char *state = final_state();
+    if (self.line < 0 && !find_supervisor() && state) break;
+    if (state && say_goodbye(state)) break;
+    if (state) {
+      last_tries++;
+      hang_up();
+      continue;
+    }
+    if (self.line >= 0 && (heard == 'S' || !backed_up()) && !send_counts("running")) hang_up();
+    const uint64_t ms = (monotonic_ns() - self.began_ns) / 1000000 / REPORTS_A_RUN;
+    heard = hear(ms < SOONEST_MS ? SOONEST_MS : ms > LATEST_MS ? LATEST_MS : ms, 1);
+    if (heard < 0) hang_up();
   }
   return NULL;
 }
@@ -182,7 +232,8 @@ static int spawn(pthread_t *thread, void *(*run)(void *), void *argument) {
 }
 
 void report_begin(void) {
-  const char *given = getenv("COMMBENCH_COUNTER");
+  const char *given = getenv("COMMBENCH_COUNTER"), *token = getenv("COMMBENCH_TOKEN");
+  snprintf(self.token, sizeof self.token, "%s", token ? token : "");
   if (!given || !strchr(given, ' ') || self.process || !(self.address = strdup(given)) || pipe2(self.wake, O_CLOEXEC)) return;
   if ((self.known_abi = library_adopt())) {
     int length;
@@ -199,12 +250,12 @@ void report_begin(void) {
   self.began_ticks = ticks();
   const int wants_barriers = given[0] == 's' && self.known_abi;
   settings = (struct settings){self.known_abi, given[0] != 'c', wants_barriers};
-  if (wants_barriers && spawn(&self.thread, introduce, NULL)) {
+  if (wants_barriers && spawn(&self.thread, ask_for_barriers, NULL)) {
     pthread_join(self.thread, NULL);
   } else {
     settings.synced = 0;
   }
-  if (spawn(&self.thread, keep_reporting, wants_barriers ? &self : NULL)) self.process = getpid();
+  if (spawn(&self.thread, keep_reporting, NULL)) self.process = getpid();
 }
 
 void report_end(const char *state) {
