@@ -172,6 +172,9 @@ type Round struct {
 	Traffic
 }
 
+// KeptStalls is how many stalls a round keeps of each team: enough to tell one host's from chance among three.
+const KeptStalls = 16
+
 // Stalled is how many repetitions of a round's team stalled, and the worst few, the longest first.
 type Stalled struct {
 	Count int64  `json:"count"`

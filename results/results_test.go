@@ -3,12 +3,14 @@ package results
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -76,8 +78,64 @@ func TestDistributionsAreExactAndBounded(t *testing.T) {
 			d.Merge(&part)
 			count, sum = count+int64(n), sum+int64(n)*ns
 		}
-		if d.Count != count || d.Sum != sum || !d.consistent() || len(d.Samples) > SampleCap || len(d.Blocks) > maxBlocks {
-			t.Fatalf("%d samples summing to %d, in %d blocks", d.Count, d.Sum, len(d.Blocks))
+		if d.Count != count || d.Sum != sum || !d.consistent() || len(d.Samples) > SampleCap {
+			t.Fatalf("%d samples summing to %d", d.Count, d.Sum)
 		}
 	})
+}
+
+func TestALineRepeatedOrMissingIsRefused(t *testing.T) {
+	for _, content := range samples(t) {
+		lines := strings.SplitAfter(strings.TrimSpace(string(content)), "\n")
+		for i := 1; i < len(lines)-1; i++ {
+			repeated := strings.Join(slices.Insert(slices.Clone(lines), i, lines[i]), "")
+			if _, err := Read(strings.NewReader(repeated)); !errors.Is(err, errRepeated) {
+				t.Errorf("%.60s repeated: %v", lines[i], err)
+			}
+			// Format 1 does not number its records, so the last of a launch can go missing unseen.
+			endsLaunch := lines[i][:len(`{"launch":1`)] != lines[i+1][:len(`{"launch":1`)]
+			if endsLaunch && strings.Contains(lines[0], `"format":1`) {
+				continue
+			}
+			missing := strings.Join(slices.Delete(slices.Clone(lines), i, i+1), "")
+			if _, err := Read(strings.NewReader(missing)); err == nil {
+				t.Errorf("%.60s is missing, and the file opens", lines[i])
+			}
+		}
+	}
+}
+
+func TestStretchesKeepTheirTimesAndWeights(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		const step, hours = 30 * time.Second, 12
+		slowFrom := time.Duration(rapid.IntRange(1, hours*60-1).Draw(t, "minute")) * time.Minute
+		var p Point
+		var began time.Time
+		for at := time.Duration(0); at < hours*time.Hour; at += step {
+			times := Distribution{Count: 1000, Histogram: map[int]int64{2000: 1000}, Min: 1, Max: 1e6}
+			if at >= slowFrom {
+				times = Distribution{Count: 500, Histogram: map[int]int64{3000: 500}, Min: 1, Max: 1e6}
+			}
+			p.AddStretches(NewStretch(began.Add(at), began.Add(at+step), &times))
+			p.Times.Count += times.Count
+		}
+		if !p.stretchesAgree() || len(p.Stretches) != MaxStretches {
+			t.Fatal(len(p.Stretches))
+		}
+		for _, s := range p.Stretches {
+			from, to, slow := s.From.Sub(began), s.To.Sub(began), s.MedianNs() > 100
+			if to-from > 2*hours*time.Hour/MaxStretches || slow && to <= slowFrom || !slow && from >= slowFrom {
+				t.Fatalf("%s to %s has a median of %v", from, to, s.MedianNs())
+			}
+		}
+	})
+}
+
+func TestALongPointOfFormat1IsNotSpreadOverGuessedTimes(t *testing.T) {
+	p := &Point{Ended: time.Time{}.Add(time.Hour)}
+	p.Times.Add(slices.Repeat([]int64{1000}, 2*SampleCap)...)
+	p.Times.Blocks = []float64{1000, 1000, 9000}
+	if migrateFormat1(&Record{Point: p}); len(p.Stretches) != 1 || p.Stretches[0].MedianNs() != 1000 {
+		t.Error(p.Stretches)
+	}
 }

@@ -200,7 +200,7 @@ func (r *process) until(done func() bool) {
 }
 
 func (r *process) String() string {
-	return fmt.Sprintf("%q\nstdout:\n%s\nstderr:\n%s", r.command.Args[len(r.prefix):], &r.stdout, &r.stderr)
+	return fmt.Sprintf("%q\nstdout:\n%.4000s\nstderr:\n%.4000s", r.command.Args[len(r.prefix):], &r.stdout, &r.stderr)
 }
 
 // wait checks the exit code, unless that is given as negative.
@@ -225,6 +225,16 @@ func (r *process) says(phrases ...string) *process {
 	for _, phrase := range phrases {
 		if !strings.Contains(r.stdout.String()+r.stderr.String(), phrase) {
 			r.Errorf("it does not say %q\n%s", phrase, r)
+		}
+	}
+	return r
+}
+
+func (r *process) avoids(phrases ...string) *process {
+	r.Helper()
+	for _, phrase := range phrases {
+		if strings.Contains(r.stdout.String()+r.stderr.String(), phrase) {
+			r.Errorf("it says %q\n%s", phrase, r)
 		}
 	}
 	return r

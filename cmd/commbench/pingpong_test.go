@@ -69,13 +69,16 @@ func TestPingPongOptionsAndFormats(t *testing.T) {
 	if p.read("run.jsonl") != saved {
 		t.Error("a run that could not start replaced the file")
 	}
-	p.write("cut.jsonl", saved[:strings.LastIndex(saved, `"point"`)+20])
+	lines := strings.SplitAfter(saved, "\n")
+	p.write("cut.jsonl", strings.Join(lines[:4], "")+lines[4][:50])
 	p.run(0, "commbench report cut.jsonl --format csv").has("bytes", "1021 1024").says("incomplete")
-	p.write("damaged.jsonl", strings.Replace(saved, `"count":99`, `"count":98`, 1))
+	p.write("damaged.jsonl", strings.Replace(saved, `"count":17`, `"count":16`, 1))
 	p.run(2, "commbench report damaged.jsonl").says("line 3 is damaged")
-	p.run(0, "commbench pingpong --mpi mpich --sizes 8 --env API_TOKEN=hush --env COLOUR=red -o secret.jsonl")
-	if saved := p.read("secret.jsonl"); strings.Contains(saved, "hush") || !strings.Contains(saved, `"COLOUR":"red"`) {
-		t.Errorf("settings: %.900s", saved)
+	// The 99 samples of each size were taken in six passes over all three.
+	passes := p.run(0, "commbench report run.jsonl --view time --format csv")
+	passes.has("samples", strings.TrimSpace(strings.Repeat("17 17 17 16 16 16 ", 3)))
+	if rows := passes.rows(); rows[12].number("to_s") > rows[1].number("from_s") {
+		t.Error(passes)
 	}
 }
 

@@ -15,7 +15,7 @@ func (a *acceptance) judgeLoss() {
 	for _, h := range loss.Hosts {
 		findings = append(findings, results.Finding{
 			Kind: results.PacketLoss, Severity: results.SeverityFail, Hosts: a.Names(h.Host),
-			Message: fmt.Sprintf("%s loses packets even when the network is idle: about %s of round trips.", a.Hosts[h.Host], percent(float64(h.Towards+h.From)/float64(h.Trips))),
+			Message: fmt.Sprintf("%s loses packets even when the network is idle: about %s of round trips.", a.Hosts[h.Host], percent(float64(h.Spoilt)/float64(h.Trips))),
 			Evidence: []string{
 				fmt.Sprintf("in %d small round trips with %s, %d were resent to it and %d by it; it lost packets again when retested", h.Trips, count(h.Partners, "partner"), h.Towards, h.From),
 				a.idleDrops(),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"commbench/results"
 	"commbench/results/importer"
@@ -13,7 +14,7 @@ import (
 
 func newRun(t *testing.T, launches ...[]*results.Point) *results.Run {
 	t.Helper()
-	run := &results.Run{Header: results.Header{Format: 1, Kind: results.KindCurves}, Name: fmt.Sprint("run", len(launches))}
+	run := &results.Run{Header: results.Header{Format: results.FormatVersion, Kind: results.KindCurves}, Name: fmt.Sprint("run", len(launches))}
 	for i, points := range launches {
 		start := &results.Start{}
 		for host := range 8 {
@@ -46,6 +47,12 @@ func point(kernel string, ranks int, bytes, resent int64, repeats int, us ...flo
 	return p
 }
 
+// sparse makes a point's packets so few that even one loss is a high rate.
+func sparse(p *results.Point) *results.Point {
+	p.Hosts[0][results.Segments] = 100
+	return p
+}
+
 func probe(resent int64, us ...float64) *results.Point {
 	p := point("pingpong", 2, 8, resent, 4000/len(us), us...)
 	p.Purpose = results.PurposeIdleProbe
@@ -71,6 +78,10 @@ func TestStallsGetTheCauseThatTheEvidenceSupports(t *testing.T) {
 		{"stall info: 10 repetitions", []*results.Point{stalling(0)}},
 		{"congestion warn: 10 of 30", []*results.Point{stalling(500), probe(0, 20)}},
 		{"stall warn: 10 of 30", []*results.Point{stalling(2), probe(0, 20)}},
+		// One resent packet names no cause, and 8 bytes from 7 ranks fill no queue however many are resent.
+		{"stall warn", []*results.Point{sparse(point("allreduce", 8, 8, 1, 10, 50, 50, 2e5)), probe(0, 20)}},
+		{"stall warn", []*results.Point{sparse(point("allreduce", 8, 8, 40, 10, 50, 50, 2e5)), probe(0, 20)}},
+		{"stall warn", []*results.Point{sparse(stalling(1)), probe(0, 20)}},
 		{"packet-loss warn", []*results.Point{stalling(500), probe(8, append(slices.Repeat([]float64{20}, 499), 2e5)...)}},
 		// Even the minimum is a stall, which only the smaller count of ranks shows.
 		{"congestion warn: 30 of 30", []*results.Point{point("alltoall", 4, 32768, 0, 30, 8e3), point("alltoall", 8, 32768, 500, 30, 22e4), probe(0, 20)}},
@@ -86,13 +97,14 @@ func TestStallsGetTheCauseThatTheEvidenceSupports(t *testing.T) {
 }
 
 func TestShapeOfACurve(t *testing.T) {
+	// However plain a step looks in a sweep, it is not named until its two sides have been timed in turn.
 	for _, handshake := range []float64{0, 10} {
 		var points []*results.Point
 		for bytes := int64(1); bytes <= 1<<22; bytes *= 2 {
 			points = append(points, point("pingpong", 2, bytes, 0, 10, 2*(2+float64(bytes)/1000+pick(bytes > 8192, handshake, 0))))
 		}
 		figures := reportOn(t, Options{}, newRun(t, points)).Sections[0].Figures
-		if math.Round(figures["latency_us"]) != 2 || math.Round(figures["peak_mb_per_s"]/10) != 100 || figures["half_bandwidth_bytes"] != 2048 || figures["step_after_bytes"] != 819.2*handshake {
+		if math.Round(figures["latency_us"]) != 2 || math.Round(figures["peak_mb_per_s"]/10) != 100 || figures["half_bandwidth_bytes"] != 2048 || figures["step_after_bytes"] != 0 {
 			t.Error(figures)
 		}
 	}
@@ -170,5 +182,90 @@ func TestRunsOfUnknownRanksAreKeptApart(t *testing.T) {
 	}
 	if sections := reportOn(t, Options{}, run).Sections; len(sections) != 2 || sections[1].Title != "run 2: allreduce" {
 		t.Error(sections)
+	}
+}
+
+func TestUnlikeRunsAreNotAveraged(t *testing.T) {
+	const table = "# OSU MPI Bandwidth Test\n# Size Bandwidth (MB/s)\n1024 %d.00\n"
+	for second, want := range map[int]string{100: "[2000 100]", 1900: "[1950]"} {
+		run, _ := importer.Read(strings.NewReader(fmt.Sprintf(table+table, 2000, second)))
+		report := reportOn(t, Options{}, run)
+		var rates []any
+		for row := range report.Data.Rows {
+			rates = append(rates, row[slices.Index(report.Data.Columns, "mb_per_s")])
+		}
+		if fmt.Sprint(rates) != want || len(report.Findings) != len(rates)-1 {
+			t.Error(rates, report.Findings)
+		}
+	}
+}
+
+func TestStallsOnAnUnknownFabricAreNotCleared(t *testing.T) {
+	p := point("pingpong", 2, 1024, 0, 100, 20, 20, 2e5)
+	p.Hosts[0] = results.Counters{"mlx5_0:1/tx_bytes": 1 << 20, "mlx5_0:1/tx_packets": 300}
+	for known, want := range map[bool]string{false: "no known counter", true: "no packet lost"} {
+		run := newRun(t, []*results.Point{p})
+		for _, host := range run.Last().Start.Hosts {
+			host.Ports[0].CountsResends = known
+		}
+		if f := reportOn(t, Options{}, run).Findings; len(f) != 1 || !strings.Contains(f[0].Message, want) {
+			t.Error(f)
+		}
+	}
+}
+
+func TestTheOrderedExchangeIsNotAdvisedToUseItself(t *testing.T) {
+	for algorithm, advised := range map[string]bool{results.AlgorithmLibrary: true, results.AlgorithmOrdered: false} {
+		p := point("alltoall", 8, 32768, 500, 10, 2e4, 2e4, 2e5)
+		p.Algorithm = algorithm
+		f := reportOn(t, Options{}, newRun(t, []*results.Point{p, probe(0, 20)})).Findings[0]
+		if f.Kind != results.Congestion || strings.Contains(f.Next, "ordered") != advised {
+			t.Error(f)
+		}
+	}
+}
+
+func TestOvertakingByTheMeanIsSaidOnce(t *testing.T) {
+	library, ordered := point("alltoall", 8, 32768, 500, 10, 2e4, 2e4, 2e5), point("alltoall", 8, 32768, 0, 30, 21e3)
+	library.Algorithm, ordered.Algorithm = results.AlgorithmLibrary, results.AlgorithmOrdered
+	got := reportOn(t, Options{}, newRun(t, []*results.Point{library, ordered})).Conclusions[0]
+	if !strings.Contains(got, "overtakes the library's from 32 KiB on, in the mean") || strings.Contains(got, "does not") {
+		t.Error(got)
+	}
+}
+
+func TestTheLastMinuteOfASoakIsDrawnAsOne(t *testing.T) {
+	const steps, step = 12 * 120, 30 * time.Second
+	var points []*results.Point
+	for i := range steps {
+		p := point("pingpong", 2, 8, 0, 10, pick(i < steps-2, 2.0, 20))
+		p.Began = time.Time{}.Add(time.Duration(i) * step)
+		p.Ended = p.Began.Add(step)
+		p.AddStretches(results.NewStretch(p.Began, p.Ended, &p.Times))
+		points = append(points, p)
+	}
+	report := reportOn(t, Options{View: ViewTime}, newRun(t, points))
+	var samples int64
+	for row := range report.Data.Rows {
+		from, median := row[2].(float64), row[5].(float64)
+		if samples += row[4].(int64); median != 1 && from < 12*3600-180 {
+			t.Error(row)
+		}
+	}
+	// The chart has the table's time, which is half of a round trip.
+	if chart := report.Sections[0].Charts[0]; samples != 10*steps || chart.Series[0].Points[0].Y != 1 {
+		t.Error(samples, chart.Series[0].Points[0])
+	}
+}
+
+func TestLaunchSpreadIsStatedOnlyWhereMeasured(t *testing.T) {
+	launch := func(us float64) []*results.Point { return []*results.Point{point("pingpong", 2, 8, 0, 6, us)} }
+	for want, run := range map[string]*results.Run{
+		"How far launches differ was not measured": newRun(t, launch(20)),
+		"took 50% longer than the fastest":         newRun(t, launch(20), launch(30)),
+	} {
+		if got := reportOn(t, Options{}, run).Conclusions; !strings.Contains(fmt.Sprint(got), want) {
+			t.Error(got)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/prometheus/procfs"
 	"github.com/safchain/ethtool"
@@ -55,7 +56,7 @@ func (r Root) Counters() results.Counters {
 	}
 	if r == This {
 		readQueues(counters)
-		r.readPauseFrames(counters)
+		readPauseFrames(counters)
 	}
 	return counters
 }
@@ -81,9 +82,14 @@ func (r Root) readTCP(counters results.Counters) {
 	all := map[string]int64{}
 	lines := strings.Split(text(r.path("proc/self/net/snmp"))+"\n"+text(r.path("proc/self/net/netstat")), "\n")
 	for two := range slices.Chunk(lines, 2) {
+		if !strings.HasPrefix(two[0], "Tcp") {
+			continue
+		}
 		names, values := strings.Fields(two[0]), strings.Fields(two[len(two)-1])
 		for i := range min(len(names), len(values)) {
-			all[names[0]+names[i]], _ = strconv.ParseInt(values[i], 10, 64)
+			if strings.HasSuffix(names[i], "Segs") || strings.HasPrefix(names[i], "TCPDSACK") {
+				all[names[0]+names[i]], _ = strconv.ParseInt(values[i], 10, 64)
+			}
 		}
 	}
 	counters[results.Segments] = all["Tcp:OutSegs"]
@@ -108,8 +114,11 @@ func readQueues(counters results.Counters) {
 // pauseFrames matches the names that drivers give to their counts of flow-control frames.
 var pauseFrames = regexp.MustCompile(`(?i)(pause(_ctrl_phy|_frames?|_frames_ok)?|xoff(_rx|_tx)?|[rt]x_pause(_frames)?\.nic)$`)
 
-func (r Root) readPauseFrames(counters results.Counters) {
-	devices := r.glob("sys/class/net/*/device")
+// realInterfaces are looked for once, since the counters are read twice a step.
+var realInterfaces = sync.OnceValue(func() []string { return This.glob("sys/class/net/*/device") })
+
+func readPauseFrames(counters results.Counters) {
+	devices := realInterfaces()
 	if len(devices) == 0 {
 		return
 	}

@@ -53,3 +53,11 @@ func TestMemoryUnderCgroups(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAPortWithKnownCountersCountsResends(t *testing.T) {
+	const mlx5, efa = "sys/class/infiniband/mlx5_0/ports/1/", "sys/class/infiniband/rdmap0/ports/1/"
+	root := tree(t, map[string]string{mlx5 + "state": "4: ACTIVE", mlx5 + ackTimeouts: "0", efa + "state": "4: ACTIVE"})
+	if ports := root.Facts().Ports; !ports[0].CountsResends || ports[1].CountsResends {
+		t.Error(ports)
+	}
+}

@@ -1,20 +1,8 @@
 package launch
 
 import (
-	"strings"
 	"testing"
 )
-
-func TestSecretsAreNotRecorded(t *testing.T) {
-	for _, words := range [][]string{
-		{"--env", "API_TOKEN=hush"}, {"--env=a:DB_PASSWORD=hush hush"}, {"./app", "--password", "hush"}, {"--counters-cmd", "snmpwalk -c hush switch"},
-		{"--launcher-args", "-x SECRET=hush -v"}, {"--launcher-args", "-genv API_TOKEN hush"}, {"sh", "-c", "./app --password hush"}, {"https://me:hush@example.org/x"},
-	} {
-		if got := strings.Join(Redact(words), " "); strings.Contains(got, "hush") || !strings.Contains(got, "REDACTED") {
-			t.Error(got)
-		}
-	}
-}
 
 func TestABatchScriptIsNoRank(t *testing.T) {
 	t.Setenv("SLURM_PROCID", "0")

@@ -58,7 +58,7 @@ func TestHostFilesAsPeopleWriteThem(t *testing.T) {
 		"n1:2\nn2\n", "n1 slots=2 max_slots=4\nn2 slots=1", "n1\nn1\nn2\n", "\ufeff# rack\r\n\r\n  N1 : 2 # first\r\nn2:1:ifhn=10.0.0.2\r\n", "n[1-2], n1", "n1\t2\rn2",
 		"\xff\xfen\x001\x00:\x002\x00\n\x00n\x002\x00",
 	} {
-		if hosts, err := ReadFile(saved(t, text), HostFile); err != nil || !slices.Equal(hosts, []Host{{"n1", 2}, {"n2", 1}}) {
+		if hosts, err := ReadFile(saved(t, text), HostFile); err != nil || !slices.Equal(hosts, []Host{{Name: "n1", Slots: 2}, {Name: "n2", Slots: 1}}) {
 			t.Errorf("%q: got %v, %v", text, hosts, err)
 		}
 	}
@@ -110,4 +110,17 @@ func FuzzParsers(f *testing.F) {
 			t.Error(leaves)
 		}
 	})
+}
+
+func TestHostFilesWithMoreThanSlots(t *testing.T) {
+	for text, want := range map[string]string{
+		"Me@node01 slots=2\nnode02:2 user=you":  "[{node01 2 Me} {node02 2 you}]",
+		"node01:2 binding=user:0,6\nnode02:2\n": "[{node01 2 } {node02 2 }]",
+		"fd00::1 slots=2\nfd00::2 slots=2":      "IPv6",
+		"-o@node01":                             "not a login name",
+	} {
+		if got := fmt.Sprint(HostFile(text)); !strings.Contains(got, want) {
+			t.Errorf("%q: %s", text, got)
+		}
+	}
 }

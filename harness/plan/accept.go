@@ -70,9 +70,10 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 				continue
 			}
 			wider := false
+			var dismissed []string
 			steps := func(yield func(Step) bool) {
 				if wider = a.Hosts != nil && a.PPN == 0 && streamsFor(run.Last().Start) > ppn; !wider {
-					a.steps(run, next, yield)
+					dismissed = a.steps(run, next, yield)
 				}
 			}
 			contact := a.Contact(len(next.hosts) * ppn)
@@ -85,6 +86,9 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 			switch last := run.Last(); {
 			case wider:
 				ppn, queue = streamsFor(last.Start), slices.Insert(queue, 0, again)
+			case dismissed != nil:
+				again.hosts = slices.DeleteFunc(slices.Clone(again.hosts), func(host string) bool { return slices.Contains(dismissed, host) })
+				queue = slices.Insert(queue, 0, again)
 			case last.Contact != nil:
 				hosts := witnesses(last.Contact)
 				secondLook := Launch{Layout: Even(hosts, 1), Contact: Contact{All: true, Fine: true, Patience: patienceAmong(len(hosts))}}
@@ -172,7 +176,9 @@ func leftInDoubt(run *results.Run) []attempt {
 		for _, name := range launch.Hosts() {
 			there[survey.Index(name)] = true
 		}
-		if slices.ContainsFunc(suspects, func(e blame.Edge) bool { return there[e.Src] && there[e.Dst] && !survey.Testable(e) }) {
+		if slices.ContainsFunc(suspects, func(e blame.Edge) bool {
+			return there[e.Src] && there[e.Dst] && !survey.Testable(e) && !d.Culprit(e.Src) && !d.Culprit(e.Dst)
+		}) {
 			return []attempt{{hosts: launch.Hosts(), depth: maxDepth, retesting: true}}
 		}
 	}

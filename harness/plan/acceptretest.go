@@ -114,12 +114,16 @@ func (c *acceptance) interrupt(retests func(d blame.Diagnosis, pass int) []Step)
 	}
 	d := c.diagnose()
 	for _, h := range d.Loss.Hosts {
-		c.aside[h.Host] = h.Towards+h.From >= h.Trips/grossTrips
+		c.aside[h.Host] = h.Spoilt >= h.Trips/grossTrips
+		// The ranks' own bookkeeping passes through every host, so they start again without this one.
+		if c.aside[h.Host] && c.Hosts != nil {
+			c.dismissed = append(c.dismissed, c.survey.Hosts[h.Host])
+		}
 	}
 	for _, h := range d.Rate.Hosts {
 		c.aside[h.Host] = c.aside[h.Host] || h.Score < grossRate*d.Rate.Typical
 	}
-	return true
+	return c.dismissed == nil
 }
 
 // hostRetests are those that decide whether a host is slow.

@@ -37,9 +37,12 @@ type acceptance struct {
 	// aside has the hosts that are so bad that the survey goes on without them, found in that many interruptions.
 	aside         map[int]bool
 	interruptions int
+	// dismissed has the hosts for which the launch ends early.
+	dismissed []string
 }
 
-func (a Accept) steps(run *results.Run, try attempt, yield func(Step) bool) {
+// steps takes a launch through its stages, and returns the hosts without which it should be made again.
+func (a Accept) steps(run *results.Run, try attempt, yield func(Step) bool) (dismissed []string) {
 	c := &acceptance{
 		Accept: a, run: run, survey: blame.Read(run), yield: yield, ranks: map[int][]int{}, aside: map[int]bool{},
 		patient: try.patient || a.Hosts == nil,
@@ -54,7 +57,7 @@ func (a Accept) steps(run *results.Run, try attempt, yield func(Step) bool) {
 	slices.Sort(c.hosts)
 	c.hosts = slices.Compact(c.hosts)
 	if len(c.hosts) < 2 {
-		return
+		return nil
 	}
 	stages := []func() bool{c.calibrate, c.surveyPairs, c.retest, c.checkData, c.loadUplinks, c.loadAll}
 	if try.retesting {
@@ -62,9 +65,10 @@ func (a Accept) steps(run *results.Run, try attempt, yield func(Step) bool) {
 	}
 	for _, stage := range stages {
 		if !stage() {
-			return
+			break
 		}
 	}
+	return c.dismissed
 }
 
 func (c *acceptance) do(steps ...Step) bool {

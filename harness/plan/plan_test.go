@@ -96,15 +96,39 @@ func TestSamplingEnds(t *testing.T) {
 		each, reps := time.Duration(rapid.Int64Range(100, 2e9).Draw(t, "each")), rapid.Int64Range(1, 5000).Draw(t, "reps")
 		take := func(s Sampling) (taken int64) {
 			for batch := int64(1); batch > 0; taken += batch {
-				batch = s.Next(taken, time.Duration(taken)*each, each, func() bool { return false })
+				batch = s.Next(Progress{Taken: taken, Made: taken, Spent: time.Duration(taken) * each, Each: each})
 			}
 			return taken
 		}
-		adaptive := take(Sampling{Floor: Floor, Budget: defaultBudget, Adaptive: true})
+		adaptive := take(Sampling{Floor: Floor, Budget: defaultBudget, Enough: enough})
 		if take(Exactly(reps)) != reps || adaptive < Floor || adaptive > Floor && time.Duration(adaptive-1)*each > (overrun+1)*defaultBudget {
 			t.Fatalf("%d exactly, %d adaptively", take(Exactly(reps)), adaptive)
 		}
 	})
+}
+
+func TestStallsDoNotTakeSamplingFarPastItsBudget(t *testing.T) {
+	const quick, stall, budget = 20 * time.Microsecond, 200 * time.Millisecond, time.Second
+	rapid.Check(t, func(t *rapid.T) {
+		every, p := rapid.Int64Range(2, 2000).Draw(t, "every"), Progress{Each: quick}
+		for batch := int64(1); batch > 0; p.Taken, p.Made = p.Taken+batch, p.Made+batch {
+			batch = Sampling{Floor: Floor, Cap: lossTrips, Budget: budget}.Next(p)
+			p.Spent = time.Duration(p.Taken+batch)*quick + time.Duration((p.Taken+batch)/every)*stall
+		}
+		if p.Spent > 2*budget {
+			t.Fatal(p)
+		}
+	})
+}
+
+func TestTheTimeoutHoldsWhateverTheTeam(t *testing.T) {
+	step := Step{Bytes: 1 << 20, Teams: [][]int{make([]int, 10000)}}
+	if patience := step.Patience(20 * time.Second); patience > 21*time.Second {
+		t.Error(patience)
+	}
+	if step.Expected = time.Minute; step.Patience(20*time.Second) < 2*time.Minute {
+		t.Error("a repetition that is known to be long is taken for a hang")
+	}
 }
 
 func TestStreamsBetweenHostsHaveNoPairWithinOne(t *testing.T) {
@@ -128,6 +152,10 @@ func TestASoakOfAllPairsTakesFewStepsHoweverLong(t *testing.T) {
 	soak := AllPairs{Sizes: []int64{8}, Soak: Soak{12 * time.Hour, func() time.Duration { return now }}}
 	for step := range soak.Steps(&results.Run{Launches: []*results.Launch{launch}}) {
 		launch.Rounds = append(launch.Rounds, &results.Round{Bytes: step.Bytes, Src: []int32{0}, MinUs: []float32{1}})
+		if step.CheckEach {
+			launch.LastChecked = step.Sampling.Cap
+			continue
+		}
 		if step.Sampling.Budget > max(now, 10*time.Millisecond) {
 			t.Fatalf("stopping after %s would lose up to %s", now, step.Sampling.Budget)
 		}

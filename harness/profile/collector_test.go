@@ -1,6 +1,11 @@
 package profile
 
 import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,5 +44,36 @@ func TestJobsInTurnAddUpWhereverTheirRanksAre(t *testing.T) {
 		if p := c.profile([]string{"unheard of"}); p.Partial != hiddenProgram {
 			t.Error(p.Partial)
 		}
+	}
+}
+
+// report sends lines to a collector over one connection, and returns once it has dealt with them.
+func report(c *collector, lines ...string) {
+	ours, theirs := net.Pipe()
+	defer ours.Close()
+	go func() { _, _ = io.Copy(io.Discard, theirs) }()
+	c.serve(ours, bufio.NewReader(strings.NewReader(strings.Join(lines, "\n"))))
+}
+
+func TestSnapshotsThatCannotBeTrueAreRefused(t *testing.T) {
+	for _, fields := range []string{
+		`"rank":2,"ranks":2`, `"ranks":2000000000`, `"ranks":2,"seconds":-1`, `"ranks":2,"threads":[{"partners":[{"rank":7}]}]`,
+		`"ranks":2,"threads":[{"sizes":[{"bits":99}]}]`, `"ranks":2,"threads":[{"functions":[{"bytes":-5}]}]`,
+	} {
+		var c collector
+		if report(&c, `{"state":"finished",`+fields+`}`); c.profile(nil) != nil {
+			t.Errorf("%s was taken in", fields)
+		}
+	}
+}
+
+func TestARankThatDialsAgainCountsOnce(t *testing.T) {
+	const line = `{"state":%q,"ranks":1,"process":"7","seconds":%d,"threads":[{"functions":[{"name":"MPI_Send","calls":%[2]d}]}]}`
+	var c collector
+	report(&c, fmt.Sprintf(line, running, 1), `{"state":"runn`)
+	report(&c, fmt.Sprintf(line, finished, 3))
+	report(&c, fmt.Sprintf(line, running, 2))
+	if p := c.profile(nil); p.Jobs != 1 || p.Partial != "" || p.Seen[0].Functions[0].Calls != 3 {
+		t.Errorf("%+v", p)
 	}
 }

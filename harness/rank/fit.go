@@ -27,50 +27,55 @@ func windowBytes(step *plan.Step) int64 { return step.Bytes * int64(step.Window)
 
 // measureFitted measures a stream with its whole window, unless a small part of it already takes too long.
 // A link at a thousandth of the speed would otherwise take minutes for what should take a moment.
-func (r *rank) measureFitted(step *plan.Step) (*measurement, error) {
-	smaller, err := r.shrink(step)
-	if err != nil {
-		return nil, err
-	}
-	if smaller == nil {
+func (r *rank) measureFitted(step *plan.Step, mine *outcome) (*measurement, error) {
+	if step.Fit == 0 {
 		return r.measure(step)
 	}
-	m, err := r.measure(smaller)
-	if err != nil {
-		return nil, err
-	}
-	// The trial may have met a passing stall, and a short burst says little of a sound link.
-	keep := int64(1)
-	if r.team.comm.Rank == 0 && !m.damaged {
-		scale := float64(windowBytes(step)) / float64(windowBytes(smaller))
-		if stats.Summarise(&m.point.Times).Median*scale < float64(farSlower*step.Fit) {
-			keep = 0
-		}
-	}
-	if announce(r.team.comm, keep)[0] == 1 {
-		return m, nil
-	}
-	return r.measure(step)
-}
-
-// shrink tries growing parts of the window. It returns a step that fits, or nil if no part took too long.
-func (r *rank) shrink(step *plan.Step) (*plan.Step, error) {
 	part := windowBytes(step)
 	for part/trialGrowth >= smallestTrial {
 		part /= trialGrowth
 	}
 	for ; part*trialGrowth <= windowBytes(step); part *= trialGrowth {
 		trial := resized(step, part)
-		bench, err := r.runner.Prepare(r.task(trial))
+		took, err := r.timeOnce(trial, mine)
 		if err != nil {
 			return nil, err
 		}
-		entered, left, _ := bench.Run(&r.team.epoch, 0, 1)
-		longest := r.team.comm.Max([]int64{left[0] - entered[0]})[0]
-		if took := time.Duration(announce(r.team.comm, longest)[0]); took > step.Fit {
-			fitting := float64(windowBytes(trial)) * float64(step.Fit) / float64(took)
-			return resized(step, max(smallestShrunk, int64(fitting))), nil
+		if took <= step.Fit {
+			continue
+		}
+		fitting := float64(windowBytes(trial)) * float64(step.Fit) / float64(took)
+		m, err := r.measure(resized(step, max(smallestShrunk, int64(fitting))))
+		if err != nil || r.staysSlow(m, step) {
+			return m, err
 		}
 	}
-	return nil, nil
+	return r.measure(step)
+}
+
+// timeOnce returns, on every rank of the team, how long one repetition took.
+func (r *rank) timeOnce(step *plan.Step, mine *outcome) (time.Duration, error) {
+	bench, err := r.runner.Prepare(r.task(step))
+	if err != nil {
+		return 0, err
+	}
+	entered, left, wrong := bench.Run(&r.team.epoch, 0, 1)
+	if wrong != nil {
+		mine.Fault = r.team.corruption(step, step.Bytes, wrong)
+	}
+	longest := r.team.comm.Max([]int64{left[0] - entered[0]})[0]
+	return time.Duration(announce(r.team.comm, longest)[0]), nil
+}
+
+// staysSlow reports whether a shrunk measurement is worth keeping. The trial before it may have met
+// a passing stall, and a short burst says little of a sound link.
+func (r *rank) staysSlow(shrunk *measurement, whole *plan.Step) bool {
+	slow := int64(1)
+	if r.team.comm.Rank == 0 && !shrunk.damaged {
+		scale := float64(windowBytes(whole)) / float64(windowBytes(shrunk.step))
+		if stats.Summarise(&shrunk.point.Times).Median*scale < float64(farSlower*whole.Fit) {
+			slow = 0
+		}
+	}
+	return announce(r.team.comm, slow)[0] == 1
 }

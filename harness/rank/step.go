@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -38,11 +39,10 @@ type figures struct {
 
 // figuresOf keeps little of a point, since a survey has one for every pair.
 func figuresOf(point *results.Point) *figures {
-	const keptStalls = 4
 	s := stats.Summarise(&point.Times)
 	f := &figures{Samples: int32(s.Count), MinUs: float32(s.Min / 1e3), MedianUs: float32(s.Median / 1e3), MaxUs: float32(s.Max / 1e3)}
 	if stalls := stats.Stalls(&point.Times, s.Median); stalls > 0 && point.Slowest != nil {
-		f.Stalled = results.Stalled{Count: stalls, Worst: point.Slowest[:min(int(stalls), keptStalls, len(point.Slowest))]}
+		f.Stalled = results.Stalled{Count: stalls, Worst: point.Slowest[:min(int(stalls), results.KeptStalls, len(point.Slowest))]}
 	}
 	return f
 }
@@ -145,17 +145,14 @@ func (r *rank) takePart(step *plan.Step, active []int, mine *outcome) error {
 	r.world.QuietBarrier()
 
 	began, starved := time.Now(), host.Starved()
-	measure := r.measure
-	if step.Fit > 0 {
-		measure = r.measureFitted
-	}
-	m, err := measure(step)
+	m, err := r.measureFitted(step, mine)
 	if err != nil {
 		return err
 	}
-	*mine = outcome{Fault: m.fault, Member: results.Member{
+	mine.Fault = cmp.Or(mine.Fault, m.fault)
+	mine.Member = results.Member{
 		SumNs: m.ownNs, Core: host.CurrentCore(), Starved: float32(min(1, float64(host.Starved()-starved)/float64(time.Since(began)))),
-	}}
+	}
 	if readsCounters {
 		mine.Counters = host.This.Counters().Since(before)
 	}

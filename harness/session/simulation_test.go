@@ -3,6 +3,7 @@ package session_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
@@ -32,6 +33,11 @@ type fabric struct {
 	// cut is a pair that makes no contact. latency, if set, scales a pair's in the nth launch that came up.
 	cut     []int
 	latency func(launch, src, dst int) float64
+	// blind ports have no resend counter that is known. spoils is the share of a host's messages that arrive wrong.
+	blind  bool
+	spoils map[int]float64
+	// noisy is the share of any host's round trips that stall for tens of milliseconds.
+	noisy float64
 	// burst is how much sooner a stream may end beside others, when its shaper has saved up credit in the pauses.
 	burst float64
 	// port changes a host's port, and counters.
@@ -55,11 +61,14 @@ func factor[K comparable](factors map[K]float64, key K) float64 {
 }
 
 func (f *fabric) describe(host int) (results.Port, results.Counters) {
-	port, counters := results.Port{Name: "mlx5_0:1", RDMA: true, Mbit: 100000, Lanes: 4}, results.Counters{}
+	port, counters := results.Port{Name: "mlx5_0:1", RDMA: true, Mbit: 100000, Lanes: 4, CountsResends: !f.blind}, results.Counters{}
 	if f.port != nil {
 		f.port(host, &port, counters)
 	}
 	counters[port.Name+"/"+results.TxBytes] = 1 << 20
+	if !port.RDMA {
+		counters[results.Segments] = 1000
+	}
 	return port, counters
 }
 
@@ -96,6 +105,9 @@ func (f *fabric) noise() float64 {
 
 func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record, _ bool) {
 	f.elapsed += 100 * time.Millisecond
+	if step.CheckEach {
+		return f.check(step), true
+	}
 	if !step.Round {
 		for _, team := range step.Teams {
 			point := &results.Point{Variant: step.Variant, Purpose: step.Purpose, Bytes: step.Bytes, Team: team, Members: make([]results.Member, len(team)), Calls: 3}
@@ -135,14 +147,60 @@ func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record
 			_, received := f.describe(dst)
 			r.Add(results.Traffic{Hosts: map[int]results.Counters{from: sent, to: received}})
 		}
-		for trip, loss := int32(0), f.loss[src]+f.loss[dst]; loss > 0 && step.Kernel == catalog.PingPong && trip < r.Samples[i]; trip++ {
-			if f.random.Float64() < loss {
-				r.MaxUs[i] = 2e5
-				r.Add(results.Traffic{Hosts: map[int]results.Counters{from: {results.Retransmitted: 1}}})
-			}
+		if step.Kernel == catalog.PingPong {
+			f.stall(r, i, f.loss[src]+f.loss[dst])
 		}
 	}
 	return []results.Record{{Round: r}}, true
+}
+
+// stall adds to a team's round trips the stalls of lost packets, and those of the hosts' noise.
+func (f *fabric) stall(r *results.Round, i int, loss float64) {
+	var stalls []results.Slow
+	for trip := int32(0); loss+f.noisy > 0 && trip < r.Samples[i]; trip++ {
+		switch chance := f.random.Float64(); {
+		case chance < loss:
+			stalls = append(stalls, results.Slow{Ns: 2e8})
+			if !f.blind {
+				r.Add(results.Traffic{Hosts: map[int]results.Counters{int(r.Src[i]): {results.Retransmitted: 1}}})
+			}
+		case chance < loss+f.noisy:
+			stalls = append(stalls, results.Slow{Ns: 5e6 + f.random.Int64N(2e7)})
+		}
+	}
+	if stalls == nil {
+		return
+	}
+	if r.Stalled == nil {
+		r.Stalled = map[int]results.Stalled{}
+	}
+	slices.SortFunc(stalls, func(a, b results.Slow) int { return int(b.Ns - a.Ns) })
+	r.MaxUs[i] = float32(stalls[0].Ns / 1e3)
+	r.Stalled[i] = results.Stalled{Count: int64(len(stalls)), Worst: stalls[:min(len(stalls), results.KeptStalls)]}
+}
+
+// happens draws whether something of that rate is among so many messages.
+func (f *fabric) happens(rate float64, messages int64) bool {
+	return f.random.Float64() > math.Pow(1-rate, float64(messages))
+}
+
+func (f *fabric) check(step plan.Step) (records []results.Record) {
+	right := &results.Integrity{Variant: step.Variant, Bytes: step.Bytes}
+	for _, team := range step.Teams {
+		ends, messages := []int{team[0], team[len(team)/2]}, step.Sampling.Cap
+		if step.Window > 0 {
+			messages = int64(step.Window)
+		}
+		if f.happens(f.spoils[f.here[ends[0]]]+f.spoils[f.here[ends[1]]], messages) {
+			records = append(records, results.Record{Fault: &results.Fault{Kind: results.FaultCorruption, Ranks: ends}})
+		} else {
+			right.Teams, right.Messages = append(right.Teams, team), append(right.Messages, messages)
+		}
+	}
+	if right.Teams != nil {
+		records = append(records, results.Record{Integrity: right})
+	}
+	return records
 }
 
 func (f *fabric) accept(t *testing.T, seed uint64, accept plan.Accept) *results.Report {
@@ -282,4 +340,55 @@ func TestPortsAreJudged(t *testing.T) {
 	expect(t, faster.accept(t, 1, plan.Accept{}), "fail mismatch:?n[0000-0004]")
 	slow := map[int]float64{0: 0.1, 1: 0.1, 2: 0.1}
 	expect(t, (&fabric{hosts: 3, perLeaf: 6, sends: slow}).accept(t, 1, plan.Accept{}), "fail below-expected:?n[0000-0002]")
+}
+
+func TestAHostThatSpoilsOneMessageInAThousandIsNamed(t *testing.T) {
+	const trials = 200
+	named := 0
+	for seed := range uint64(trials) {
+		hosts := 3 + int(seed%30)
+		bad := int(seed) % hosts
+		report := (&fabric{hosts: hosts, perLeaf: 64, spoils: map[int]float64{bad: 0.001}}).accept(t, seed, plan.Accept{Quick: seed%2 == 0})
+		if *report.BadHosts == name(bad) && len(report.Findings) == 1 {
+			named++
+		} else if *report.BadHosts != "" {
+			t.Errorf("%s was blamed for %s", *report.BadHosts, name(bad))
+		}
+	}
+	if named < trials*39/40 {
+		t.Errorf("named in %d of %d", named, trials)
+	}
+	for seed := range uint64(20) {
+		f := &fabric{hosts: 8, perLeaf: 64, spoils: map[int]float64{2: 0.01, 5: 0.01}}
+		expect(t, f.accept(t, seed, plan.Accept{}), "fail corruption:n0002 corruption:n0005")
+	}
+}
+
+func TestLossThatNoCounterShows(t *testing.T) {
+	report := (&fabric{hosts: 6, perLeaf: 6, blind: true}).accept(t, 1, plan.Accept{})
+	if expect(t, report, "incomplete"); !strings.Contains(fmt.Sprint(report.Untested), "packet loss on n[0000-0005]") ||
+		strings.Contains(fmt.Sprint(report.Headline), "could have missed") {
+		t.Error(report.Untested, report.Headline)
+	}
+	for seed := range uint64(30) {
+		for _, loss := range []float64{0.001, 0.2} {
+			f := &fabric{hosts: 3 + int(seed), perLeaf: 64, blind: true, loss: map[int]float64{1: loss}, noisy: 1e-4 * float64(seed%2)}
+			expect(t, f.accept(t, seed, plan.Accept{}), "fail packet-loss:n0001")
+		}
+	}
+}
+
+func TestStallsOfEveryHostBlameNone(t *testing.T) {
+	for seed := range uint64(400) {
+		f := &fabric{hosts: 3 + int(seed%13), perLeaf: 64, noisy: math.Pow(10, -2-float64(seed%8)/2)}
+		expect(t, f.accept(t, seed, plan.Accept{Quick: seed%3 == 0}), "pass")
+	}
+}
+
+func TestAHostThatLosesHeavilyIsLeftOutAtOnce(t *testing.T) {
+	f := &fabric{hosts: 40, perLeaf: 64, loss: map[int]float64{7: 0.05}}
+	report := f.accept(t, 1, plan.Accept{})
+	if expect(t, report, "fail packet-loss:n0007"); slices.Contains(f.here, 7) || !strings.Contains(report.Headline[0], "39 passed") {
+		t.Error(f.here, report.Headline)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -32,12 +33,36 @@ func TestSummaryMatchesTheSamples(t *testing.T) {
 func TestIntervalAllowsForCorrelation(t *testing.T) {
 	random, covered := rand.New(rand.NewPCG(1, 1)), 0
 	for trial := range 400 {
-		d, drift := &results.Distribution{}, random.NormFloat64()
-		for range 2000 + 20*trial {
-			drift = 0.95*drift + math.Sqrt(1-0.95*0.95)*random.NormFloat64()
-			d.Add(int64(100000 + 10000*drift))
+		p, drift := &results.Point{}, random.NormFloat64()
+		for range 6 {
+			var pass results.Distribution
+			for range 300 + 4*trial {
+				drift = 0.95*drift + math.Sqrt(1-0.95*0.95)*random.NormFloat64()
+				pass.Add(int64(100000 + 10000*drift))
+			}
+			p.Times.Merge(&pass)
+			p.AddStretches(results.NewStretch(time.Time{}, time.Time{}, &pass))
 		}
-		if s := Summarise(d); s.Low <= 100000 && 100000 <= s.High {
+		if s := SummarisePoint(p); s.Low <= 100000 && 100000 <= s.High {
+			covered++
+		}
+	}
+	if covered < 360 {
+		t.Errorf("the interval held the median in %d of 400", covered)
+	}
+}
+
+// Each pass meets the machine at another speed, and its own samples hardly differ.
+func TestIntervalAllowsForDriftBetweenPasses(t *testing.T) {
+	random, covered := rand.New(rand.NewPCG(3, 3)), 0
+	for range 400 {
+		p := &results.Point{}
+		for range 6 {
+			pass := distribution(slices.Repeat([]int64{int64(100000 + 10000*random.NormFloat64())}, 900)...)
+			p.Times.Merge(pass)
+			p.AddStretches(results.NewStretch(time.Time{}, time.Time{}, pass))
+		}
+		if s := SummarisePoint(p); s.Low <= 100000 && 100000 <= s.High {
 			covered++
 		}
 	}

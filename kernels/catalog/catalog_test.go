@@ -63,6 +63,11 @@ func TestAnyDamageIsFound(t *testing.T) {
 				t.Fatalf("got %v", p.Check(buffer, block))
 			}
 		}
+		for _, other := range []Payload{{Team: 1, Epoch: p.Epoch}, {Epoch: p.Epoch + 8}} {
+			if other.Fill(buffer, block); len(buffer) > 4 && p.Check(buffer, block) == nil {
+				t.Fatal("another team's data, or another message's, passed")
+			}
+		}
 		if p.Fill(buffer, Block{2, 2}); len(buffer) > 4 && p.Check(buffer, block) == nil {
 			t.Fatal("another rank's data passed")
 		}

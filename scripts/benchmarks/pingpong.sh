@@ -64,3 +64,37 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)')
   heading "largest rank of a 10 s soak" "OSU's rank" difference
   row "$(calc "$1") MB" "$(calc "$2") MB" "$(calc "$1 - $2") MB"
 }
+
+# steps DELAYS: the sizes at which one run on shared memory names a step.
+steps() {
+  here "$commbench" pingpong --mpi mpich --format json --env "LD_PRELOAD=$work/tamper.so" --env "TAMPER_DELAY=$1" 2>>log |
+    jq -r '[.findings[] | select(.kind == "step") | .bytes] | map(tostring) | join(" ")'
+}
+
+part_steps() {
+  local limit found=0 invented=0
+  for _ in {1..20}; do
+    # A long delay of every message hides the library's own steps.
+    limit=$((100 + RANDOM))
+    [[ $(steps "$limit:20000,99999999:40000") != "$((limit + 1))" ]] || found=$((found + 1))
+    [[ -z $(steps 99999999:20000) ]] || invented=$((invented + 1))
+    steps 0:0 | tr ' ' '\n' >>own.list
+  done
+  heading "in 20 runs" result
+  row "a planted step, found alone and to the byte" "$found"
+  row "a step named where there is none" "$invented"
+  row "the library's own steps (runs, bytes)" "$(grep . own.list | sort -n | uniq -c | xargs)"
+}
+
+part_corruption() {
+  local command caught flip=(--env "LD_PRELOAD=$work/tamper.so" --env TAMPER_FLIP=1000 --env TAMPER_RANK=0)
+  heading "one wrong bit in 1,000 messages" "caught in 20 runs, one host" "at 1 Gbit"
+  for command in pingpong bandwidth allpairs allreduce; do
+    caught=(0 0)
+    for _ in {1..20}; do
+      ours "$command" -n 2 "${flip[@]}" >/dev/null || caught[0]=$((caught[0] + ($? == 1)))
+      ours_across "$command" "${flip[@]}" >/dev/null || caught[1]=$((caught[1] + ($? == 1)))
+    done
+    row "$command" "${caught[@]}"
+  done
+}

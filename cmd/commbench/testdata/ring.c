@@ -23,6 +23,7 @@ int main(int argc, char **argv) {
   }
   for (int i = 0; i < 10; i++)
     MPI_Sendrecv(out, 1000, MPI_BYTE, (me + 1) % ranks, 0, in, 1000, MPI_BYTE, (me + ranks - 1) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  if (!strcmp(then, "long")) sleep(8);
   if (!strcmp(then, "late") && me == 1) usleep(500000);
   MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   if (!strcmp(then, "echo") && me == 0 && fgets(in, sizeof in, stdin)) printf("%s%s\n", in, argv[2]);

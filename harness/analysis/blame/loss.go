@@ -14,6 +14,9 @@ type LossCount struct {
 	// Towards counts the losses on the way to the pair's Src and to its Dst. Again counts those seen in retests.
 	Towards [2]int64
 	Again   int64
+	// Spoilt counts the round trips that stalled for it, the longest of which took WorstUs.
+	Spoilt  int64
+	WorstUs float64
 }
 
 // Total counts both directions.
@@ -21,8 +24,13 @@ func (c LossCount) Total() int64 { return c.Towards[0] + c.Towards[1] }
 
 // noteLoss takes a resent packet for a lost one only where a round trip also stalled: the counters cover a host's other traffic too.
 func (s *Survey) noteLoss(e Edge, round *results.Round, i int, resentBySrc, resentByDst int64) {
-	if round.Purpose == results.PurposeLossRetest {
+	if trips := int64(round.Samples[i]); round.Purpose == results.PurposeLossRetest {
 		s.retested[e.Pair()] = true
+		s.retestTrips[e.Pair()] += trips
+	} else {
+		s.surveyTrips[e.Src] += trips
+		s.surveyTrips[e.Dst] += trips
+		s.allSurveyTrips += trips
 	}
 	if resentBySrc+resentByDst == 0 {
 		s.noteStalls(e, round, i)
@@ -37,6 +45,8 @@ func (s *Survey) noteLoss(e Edge, round *results.Round, i int, resentBySrc, rese
 	if s.loss[e] == nil {
 		s.loss[e] = &LossCount{}
 	}
+	s.loss[e].Spoilt += min(resentBySrc+resentByDst, max(1, round.Stalled[i].Count))
+	s.loss[e].WorstUs = max(s.loss[e].WorstUs, float64(round.MaxUs[i]))
 	s.loss[e].Towards[0] += resentByDst
 	s.loss[e].Towards[1] += resentBySrc
 	if round.Purpose == results.PurposeLossRetest {
@@ -59,15 +69,26 @@ func (l Loss) Blames(host int) bool {
 
 // A LossyHost loses packets with whichever partner.
 type LossyHost struct {
-	Host, Partners       int
-	Towards, From, Trips int64
+	Host, Partners               int
+	Towards, From, Spoilt, Trips int64
 }
 
 // Lost returns what a pair lost.
 func (s *Survey) Lost(e Edge) LossCount { return *s.loss[e.Pair()] }
 
-// Lossy lists the pairs that lost anything.
-func (s *Survey) Lossy() []Edge { return slices.SortedFunc(maps.Keys(s.loss), compareEdges) }
+// Lossy lists the pairs that lost anything. A host also resends the run's own messages to a lossy third one,
+// so where repeated losses show what one costs on this fabric, a pair with only far shorter stalls lost nothing.
+func (s *Survey) Lossy() []Edge {
+	const repeated, farShorter, longUs = 3, 4, 50e3
+	leastUs := 0.0
+	for _, count := range s.loss {
+		if count.Spoilt >= repeated {
+			leastUs = max(leastUs, min(longUs, count.WorstUs/farShorter))
+		}
+	}
+	pairs := slices.SortedFunc(maps.Keys(s.loss), compareEdges)
+	return slices.DeleteFunc(pairs, func(e Edge) bool { return s.loss[e].WorstUs < leastUs })
+}
 
 // A pair is clean if it lost nothing in trips that should have lost this many.
 const cleanAt = 7
@@ -120,6 +141,7 @@ func (s *Survey) lossOf(host int, lossy []int) (sum LossyHost, again int) {
 			own = 1
 		}
 		sum.Towards, sum.From, sum.Trips = sum.Towards+count.Towards[own], sum.From+count.Towards[1-own], sum.Trips+s.Trips(Edge{host, p})
+		sum.Spoilt += count.Spoilt
 		again += int(min(1, count.Again))
 	}
 	return sum, again

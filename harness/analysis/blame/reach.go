@@ -22,7 +22,8 @@ type Reach struct {
 	// Duplicates are addresses that several hosts have. The pairs that they keep apart are not in Failed either.
 	Duplicates []*results.DuplicateAddress
 
-	dead []bool
+	// Nothing that was measured with a dead or degraded host says anything of its partner.
+	dead, degraded []bool
 }
 
 // A Cut is one host or a group that the others cannot reach, or else one Link.
@@ -35,7 +36,7 @@ type Cut struct {
 }
 
 func (s *Survey) readReach(run *results.Run) Reach {
-	r := Reach{Failed: map[Edge]Failure{}, dead: make([]bool, len(s.Hosts))}
+	r := Reach{Failed: map[Edge]Failure{}, dead: make([]bool, len(s.Hosts)), degraded: make([]bool, len(s.Hosts))}
 	joined := newUnion(len(s.Hosts))
 	for _, launch := range run.Launches {
 		for _, fault := range launch.Faults {
@@ -73,6 +74,8 @@ func (s *Survey) readReach(run *results.Run) Reach {
 	r.findCuts(joined)
 	return r
 }
+
+func (r *Reach) spoils(host int) bool { return r.dead[host] || r.degraded[host] }
 
 func compareEdges(a, b Edge) int { return cmp.Or(a.Src-b.Src, a.Dst-b.Dst) }
 
@@ -133,6 +136,9 @@ func (r *Reach) findDegraded(here map[int]bool, failed map[Edge]Failure) {
 			continue
 		}
 		r.Degraded = append(r.Degraded, cut)
+		for _, host := range cut.Hosts {
+			r.degraded[host] = true
+		}
 		crosses := func(e Edge) bool { return slices.Contains(cut.Hosts, e.Src) != slices.Contains(cut.Hosts, e.Dst) }
 		maps.DeleteFunc(r.Failed, func(e Edge, _ Failure) bool { return crosses(e) })
 		r.Recovered = slices.DeleteFunc(r.Recovered, crosses)

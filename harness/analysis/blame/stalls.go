@@ -1,41 +1,61 @@
 package blame
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"commbench/harness/stats"
 	"commbench/results"
 )
 
-// A stallCount is how a pair's small round trips stalled, where no counter showed a packet resent.
-type stallCount struct {
-	stalls int64
-	// worstUs is the longest in the survey, and againUs the longest in a retest.
-	worstUs, againUs float64
-	// starved says that in that retest the ranks waited for a processor.
+const (
+	// shortestTellingUs is the least stall that is held against a host. A busy kernel makes shorter ones.
+	shortestTellingUs = 10e3
+	// A host is retested if chance would give so many stalls to one of the hosts in under suspectChance of all runs,
+	// and blamed if it would then give the retests' in under blameChance.
+	suspectChance, blameChance = 0.3, 1e-3
+	// The partners of a culprit stall with each other at under this share of its rate.
+	controlShare = 0.25
+)
+
+// A stallLog has the longest stalls of a pair's small round trips, where no counter showed a packet resent.
+type stallLog struct {
+	// surveyUs and retestUs have a few from each measurement. count includes the others.
+	surveyUs, retestUs []float64
+	count              int64
+	// starved says that in a retest the ranks waited for a processor.
 	starved bool
 }
 
 func (s *Survey) noteStalls(e Edge, round *results.Round, i int) {
 	worstUs := float64(round.MaxUs[i])
-	if 1e3*worstUs <= stats.StallThreshold(1e3*float64(round.MedianUs[i])) {
+	if worstUs < shortestTellingUs || 1e3*worstUs <= stats.StallThreshold(1e3*float64(round.MedianUs[i])) {
 		return
 	}
-	count := s.stalls[e.Pair()]
-	count.stalls += max(1, round.Stalled[i].Count)
-	if round.Purpose == results.PurposeLossRetest {
-		count.againUs, count.starved = max(count.againUs, worstUs), round.Starved[i] > starvedShare
-	} else {
-		count.worstUs = max(count.worstUs, worstUs)
+	longest := []float64{worstUs}
+	for k, slow := range round.Stalled[i].Worst {
+		if k > 0 {
+			longest = append(longest, float64(slow.Ns)/1e3)
+		}
 	}
-	s.stalls[e.Pair()] = count
+	log := s.stalls[e.Pair()]
+	log.count += max(1, round.Stalled[i].Count)
+	if round.Purpose == results.PurposeLossRetest {
+		log.retestUs = append(log.retestUs, longest...)
+		log.starved = round.Starved[i] > starvedShare
+	} else {
+		log.surveyUs = append(log.surveyUs, longest...)
+	}
+	s.stalls[e.Pair()] = log
 }
 
 // Stalls is the reading of stalls that no counter explains. They are all the sign of loss that some fabrics give.
 type Stalls struct {
 	Hosts []StallingHost
-	// Suspects stalled with several partners, and the pairs in Retest would settle them.
+	// Suspects stalled more than others, and the pairs in Retest would settle them.
 	Suspects []int
 	Retest   []Edge
 }
@@ -49,76 +69,128 @@ type StallingHost struct {
 	Starved bool
 }
 
-const (
-	// A stall stands out when it is this many times the longest round trip of an ordinary pair.
-	standsOut = 4
-	// ordinaryPair is the quantile of the pairs' longest round trips that stands for the hosts' everyday noise.
-	// Of three hosts, only one pair in three is without any given one.
-	ordinaryPair = 0.3
-	// shortestTellingUs is the least stall that is held against a host. A busy kernel makes shorter ones.
-	shortestTellingUs = 10e3
-)
+// A tally counts long stalls in some round trips.
+type tally struct{ stalls, trips float64 }
 
-// stallBar is the length past which a stall is more than this cluster's noise.
-func (s *Survey) stallBar() float64 {
-	var worst []float64
-	for _, count := range s.stalls {
-		worst = append(worst, count.worstUs)
+func (t tally) plus(other tally) tally { return tally{t.stalls + other.stalls, t.trips + other.trips} }
+
+// chance is the probability of this many stalls or more, if these round trips were just like the others.
+func (t tally) chance(others tally) float64 {
+	if t.stalls == 0 || t.trips <= 0 || others.trips <= 0 {
+		return 1
 	}
-	slices.Sort(worst)
-	quiet := s.timedPairs - len(worst)
-	if i := int(ordinaryPair*float64(s.timedPairs)) - quiet; i >= 0 && i < len(worst) {
-		return max(shortestTellingUs, standsOut*worst[i])
+	return distuv.Binomial{N: t.stalls + others.stalls, P: t.trips / (t.trips + others.trips)}.Survival(t.stalls - 1)
+}
+
+func above(barUs float64, stallsUs []float64) (count float64) {
+	for _, us := range stallsUs {
+		if us >= barUs {
+			count++
+		}
 	}
-	return shortestTellingUs
+	return count
+}
+
+// A stallCase sets one host's stalls beside those of all pairs without it.
+type stallCase struct {
+	host     int
+	partners []int
+	// barUs is half of the host's usual stall. Shorter ones are not counted, on either side.
+	barUs       float64
+	own, others tally
+}
+
+// stallCaseOf counts a host's stalls with these partners. allUs has every pair's from the survey, sorted.
+func (s *Survey) stallCaseOf(host int, partners []int, allUs []float64) stallCase {
+	var worstUs []float64
+	for _, p := range partners {
+		worstUs = append(worstUs, slices.Max(s.stalls[Edge{host, p}.Pair()].surveyUs))
+	}
+	c := stallCase{host: host, barUs: max(shortestTellingUs, stats.Upper(worstUs, 0.5)/2)}
+	for _, p := range partners {
+		if stalls := above(c.barUs, s.stalls[Edge{host, p}.Pair()].surveyUs); stalls > 0 {
+			c.partners = append(c.partners, p)
+			c.own.stalls += stalls
+		}
+	}
+	shorter, _ := slices.BinarySearch(allUs, c.barUs)
+	c.own.trips = float64(s.surveyTrips[host])
+	c.others = tally{float64(len(allUs)-shorter) - c.own.stalls, float64(s.allSurveyTrips) - c.own.trips}
+	return c
 }
 
 func (s *Survey) judgeStalls(groups []Group, loss Loss) (st Stalls) {
-	bar, groupOf := s.stallBar(), membership(len(s.Hosts), groups)
 	var pairs []Edge
-	for e, count := range s.stalls {
-		if count.worstUs > bar && !loss.Blames(e.Src) && !loss.Blames(e.Dst) {
-			pairs = append(pairs, e)
+	var allUs []float64
+	for e, log := range s.stalls {
+		if log.surveyUs != nil && !loss.Blames(e.Src) && !loss.Blames(e.Dst) {
+			pairs, allUs = append(pairs, e), append(allUs, log.surveyUs...)
 		}
 	}
 	slices.SortFunc(pairs, compareEdges)
-	partners := partnersIn(pairs)
-	for _, host := range slices.Sorted(maps.Keys(partners)) {
-		// Its witnesses stalled with it, and less with others than it did.
-		witnesses := s.nearest(host, groupOf, confirmations, func(p int) bool {
-			return slices.Contains(partners[host], p) && len(partners[p]) < len(partners[host])
-		})
-		if len(witnesses) < confirmations {
+	slices.Sort(allUs)
+	partners, chances := partnersIn(pairs), map[int]float64{}
+	for host := range partners {
+		c := s.stallCaseOf(host, partners[host], allUs)
+		chances[host] = c.own.chance(c.others)
+	}
+	// The likeliest culprit comes first, and accounts for its pairs.
+	accounted, groupOf := map[int]bool{}, membership(len(s.Hosts), groups)
+	likelier := func(a, b int) int { return cmp.Or(cmp.Compare(chances[a], chances[b]), a-b) }
+	for _, host := range slices.SortedFunc(maps.Keys(partners), likelier) {
+		rest := slices.DeleteFunc(partners[host], func(p int) bool { return accounted[p] })
+		if len(rest) < confirmations {
 			continue
 		}
-		first, second := Edge{host, witnesses[0]}.Pair(), Edge{host, witnesses[1]}.Pair()
-		control := Edge{witnesses[0], witnesses[1]}.Pair()
-		// The retests come one after another, and the first that does not fit clears the host.
-		for _, e := range []Edge{first, second, control} {
-			if !s.retested[e] {
-				st.Suspects, st.Retest = append(st.Suspects, host), append(st.Retest, e)
-				break
-			}
-			if stalled := s.stalls[e].againUs > bar; stalled == (e == control) {
-				break
-			}
-			if e == control {
-				st.Hosts = append(st.Hosts, s.stallsOf(host, partners[host]))
-			}
+		c := s.stallCaseOf(host, rest, allUs)
+		if len(c.partners) < confirmations || c.own.chance(c.others)*float64(len(s.Hosts)) > suspectChance {
+			continue
+		}
+		witnesses := s.nearest(host, groupOf, confirmations, func(p int) bool { return slices.Contains(c.partners, p) })
+		retest, guilty := s.retryStalls(c, witnesses[0], witnesses[1])
+		accounted[host] = retest != nil || guilty
+		if retest != nil {
+			st.Suspects, st.Retest = append(st.Suspects, host), append(st.Retest, *retest)
+		} else if guilty {
+			st.Hosts = append(st.Hosts, s.stallsOf(host, c.partners))
 		}
 	}
 	return st
+}
+
+// retryStalls holds a suspect to its retests: one with each witness, and one of the witnesses with each other.
+// It returns the next that is wanted, or else whether they show the suspect guilty.
+func (s *Survey) retryStalls(c stallCase, first, second int) (next *Edge, guilty bool) {
+	retest := func(e Edge) tally { return tally{above(c.barUs, s.stalls[e].retestUs), float64(s.retestTrips[e])} }
+	var own tally
+	for _, witness := range []int{first, second} {
+		e := Edge{c.host, witness}.Pair()
+		if !s.retested[e] {
+			return &e, false
+		}
+		if retest(e).stalls == 0 {
+			return nil, false
+		}
+		own = own.plus(retest(e))
+	}
+	between := Edge{first, second}.Pair()
+	if !s.retested[between] {
+		return &between, false
+	}
+	control := retest(between)
+	calm := control.stalls/control.trips < controlShare*own.stalls/own.trips
+	return nil, calm && own.chance(c.others.plus(control)) < blameChance
 }
 
 func (s *Survey) stallsOf(host int, partners []int) StallingHost {
 	sum := StallingHost{Host: host, Partners: len(partners)}
 	for _, p := range partners {
 		e := Edge{host, p}.Pair()
-		count := s.stalls[e]
-		sum.Stalls += count.stalls
+		log := s.stalls[e]
+		sum.Stalls += log.count
 		sum.Trips += s.Trips(e)
-		sum.WorstUs = max(sum.WorstUs, count.worstUs, count.againUs)
-		sum.Starved = sum.Starved || count.starved
+		sum.WorstUs = max(sum.WorstUs, slices.Max(slices.Concat(log.surveyUs, log.retestUs)))
+		sum.Starved = sum.Starved || log.starved
 	}
 	return sum
 }

@@ -70,9 +70,12 @@ type Survey struct {
 	// trips counts each pair's small round trips, and loss has the pairs that lost any.
 	trips []int32
 	loss  map[Edge]*LossCount
-	// stalls has the pairs that stalled with nothing resent, of the timedPairs that made round trips.
-	stalls     map[Edge]stallCount
-	timedPairs int
+	// stalls has the pairs that stalled with nothing resent.
+	stalls map[Edge]stallLog
+	// The round trips are also counted by host, and by pair for those of long retests.
+	surveyTrips    []int64
+	allSurveyTrips int64
+	retestTrips    map[Edge]int64
 	// retested has the pairs that were tried at length for loss.
 	retested map[Edge]bool
 	// jitter has, for the first streams, how far the repetitions of each lay apart.
@@ -93,7 +96,8 @@ type flow struct {
 func Read(run *results.Run) *Survey {
 	s := &Survey{
 		index: map[string]int{},
-		loss:  map[Edge]*LossCount{}, stalls: map[Edge]stallCount{}, retested: map[Edge]bool{},
+		loss:  map[Edge]*LossCount{}, stalls: map[Edge]stallLog{},
+		retested: map[Edge]bool{}, retestTrips: map[Edge]int64{},
 	}
 	if run.Header.Acceptance != nil {
 		s.acceptance = *run.Header.Acceptance
@@ -109,7 +113,7 @@ func Read(run *results.Run) *Survey {
 	n := len(s.Hosts)
 	s.rate, s.pace, s.trips = matrix{n: n, cells: make([]cell, n*n)}, matrix{n: n, cells: make([]cell, n*n)}, make([]int32, n*n)
 	s.Reach = s.readReach(run)
-	s.Present = make([]bool, n)
+	s.Present, s.surveyTrips = make([]bool, n), make([]int64, n)
 	if start := run.Last().Start; start != nil {
 		for _, host := range start.Hosts {
 			s.Present[s.Index(host.Name)] = true
@@ -194,13 +198,10 @@ func (s *Survey) add(round *results.Round, hostOf, hosts []int) {
 		src, dst := hostOf[round.Src[i]], hostOf[round.Dst[i]]
 		e, starved := Edge{hosts[src], hosts[dst]}, round.Starved[i] > starvedShare
 		switch {
-		case e.Src == e.Dst || round.Purpose == results.PurposeCalibrate || s.Reach.dead[e.Src] || s.Reach.dead[e.Dst]:
+		case e.Src == e.Dst || round.Purpose == results.PurposeCalibrate || s.Reach.spoils(e.Src) || s.Reach.spoils(e.Dst):
 		case round.Kernel == catalog.PingPong:
 			s.pace.note(e, 2/float64(round.MedianUs[i]), alone, starved)
 			s.pace.note(e.Reverse(), 2/float64(round.MedianUs[i]), alone, starved)
-			if s.Trips(e) == 0 {
-				s.timedPairs++
-			}
 			s.trips[e.Pair().Src*s.rate.n+e.Pair().Dst] += round.Samples[i]
 			s.noteLoss(e, round, i, round.Hosts[src].Resent(), round.Hosts[dst].Resent())
 		case round.Purpose == results.PurposeUplink:
