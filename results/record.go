@@ -120,7 +120,7 @@ type Alternation struct {
 	Variant
 	Team  []int   `json:"team"`
 	Sizes []int64 `json:"sizes"`
-	// TurnsNs has, for each turn, the median repetition of each size.
+	// TurnsNs has, for each turn, the lower quartile of each size's repetitions, which interrupts do not move.
 	TurnsNs [][]float64 `json:"turns_ns"`
 }
 

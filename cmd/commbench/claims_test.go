@@ -13,7 +13,7 @@ func (p *place) tamperOpenMPI() string {
 	return "LD_PRELOAD=" + p.compile("mpicc.openmpi", "scripts/tamper.c", "-Werror", "-shared", "-fPIC")
 }
 
-// Each command misses this fault once in 400 runs at most, so it gets a second try. The scorecard counts the misses.
+// Each command misses this fault once in 200 runs at most, so it gets a second try. The scorecard counts the misses.
 func TestRareWrongData(t *testing.T) {
 	p := oneHost(t)
 	flip := " --mpi mpich --format json --env TAMPER_FLIP=1000 --env TAMPER_RANK=0 --env " + p.tamper()
@@ -26,8 +26,8 @@ func TestRareWrongData(t *testing.T) {
 			t.Error(r)
 		}
 	}
-	p.run(0, "commbench pingpong --mpi mpich --sizes 8").says("Every one of 6001 further messages", "1 message in 2003")
-	p.run(0, "commbench allpairs --mpi mpich -n 2 --sizes 8").says("Each rank checked 6001 messages")
+	p.run(0, "commbench pingpong --mpi mpich --sizes 8").says("Every one of 5401 further messages", "1 message in 1803")
+	p.run(0, "commbench allpairs --mpi mpich -n 2 --sizes 8").says("Each rank checked 5401 messages")
 }
 
 func TestAcceptNamesTheHostThatSpoilsData(t *testing.T) {

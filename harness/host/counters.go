@@ -101,7 +101,7 @@ func (r Root) readTCP(counters results.Counters) {
 // readQueues reads the drops of each interface's outermost queue, which include those of the queues inside it.
 func readQueues(counters results.Counters) {
 	queues, _ := netlink.QdiscList(nil)
-	interfaces, _ := net.Interfaces()
+	interfaces, _ := allInterfaces()
 	for _, queue := range queues {
 		q := queue.Attrs()
 		i := slices.IndexFunc(interfaces, func(device net.Interface) bool { return device.Index == q.LinkIndex })
@@ -114,8 +114,11 @@ func readQueues(counters results.Counters) {
 // pauseFrames matches the names that drivers give to their counts of flow-control frames.
 var pauseFrames = regexp.MustCompile(`(?i)(pause(_ctrl_phy|_frames?|_frames_ok)?|xoff(_rx|_tx)?|[rt]x_pause(_frames)?\.nic)$`)
 
-// realInterfaces are looked for once, since the counters are read twice a step.
-var realInterfaces = sync.OnceValue(func() []string { return This.glob("sys/class/net/*/device") })
+// The interfaces are looked for once, since their counters are read twice a step.
+var (
+	allInterfaces  = sync.OnceValues(net.Interfaces)
+	realInterfaces = sync.OnceValue(func() []string { return This.glob("sys/class/net/*/device") })
+)
 
 func readPauseFrames(counters results.Counters) {
 	devices := realInterfaces()

@@ -73,7 +73,7 @@ type Curves struct {
 }
 
 const (
-	defaultBudget = 6 * time.Millisecond
+	defaultBudget = 5 * time.Millisecond
 	// A stream keeps 64 messages in flight, as OSU's does, but no more than it takes to fill any link.
 	defaultWindow, windowBytes = 64, 8 << 20
 	// longestSoakStep is how much of a soak a crash can lose.

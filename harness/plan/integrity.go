@@ -8,14 +8,14 @@ import (
 )
 
 const (
-	// CheckedMessages find a fault in one message of 1,000 all but once in 400 times.
-	CheckedMessages = 6000
+	// CheckedMessages find a fault in one message of 1,000 all but once in 200 times.
+	CheckedMessages = 5400
 	// checkTime is shared among a sweep's sizes, for messages that are each checked.
-	checkTime = 150 * time.Millisecond
+	checkTime = 100 * time.Millisecond
 	// What those leave of the count is made up with messages of up to fillerBytes, for up to fillerTime.
 	fillerBytes, fillerTime = 1 << 10, 5 * time.Second
 	// A size that is not needed for the count still gets one in smallShare of it.
-	smallShare = 50
+	smallShare = 100
 )
 
 // An integrityPass sends messages that each have their own pattern and are checked. The timed loops cannot do that,

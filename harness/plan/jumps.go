@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"commbench/harness/analysis/jump"
@@ -11,9 +12,9 @@ const (
 	// mostSearches bounds the gaps of one curve that are searched for a step.
 	mostSearches = 5
 	// slowestSearched is the longest round trip at which that is done. A protocol's handshake is lost in a longer one.
-	slowestSearched = 10 * time.Millisecond
-	// Each size gets about turnTime in each turn, in up to mostTurnReps repetitions.
-	turnTime, mostTurnReps = 100 * time.Microsecond, 100
+	slowestSearched = 5 * time.Millisecond
+	// Each size gets about turnTime in each turn, within these bounds on its repetitions.
+	turnTime, fewestTurnReps, mostTurnReps = 100 * time.Microsecond, 4, 100
 	// A gap is halved after narrowingTurns, and a step is shown in confirmingTurns.
 	narrowingTurns, confirmingTurns = 5, 9
 )
@@ -22,23 +23,26 @@ const (
 func searchSteps(launch *results.Launch, curve []Step, do func(Step) bool) bool {
 	var sweep []jump.Sample
 	for _, step := range curve {
-		if step.Expected < slowestSearched {
-			sweep = append(sweep, jump.Sample{Bytes: step.Bytes, Ns: float64(step.Expected)})
-		}
+		sweep = append(sweep, jump.Sample{Bytes: step.Bytes, Ns: float64(step.Expected)})
 	}
-	gaps := jump.Candidates(sweep)
-	for _, gap := range gaps[:min(len(gaps), mostSearches)] {
-		if !bisect(launch, curve[0], gap, do) {
-			return false
+	candidates := slices.DeleteFunc(jump.Candidates(sweep), func(c jump.Candidate) bool {
+		return c.Below.Ns > float64(slowestSearched)
+	})
+	for _, candidate := range candidates[:min(len(candidates), mostSearches)] {
+		for try, found, more := 0, false, true; try < candidate.Tries() && !found; try++ {
+			if found, more = bisect(launch, curve[0], candidate.Gap, do); !more {
+				return false
+			}
 		}
 	}
 	return true
 }
 
 // bisect narrows a gap to one byte and confirms the step there, or finds that there is none.
-func bisect(launch *results.Launch, like Step, gap jump.Gap, do func(Step) bool) bool {
+// more says whether the launch goes on.
+func bisect(launch *results.Launch, like Step, gap jump.Gap, do func(Step) bool) (found, more bool) {
 	alternate := func(turns int, sizes ...int64) *results.Alternation {
-		reps := max(1, min(mostTurnReps, int(float64(turnTime)/gap.Above.Ns)))
+		reps := max(fewestTurnReps, min(mostTurnReps, int(float64(turnTime)/gap.Above.Ns)))
 		step := Step{Variant: like.Variant, Teams: like.Teams, Bytes: gap.Above.Bytes, Turns: &Turns{sizes, turns, reps}}
 		if !do(step) {
 			return nil
@@ -49,18 +53,18 @@ func bisect(launch *results.Launch, like Step, gap jump.Gap, do func(Step) bool)
 		middle := (gap.Below.Bytes + gap.Above.Bytes) / 2
 		thirds := alternate(narrowingTurns, gap.Below.Bytes, middle, gap.Above.Bytes)
 		if thirds == nil {
-			return false
+			return false, false
 		}
 		var promising bool
 		if gap, promising = jump.Narrow(thirds); !promising {
-			return true
+			return false, true
 		}
 	}
 	for range jump.Confirmations {
 		sides := alternate(confirmingTurns, gap.Below.Bytes, gap.Above.Bytes)
 		if sides == nil || !jump.Shows(sides) {
-			return sides != nil
+			return false, sides != nil
 		}
 	}
-	return true
+	return true, true
 }

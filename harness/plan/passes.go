@@ -18,6 +18,10 @@ const passes = Floor
 // mostGrowth is how many times longer than a smaller size's a repetition is expected to take, at most.
 const mostGrowth = 16
 
+// A size needs no warm-up of its own right after one of at least half its bytes that took selfWarming.
+// The link is then up to speed, and what a first use costs is lost in so long a repetition.
+const selfWarming = 5 * time.Millisecond
+
 // A sweeper takes one launch through its curves.
 type sweeper struct {
 	Curves
@@ -104,6 +108,7 @@ func (s *sweeper) measure(i int, sampling Sampling) bool {
 		if sameCurve(smaller, *step) && smaller.Bytes > 0 {
 			growth := min(mostGrowth, float64(step.Bytes)/float64(smaller.Bytes))
 			step.Expected = time.Duration(growth * float64(smaller.Expected))
+			step.Warm = smaller.Expected >= selfWarming && growth <= 2 && s.Reps == 0 && !s.Compared
 		}
 	}
 	if !s.do(*step) {

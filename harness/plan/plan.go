@@ -79,7 +79,7 @@ type Step struct {
 	CheckEach bool `json:",omitempty"`
 	// Turns, if set, takes the place of Bytes and Sampling.
 	Turns *Turns `json:",omitempty"`
-	// Expected is about how long a repetition takes, by earlier steps, or 0. Warm says that this very point has run.
+	// Expected is about how long a repetition takes, by earlier steps, or 0. Warm says that it has been warmed up for.
 	Expected time.Duration `json:",omitempty"`
 	Warm     bool          `json:",omitempty"`
 	// Fit, unless zero, is about how long a stream's repetition should take. A far slower team sends less.
@@ -150,7 +150,7 @@ const (
 	// Floor is the fewest samples of a point: the fewest that give the median an interval.
 	Floor = 6
 	// enough samples make an interval worth reading, and are waited for up to overrun times the budget.
-	enough, overrun = 30, 5
+	enough, overrun = 30, 4
 	// longestBatch bounds the time between data checks.
 	longestBatch = 100 * time.Millisecond
 	// firstBatch is how many repetitions a batch may have, however few came before it.

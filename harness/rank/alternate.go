@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"commbench/harness/plan"
-	"commbench/harness/stats"
 	"commbench/kernels"
 )
 
@@ -24,7 +23,7 @@ func (r *rank) alternate(step *plan.Step, mine *outcome) error {
 		}
 	}
 	for range 1 + turns.Count {
-		medians := make([]float64, len(benches))
+		quartiles := make([]float64, len(benches))
 		for i, bench := range benches {
 			lead := min(1+turns.Reps/4, bench.Capacity()/2)
 			entered, left, wrong := bench.Run(&r.team.epoch, lead, min(turns.Reps, bench.Capacity()-lead))
@@ -35,9 +34,10 @@ func (r *rank) alternate(step *plan.Step, mine *outcome) error {
 			for k := range times {
 				times[k] = float64(max(1, left[k]-entered[k]))
 			}
-			medians[i] = stats.Median(times)
+			slices.Sort(times)
+			quartiles[i] = times[(len(times)-1)/4]
 		}
-		mine.TurnsNs = append(mine.TurnsNs, medians)
+		mine.TurnsNs = append(mine.TurnsNs, quartiles)
 	}
 	mine.TurnsNs = slices.Delete(mine.TurnsNs, 0, 1)
 	return nil

@@ -17,6 +17,8 @@ const (
 	promisingRise = 0.15
 	// widestGap is the largest ratio of two sizes between which a step is looked for.
 	widestGap = 4
+	// No part of a curve is over steepestSlope times as steep as the line from the origin.
+	steepestSlope = 2
 	// Confirmations is how many alternations must each show a step.
 	Confirmations = 2
 	// agreeing is the share of an alternation's turns in which the far side must be clearly slower.
@@ -32,32 +34,55 @@ type Sample struct {
 // A Gap lies between two sizes.
 type Gap struct{ Below, Above Sample }
 
+// A Candidate is a gap in which to look for a step.
+type Candidate struct {
+	Gap
+	// excess is the rise that no slope explains, as a share of the time below.
+	excess float64
+}
+
+// Tries is how often to search before giving up. One noisy reading sends a search into the wrong half,
+// so a rise that is plain in the sweep gets more.
+func (c Candidate) Tries() int {
+	if c.excess > 2*leastRise {
+		return 3
+	}
+	return 1
+}
+
 // Candidates lists the gaps of a sweep in which the time rises by more than the slopes beside them explain,
 // the clearest first.
-func Candidates(sweep []Sample) []Gap {
+func Candidates(sweep []Sample) []Candidate {
+	// slope is that of the gap below size i, or 0 if there is none.
 	slope := func(i int) float64 {
 		if i < 1 || i >= len(sweep) {
 			return 0
 		}
 		return (sweep[i].Ns - sweep[i-1].Ns) / float64(sweep[i].Bytes-sweep[i-1].Bytes)
 	}
-	var gaps []Gap
-	excess := map[Gap]float64{}
+	// beside is the lesser of the next two slopes in a direction, since one of them may be another step.
+	beside := func(i, direction int) float64 {
+		if further := i + 2*direction; further < 1 || further >= len(sweep) {
+			return slope(i + direction)
+		}
+		return min(slope(i+direction), slope(i+2*direction))
+	}
+	var candidates []Candidate
 	for i := 1; i < len(sweep); i++ {
 		gap := Gap{sweep[i-1], sweep[i]}
 		if gap.Above.Bytes > widestGap*gap.Below.Bytes {
 			continue
 		}
-		// The slope between two nearly equal sizes is noise, and no slope is steeper than the line from the origin.
-		usual := min(max(0, slope(i-1), slope(i+1)), gap.Below.Ns/float64(gap.Below.Bytes))
+		// The slope between two nearly equal sizes is noise, and can be far steeper than any part of the curve.
+		steepest := steepestSlope * gap.Above.Ns / float64(gap.Above.Bytes)
+		usual := min(max(0, beside(i, -1), beside(i, 1)), steepest)
 		explained := usual * float64(gap.Above.Bytes-gap.Below.Bytes)
-		excess[gap] = (gap.Above.Ns - gap.Below.Ns - explained) / gap.Below.Ns
-		if excess[gap] > promisingRise {
-			gaps = append(gaps, gap)
+		if excess := (gap.Above.Ns - gap.Below.Ns - explained) / gap.Below.Ns; excess > promisingRise {
+			candidates = append(candidates, Candidate{gap, excess})
 		}
 	}
-	slices.SortStableFunc(gaps, func(a, b Gap) int { return cmp.Compare(excess[b], excess[a]) })
-	return gaps
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.excess, a.excess) })
+	return candidates
 }
 
 func overTurns(a *results.Alternation, figure func(turn []float64) float64) []float64 {
