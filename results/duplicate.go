@@ -19,7 +19,8 @@ type DuplicateAddress struct {
 
 // Remedy says how to keep MPI from using the address.
 func (d *DuplicateAddress) Remedy() string {
-	return fmt.Sprintf("Keep MPI off %s with --env %s, and set the same for your jobs", d.Interface, d.Setting)
+	return fmt.Sprintf("Keep MPI off %s with --env %s, and set the same for your jobs. "+
+		"If that does not help, look for a firewall, which would give the same silence", d.Interface, d.Setting)
 }
 
 // FindDuplicate notes an address whose holders all failed to reach each other. addresses has each rank's, with their
@@ -54,7 +55,7 @@ func (c *Contact) FindDuplicate(addresses []map[string]string, library Library, 
 			}
 		}
 		for _, f := range c.Failures {
-			if share(f.A, f.B) && f.Stalls == 0 && f.Passed <= FirstContactBytes && f.Trips <= 2 {
+			if share(f.A, f.B) && f.Passed == 0 {
 				failed++
 			}
 		}
@@ -68,8 +69,8 @@ func (c *Contact) FindDuplicate(addresses []map[string]string, library Library, 
 
 // avoiding returns the setting that keeps a library off one of a host's interfaces.
 func avoiding(library Library, shunned string, interfaces map[string]string) string {
-	others := slices.DeleteFunc(slices.Sorted(maps.Values(interfaces)), func(name string) bool { return name == shunned })
-	others = append(slices.Compact(others), "INTERFACE")
+	others := append(slices.Sorted(maps.Values(interfaces)), "INTERFACE")
+	others = slices.DeleteFunc(others, func(name string) bool { return name == shunned })
 	switch {
 	case strings.HasPrefix(library.Version, "Open MPI"):
 		return "OMPI_MCA_btl_tcp_if_exclude=lo," + shunned

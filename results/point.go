@@ -191,8 +191,12 @@ func (r *Round) StreamsOf(i int) int {
 
 // MBPerS is the rate of team i's stream, had a repetition taken us microseconds.
 func (r *Round) MBPerS(i int, us float32) float64 {
-	bytes := cmp.Or(r.Shrunk[i], r.Bytes*int64(max(r.Window, 1)))
-	return float64(bytes) * float64(r.StreamsOf(i)) / float64(us)
+	return float64(r.RepetitionBytes(i)) / float64(us)
+}
+
+// RepetitionBytes is what all of team i's streams sent in one repetition.
+func (r *Round) RepetitionBytes(i int) int64 {
+	return cmp.Or(r.Shrunk[i], r.Bytes*int64(max(r.Window, 1))) * int64(r.StreamsOf(i))
 }
 
 // MessageUs is the median time of one of team i's messages. Only a stream has a window; a ping-pong has two legs.

@@ -174,6 +174,8 @@ type Fault struct {
 	Variant Variant `json:"variant,omitzero"`
 	Team    []int   `json:"team,omitempty"`
 	Bytes   int64   `json:"bytes,omitempty"`
+	// Checked is how many messages had been checked one by one when it did.
+	Checked int64 `json:"checked,omitempty"`
 }
 
 func (f *Fault) Error() string { return f.Message }

@@ -230,14 +230,13 @@ func (r *process) says(phrases ...string) *process {
 	return r
 }
 
-func (r *process) avoids(phrases ...string) *process {
+func (r *process) avoids(phrases ...string) {
 	r.Helper()
 	for _, phrase := range phrases {
 		if strings.Contains(r.stdout.String()+r.stderr.String(), phrase) {
 			r.Errorf("it says %q\n%s", phrase, r)
 		}
 	}
-	return r
 }
 
 func (r *process) leftNothing() {

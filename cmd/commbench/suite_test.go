@@ -66,7 +66,7 @@ func TestAllPairs(t *testing.T) {
 
 func TestCongestion(t *testing.T) {
 	p := newLab(t, "8", "100mbit", "48k")
-	const alltoall = "commbench alltoall --hosts node[01-08] --sizes 32K --reps 100 --format json"
+	const alltoall = "commbench alltoall --hosts node[01-08] --sizes 32K --reps 300 --format json"
 	r := p.run(0, alltoall+" --ranks 4,8 --counters-cmd", p.prefix[0]+" counters").says("congestion: alltoall, 8 ranks")
 	// Three senders too overflow this queue now and then, so the switch's own counters say which findings are true.
 	for _, f := range r.report().Findings {

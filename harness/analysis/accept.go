@@ -82,6 +82,8 @@ func (a *acceptance) leave(check, what string, hosts ...string) {
 	a.report.Untested = append(a.report.Untested, what)
 }
 
+func (a *acceptance) hasCulprit(e blame.Edge) bool { return a.culprits[e.Src] || a.culprits[e.Dst] }
+
 // blamed reports whether a finding so far fails the host.
 func (a *acceptance) blamed(host int) bool {
 	return slices.ContainsFunc(a.report.Findings, func(f results.Finding) bool {

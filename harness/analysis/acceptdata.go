@@ -8,10 +8,11 @@ import (
 	"commbench/results"
 )
 
-// fewestChecked is how many messages a host must have checked one by one: they find 1 wrong in 1,000 in 19 runs of 20.
+// A host must have checked fewestChecked messages one by one. They find 1 wrong in 1,000 in 19 runs of 20.
 const fewestChecked = 3000
 
-const corruptionRemedy = "Run no job there. Try another transport or MPI build, to tell software from a bad adapter or memory."
+const corruptionRemedy = "Run no job there. " +
+	"Try another transport or MPI build, to tell software from a bad adapter or memory."
 
 // A wrongData is one case of it, with the hosts that it may have come from.
 type wrongData struct {
@@ -23,7 +24,10 @@ func (a *acceptance) wrongData() (cases []wrongData) {
 	for _, launch := range a.run.Launches {
 		for _, fault := range launch.Faults {
 			if fault.Kind == results.FaultCorruption {
-				hosts := append(hostsOf(launch.Start, fault.Ranks), fault.Hosts...)
+				hosts := hostsOf(launch.Start, fault.Ranks)
+				if fault.Ranks == nil {
+					hosts = a.Hosts // the run's own messages pass through any of them
+				}
 				cases = append(cases, wrongData{hosts, fault.Message + " (" + notation.Compress(hosts) + ")"})
 			}
 		}
@@ -59,14 +63,16 @@ func (a *acceptance) judgeData() {
 	}
 	var unchecked []string
 	for host, messages := range a.corruption.Checked {
-		if messages < fewestChecked && a.partners[host] > 0 && !a.blamed(host) && cases == nil {
+		spoilt := slices.ContainsFunc(cases, func(c wrongData) bool { return slices.Contains(c.hosts, a.Hosts[host]) })
+		if messages < fewestChecked && a.partners[host] > 0 && !a.blamed(host) && !spoilt {
 			unchecked = append(unchecked, a.Hosts[host])
 		}
 	}
 	switch {
 	case unchecked == nil:
 	case a.run.Header.Format == 1:
-		a.report.Untested = append(a.report.Untested, "rare wrong data: this run checked only the last message of each batch")
+		a.report.Untested = append(a.report.Untested,
+			"rare wrong data: this run checked only the last message of each batch")
 	default:
 		a.leave(checkIntegrity, fmt.Sprintf("rare wrong data on %s, where fewer than %d messages were checked one by one",
 			notation.Compress(unchecked), fewestChecked))

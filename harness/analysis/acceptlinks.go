@@ -117,7 +117,7 @@ func (a *acceptance) slowLinks(check string, speed blame.Speed, describe func(bl
 	}
 	unsettled := speed.Unsettled()
 	// A host that has been blamed is not retested for what else its fault does.
-	unsettled = slices.DeleteFunc(unsettled, func(e blame.Edge) bool { return a.culprits[e.Src] || a.culprits[e.Dst] })
+	unsettled = slices.DeleteFunc(unsettled, a.hasCulprit)
 	if len(unsettled) > 0 && !speed.Crowded() {
 		a.unconfirmed(check, results.SlowLink, "looked slow", unsettled, describe)
 	} else if len(unsettled) > 0 {
@@ -196,8 +196,8 @@ func (a *acceptance) judgeLatency() {
 		}
 	}
 	a.outnumbered(checkLatency, findings, "have a higher latency than the best")
-	explained := func(e blame.Edge) bool { return a.diagnosis.Culprit(e.Src) || a.diagnosis.Culprit(e.Dst) }
-	pace.Links, pace.Doubtful = slices.DeleteFunc(pace.Links, explained), slices.DeleteFunc(pace.Doubtful, explained)
+	pace.Links = slices.DeleteFunc(pace.Links, a.hasCulprit)
+	pace.Doubtful = slices.DeleteFunc(pace.Doubtful, a.hasCulprit)
 	a.slowLinks(checkLatency, pace, func(e blame.Edge) string {
 		return fmt.Sprintf("the latency between %s is %s, against a typical %s", a.both(e), duration(a.Latency(e)), duration(1/pace.Typical)) +
 			pick(a.limits.MaxLatencyUs > 0, " and a limit of "+duration(a.limits.MaxLatencyUs), "")

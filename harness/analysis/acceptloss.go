@@ -40,7 +40,7 @@ func (a *acceptance) judgeLoss() {
 		})
 	}
 	unsettled := slices.DeleteFunc(a.Lossy(), func(e blame.Edge) bool {
-		return slices.Contains(loss.Links, e) || slices.Contains(loss.Once, e) || a.culprits[e.Src] || a.culprits[e.Dst]
+		return slices.Contains(loss.Links, e) || slices.Contains(loss.Once, e) || a.hasCulprit(e)
 	})
 	if loss.Retest != nil && len(unsettled) > 0 {
 		a.unconfirmed(checkLoss, results.PacketLoss, "lost small messages", unsettled, func(e blame.Edge) string {
@@ -69,6 +69,7 @@ func (a *acceptance) judgeStalls() {
 			f.Kind, f.Severity, f.Hosts, f.Suspects = results.Stall, results.SeverityWarn, nil, f.Hosts
 			f.Message += "Ranks were waiting for a processor meanwhile, which may be the whole cause."
 			f.Next = "Run again when it is otherwise idle."
+			a.leave(checkLoss, "the stalls of "+name+", with its processors free", name)
 		case seen:
 			f.Kind = results.Stall
 			f.Message += "Its counters show no packet resent."

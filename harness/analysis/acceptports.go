@@ -17,6 +17,8 @@ type node struct {
 	results.Host
 	counters results.Counters
 	streams  int
+	// streamed is the least that it sent and received while its counters of volume were read.
+	streamed int64
 	// port carried the bytes. It has no name if none is known to have.
 	port results.Port
 	// used has the ports that carried a good share of them, as every rail of several does.
@@ -46,8 +48,14 @@ func (a *acceptance) readNodes() (nodes []*node) {
 			continue
 		}
 		var traffic results.Traffic
+		streamed := map[int]int64{}
 		for _, round := range launch.Rounds {
 			traffic.Add(round.Traffic)
+			for i := 0; i < len(round.Src) && round.Purpose == results.PurposeCalibrate; i++ {
+				bytes := round.RepetitionBytes(i) * int64(round.Samples[i])
+				streamed[launch.Start.HostOf[round.Src[i]]] += bytes
+				streamed[launch.Start.HostOf[round.Dst[i]]] += bytes
+			}
 		}
 		for _, point := range launch.Points {
 			traffic.Add(point.Traffic)
@@ -60,12 +68,18 @@ func (a *acceptance) readNodes() (nodes []*node) {
 			}
 			n := byName[host.Name]
 			n.counters, n.streams = n.counters.Plus(traffic.Hosts[h]), len(ranks)
+			n.streamed += streamed[h]
 		}
 	}
 	for _, n := range nodes {
-		most := int64(leastCarried)
+		most, all := int64(leastCarried), int64(0)
 		for _, port := range n.Ports {
 			most = max(most, n.carried(port))
+			all += n.carried(port)
+		}
+		// Then the ports carried only other programs' traffic, and MPI used one that is not counted.
+		if all < n.streamed/2 {
+			continue
 		}
 		// A VLAN or a bond counts the same bytes as the real port beneath it.
 		for _, port := range n.Ports {

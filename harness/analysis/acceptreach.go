@@ -21,10 +21,11 @@ func (a *acceptance) judgeReach() {
 		})
 	}
 	for _, cut := range slices.Concat(a.Reach.Degraded, a.Reach.Cuts) {
-		switch cut.Symptom() {
-		case blame.Stalling:
+		switch {
+		case cut.Link && cut.Degraded() && a.hasCulprit(blame.Edge{Src: cut.Hosts[0], Dst: cut.Hosts[1]}):
+		case cut.Symptom() == blame.Stalling:
 			a.find(checkLoss, a.degradedFinding(cut))
-		case blame.Crawling:
+		case cut.Symptom() == blame.Crawling:
 			a.find(checkBandwidth, a.degradedFinding(cut))
 		default:
 			a.find(checkContact, a.cutFinding(cut))
@@ -38,7 +39,7 @@ func (a *acceptance) judgeReach() {
 			Evidence: []string{"first contact failed between every two of them that tried, though the launcher reaches them all"},
 		})
 	}
-	if recovered := a.Reach.Recovered; recovered != nil {
+	if recovered := slices.DeleteFunc(a.Reach.Recovered, a.hasCulprit); len(recovered) > 0 {
 		a.find(checkContact, results.Finding{
 			Kind: results.Stall, Severity: results.SeverityWarn, Suspects: a.ends(recovered),
 			Message: fmt.Sprintf("first contact failed once, and worked on a second try, between %s.", list(recovered, a.both)), Next: "Run again. If it recurs, look for a flapping link.",

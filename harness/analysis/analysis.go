@@ -171,7 +171,7 @@ func faultFinding(launch *results.Launch, fault *results.Fault) results.Finding 
 	f := results.Finding{Kind: results.Unfinished, Severity: results.SeverityFail, Suspects: fault.Hosts, Message: fault.Message}
 	switch fault.Kind {
 	case results.FaultCorruption:
-		f.Kind, f.Suspects = results.Corruption, append(hostsOf(launch.Start, fault.Ranks), fault.Hosts...)
+		f.Kind, f.Suspects = results.Corruption, hostsOf(launch.Start, fault.Ranks)
 		f.Next = "Trust no result from this library on these hosts. Try another transport or MPI build, to tell software from hardware."
 	case results.FaultDeadHosts:
 		f.Kind, f.Hosts, f.Suspects = results.Unreachable, fault.Hosts, nil

@@ -233,10 +233,10 @@ func overtaking(ordered, library *curve) string {
 	byMean := from(func(ours, theirs *size) bool {
 		return clearly(ours, theirs) || theirs.traffic.Resent() > 0 && theirs.stalls > ours.stalls && ours.Mean < theirs.Mean
 	})
-	switch {
-	case byMean == "":
+	switch byMean {
+	case "":
 		return "does not overtake the library's at these sizes"
-	case byMean == byMedian:
+	case byMedian:
 		return "overtakes the library's from " + byMedian + " on"
 	}
 	return "overtakes the library's from " + byMean + " on, in the mean time, which includes the library's stalls"

@@ -37,7 +37,6 @@ func (j *job) diagnose(ctx context.Context, exited, overdue bool, ended time.Tim
 	alive := map[string]bool{}
 	switch {
 	case j.refusal != nil:
-		j.refusal.Hosts = j.supervisor.rename(ctx, j.side, j.launch.Layout.Hosts, j.refusal.Hosts)
 		return []results.Record{{Fault: j.refusal}}
 	case j.lacksBinary():
 		return []results.Record{{Fault: j.missingBinary()}}
@@ -76,23 +75,19 @@ func (j *job) aliveAt(ended time.Time, hostOf []string) map[string]bool {
 // findDeadHosts looks for a cause of a fault in hosts on which nothing starts, among those not known to be alive.
 func (j *job) findDeadHosts(ctx context.Context, fault *results.Fault, alive map[string]bool) *results.Fault {
 	hosts := j.launch.Layout.Hosts
-	silent := func(called []string) (names []string) {
-		answers := j.supervisor.rollCall(ctx, j.side, called)
-		for _, host := range called {
-			answer, asked := answers[host]
-			alive[host] = answer != ""
-			if asked && answer == "" {
-				names = append(names, host)
-			}
-		}
-		return names
-	}
+	doubted := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return alive[host] })
+	first := j.supervisor.rollCall(ctx, j.side, doubted)
+	silent := slices.DeleteFunc(doubted, func(host string) bool {
+		answer, asked := first[host]
+		return !asked || answer != ""
+	})
 	// A healthy host can be slow to answer while the launcher still clears up the lost job, so each is asked twice.
-	dead := silent(silent(slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return alive[host] })))
+	second := j.supervisor.rollCall(ctx, j.side, silent)
+	dead := slices.DeleteFunc(silent, func(host string) bool { return second[host] != "" })
 	switch {
-	case dead == nil || ctx.Err() != nil:
+	case len(dead) == 0 || ctx.Err() != nil:
 		return fault
-	case !slices.Contains(slices.Collect(maps.Values(alive)), true):
+	case len(alive) == 0 && len(dead) == len(first):
 		// Then the launcher is the likelier cause.
 		return &results.Fault{Kind: results.FaultLaunch, Message: fmt.Sprintf(
 			"nothing can be started on any of %s. Check the names, that ssh reaches them without a password, and any launcher arguments. %s",

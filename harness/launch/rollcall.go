@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"math/rand/v2"
 	"strings"
 	"sync"
 	"time"
@@ -12,17 +13,19 @@ import (
 )
 
 // rollCall starts one process on each host by itself. It returns their own names, or "" for those that do not answer.
-// Once none has answered for the timeout it asks no more, and the rest are left out.
+// If none has answered within the timeout it asks no more, and the rest are left out.
+// They are asked in random order, so that one dead rack does not look like that.
 func (s *Supervisor) rollCall(ctx context.Context, side *Side, hosts []string) map[string]string {
 	const atOnce = 32
-	answers, heard := map[string]string{}, time.Now()
+	answers, began, heard := map[string]string{}, time.Now(), false
 	var mutex sync.Mutex
 	var calls errgroup.Group
 	calls.SetLimit(atOnce)
-	for _, host := range hosts {
+	for _, i := range rand.Perm(len(hosts)) {
+		host := hosts[i]
 		calls.Go(func() error {
 			mutex.Lock()
-			hopeless := time.Since(heard) > s.Timeout
+			hopeless := !heard && time.Since(began) > s.Timeout
 			mutex.Unlock()
 			if hopeless || ctx.Err() != nil {
 				return nil
@@ -31,9 +34,7 @@ func (s *Supervisor) rollCall(ctx context.Context, side *Side, hosts []string) m
 			mutex.Lock()
 			defer mutex.Unlock()
 			answers[host] = answer
-			if answer != "" {
-				heard = time.Now()
-			}
+			heard = heard || answer != ""
 			return nil
 		})
 	}

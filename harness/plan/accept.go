@@ -95,8 +95,9 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 				if len(hosts) > 1 && !yield(secondLook) {
 					return
 				}
-				again.patient = run.Last().Contact == nil
-				queue = slices.Concat(separate(blame.Read(run), again), queue)
+				survey := blame.Read(run)
+				again.patient = run.Last().Contact == nil || survey.Reach.LeftToSurvey
+				queue = slices.Concat(separate(survey, again), queue)
 			default:
 				queue = slices.Concat(afterFault(run, again), queue)
 			}

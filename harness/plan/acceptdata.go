@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"slices"
 	"time"
 
 	"commbench/harness/analysis/blame"
@@ -16,7 +15,7 @@ const (
 	// checkedPartners share a host's checked messages.
 	checkedPartners = 2
 	// mostRechecks bounds the rounds that look for the host behind wrong data.
-	mostRechecks = 12
+	mostRechecks = 16
 )
 
 // checkData has every host exchange messages that are each checked, and then finds the host behind any that was wrong.
@@ -40,33 +39,28 @@ func (c *acceptance) checkData() bool {
 	return c.recheckData()
 }
 
-// recheckData asks again after each round, since a second case of wrong data with one host settles it.
+// recheckData asks again after each round, since each case of wrong data may settle it.
 func (c *acceptance) recheckData() bool {
-	tried := map[blame.Edge]bool{}
 	for range mostRechecks {
 		edges := c.present(c.survey.JudgeCorruption(c.run, CheckedMessages).Retest)
-		edges = slices.DeleteFunc(edges, func(e blame.Edge) bool { return tried[e] })
 		if len(edges) == 0 || !c.within(0.85) {
 			break
 		}
-		edges = disjoint(edges, len(c.hosts))[0]
-		for _, e := range edges {
-			tried[e] = true
-		}
-		if !c.do(c.checks(edges, CheckedMessages)...) {
+		if !c.do(c.checks(disjoint(edges, len(c.hosts))[0], CheckedMessages)...) {
 			return false
 		}
 	}
 	return true
 }
 
-// checks sends that many messages each way between the pairs, and then streams large ones, which libraries send otherwise.
+// checks sends that many messages each way between the pairs. It then streams large ones, which take another path.
 func (c *acceptance) checks(edges []blame.Edge, messages int64) []Step {
 	small := c.pingPong(edges, "", messages, fillerTime/checkedPartners)
-	small.Bytes = powerOfTwo(int64(c.mbPerS*float64(checkedTime.Microseconds()))/CheckedMessages, smallestChecked, largestChecked)
+	carried := int64(c.mbPerS * float64(checkedTime.Microseconds()))
+	small.Bytes = powerOfTwo(carried/CheckedMessages, smallestChecked, largestChecked)
 	large := Step{
-		Variant: results.Variant{Kernel: catalog.BiBandwidth}, Bytes: c.bytes / 4, Window: c.window, Teams: c.streams(edges),
-		Sampling: Sampling{Cap: messages, Budget: streamTime / 2},
+		Variant: results.Variant{Kernel: catalog.BiBandwidth}, Bytes: c.bytes / 4, Window: c.window,
+		Teams: c.streams(edges), Sampling: Sampling{Cap: messages, Budget: streamTime / 2},
 	}
 	small.CheckEach, large.CheckEach = true, true
 	return []Step{small, large}

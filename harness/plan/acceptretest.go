@@ -33,8 +33,7 @@ func (c *acceptance) retestLoss(edges []blame.Edge) Step {
 // retest measures every kind of suspect again.
 func (c *acceptance) retest() bool {
 	return c.untilSettled(func(d blame.Diagnosis, pass int) []Step {
-		steps := slices.Concat(
-			c.speedRetests(d.Rate, c.retestRate, pass), c.speedRetests(d.Pace, c.retestPace, pass), c.lossRetests(d, pass))
+		steps := slices.Concat(c.speedRetests(d.Rate, c.retestRate, pass), c.paceRetests(d, pass), c.lossRetests(d, pass))
 		// Stalls are told from the hosts' everyday noise only with nothing else running.
 		stalling := c.present(d.Stalls.Retest)
 		for _, e := range stalling[:min(len(stalling), aloneAtMost/retestPasses)] {
@@ -77,6 +76,24 @@ func (c *acceptance) speedRetests(speed blame.Speed, step func([]blame.Edge) Ste
 		steps = append(steps, step(some))
 	}
 	return steps
+}
+
+// paceRetests stand between two measurements of the quickest pair, which show whether all latencies had risen just then.
+func (c *acceptance) paceRetests(d blame.Diagnosis, pass int) []Step {
+	steps := c.speedRetests(d.Pace, c.retestPace, pass)
+	if steps == nil {
+		return nil
+	}
+	quickest := blame.Edge{Src: c.hosts[0], Dst: c.hosts[1]}
+	for i, src := range c.hosts {
+		for _, dst := range c.hosts[i+1:] {
+			if e := (blame.Edge{Src: src, Dst: dst}); !c.isAside(e) && c.survey.Latency(e) < c.survey.Latency(quickest) {
+				quickest = e
+			}
+		}
+	}
+	control := []Step{c.retestPace([]blame.Edge{quickest})}
+	return slices.Concat(control, steps, control)
 }
 
 func (c *acceptance) lossRetests(d blame.Diagnosis, _ int) (steps []Step) {

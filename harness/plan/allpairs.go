@@ -2,6 +2,7 @@ package plan
 
 import (
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -59,7 +60,8 @@ func (a AllPairs) Steps(run *results.Run) iter.Seq[Step] {
 // pass measures each pair once, and reports whether to go on. It takes the sizes that do not fit off the list.
 func (a AllPairs) pass(launch *results.Launch, sizes *[]int64, do func(Step) bool) bool {
 	for _, rounds := range []iter.Seq[[][]int]{a.betweenHosts(launch.Start), a.withinHosts(launch.Start)} {
-		rate, share := 0.0, 1/float64(fewestPartners(rounds)*max(1, a.Launches))
+		partners := min(mostCheckedPartners, fewestPartners(rounds))
+		rate, share, checked := 0.0, 1/float64(partners*max(1, a.Launches)), map[int]int{}
 		for teams := range rounds {
 			if rate == 0 {
 				if !do(calibration(teams)) {
@@ -77,7 +79,8 @@ func (a AllPairs) pass(launch *results.Launch, sizes *[]int64, do func(Step) boo
 					}
 				}
 			}
-			if !checkPairs(teams, *sizes, rate, share).run(launch, do) {
+			due := dueForChecks(teams, checked, partners)
+			if due != nil && !checkPairs(due, *sizes, rate, share).run(launch, do) {
 				return false
 			}
 		}
@@ -85,13 +88,31 @@ func (a AllPairs) pass(launch *results.Launch, sizes *[]int64, do func(Step) boo
 	return true
 }
 
-// fewestPartners is the least that any host or rank has in these rounds: each sits out one round in an odd field.
+// mostCheckedPartners share a rank's checked messages, so that their records do not grow with the pairs.
+const mostCheckedPartners = 8
+
+// fewestPartners is the least that any rank has in these rounds, of those that have any.
 func fewestPartners(rounds iter.Seq[[][]int]) int {
-	count := 0
-	for range rounds {
-		count++
+	partners := map[int]int{}
+	for teams := range rounds {
+		for _, team := range teams {
+			partners[team[0]]++
+			partners[team[1]]++
+		}
 	}
-	return max(1, count-1)
+	return slices.Min(append(slices.Collect(maps.Values(partners)), math.MaxInt))
+}
+
+// dueForChecks picks the pairs in which a rank has been checked with fewer than that many partners, and counts them.
+func dueForChecks(teams [][]int, checked map[int]int, partners int) (due [][]int) {
+	for _, team := range teams {
+		if min(checked[team[0]], checked[team[1]]) < partners {
+			checked[team[0]]++
+			checked[team[1]]++
+			due = append(due, team)
+		}
+	}
+	return due
 }
 
 // checkPairs has a round's pairs exchange messages that are each checked.

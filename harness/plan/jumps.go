@@ -29,9 +29,13 @@ func searchSteps(launch *results.Launch, curve []Step, do func(Step) bool) bool 
 		return c.Below.Ns > float64(slowestSearched)
 	})
 	for _, candidate := range candidates[:min(len(candidates), mostSearches)] {
-		for try, found, more := 0, false, true; try < candidate.Tries() && !found; try++ {
-			if found, more = bisect(launch, curve[0], candidate.Gap, do); !more {
+		for range candidate.Tries() {
+			found, more := bisect(launch, curve[0], candidate.Gap, do)
+			if !more {
 				return false
+			}
+			if found {
+				break
 			}
 		}
 	}

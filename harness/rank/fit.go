@@ -12,8 +12,8 @@ const (
 	smallestTrial, trialGrowth = 4 << 10, 4
 	// smallestShrunk is the least that a shrunk stream sends, so that headers stay a small part of it.
 	smallestShrunk = 2 << 10
-	// A team keeps its shrunk measurement if the whole window would take this many times as long as it should.
-	farSlower = 3
+	// A shrunk measurement is kept if its repetitions take at least this share of the time that they were sized for.
+	leastFill = 0.25
 )
 
 // resized returns a stream's step with about that many bytes in its window.
@@ -46,7 +46,7 @@ func (r *rank) measureFitted(step *plan.Step, mine *outcome) (*measurement, erro
 		}
 		fitting := float64(windowBytes(trial)) * float64(step.Fit) / float64(took)
 		m, err := r.measure(resized(step, max(smallestShrunk, int64(fitting))))
-		if err != nil || r.staysSlow(m, step) {
+		if err != nil || r.staysSlow(m) {
 			return m, err
 		}
 	}
@@ -69,11 +69,10 @@ func (r *rank) timeOnce(step *plan.Step, mine *outcome) (time.Duration, error) {
 
 // staysSlow reports whether a shrunk measurement is worth keeping. The trial before it may have met
 // a passing stall, and a short burst says little of a sound link.
-func (r *rank) staysSlow(shrunk *measurement, whole *plan.Step) bool {
+func (r *rank) staysSlow(shrunk *measurement) bool {
 	slow := int64(1)
 	if r.team.comm.Rank == 0 && !shrunk.damaged {
-		scale := float64(windowBytes(whole)) / float64(windowBytes(shrunk.step))
-		if stats.Summarise(&shrunk.point.Times).Median*scale < float64(farSlower*whole.Fit) {
+		if stats.Summarise(&shrunk.point.Times).Median < leastFill*float64(shrunk.step.Fit) {
 			slow = 0
 		}
 	}

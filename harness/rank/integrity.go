@@ -33,11 +33,12 @@ func (r *rank) checkEach(step *plan.Step, mine *outcome) error {
 			return nil
 		}
 		var found int64
+		mine.Checked += reps * perRepetition
 		if _, _, wrong := bench.Run(&r.team.epoch, 0, int(reps)); wrong != nil {
 			mine.Fault, found = r.team.corruption(step, step.Bytes, wrong), 1
+			mine.Fault.Checked = mine.Checked
 		}
 		damaged = r.team.comm.Max([]int64{found})[0] != 0
-		mine.Checked += reps * perRepetition
 	}
 }
 

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -178,9 +179,11 @@ func (m *measurement) addSplit(negatedFirstIn, lastIn, lastOut []int64, clockErr
 func (m *measurement) addSlowest(values, entered []int64) {
 	n, size := len(entered), int64(m.team.comm.Size)
 	wall, now := time.Now(), mpibind.Now()
+	// A pass may have a single sample, which only earlier passes show to be a stall.
+	quickest := min(m.point.Times.Min, cmp.Or(int64(m.step.Expected), m.point.Times.Min))
 	var slowest []results.Slow
 	for i, ns := range values[:n] {
-		if float64(ns) <= stats.StallThreshold(float64(m.point.Times.Min)) {
+		if float64(ns) <= stats.StallThreshold(float64(quickest)) {
 			continue
 		}
 		slow := results.Slow{At: wall.Add(time.Duration(entered[i] - now)).UTC(), Ns: ns, LastIn: m.team.ranks[0], LastOut: m.team.ranks[0]}

@@ -19,11 +19,14 @@ const Hidden = "REDACTED"
 
 var (
 	// steering matches the variables that are known to steer MPI, its transports or its launcher.
-	steering = regexp.MustCompile(`^((UCX|UCC|FI|PSM\d?|MPIR_CVAR|MPICH|MV2|MVP|HCOLL|HYDRA|I_MPI|(OMPI|PMIX|PRTE)_MCA)_\w+|` +
-		`LD_PRELOAD|LD_LIBRARY_PATH|OMP_(NUM_THREADS|PLACES|PROC_BIND))$`)
+	steering = regexp.MustCompile(`^((UCX|UCC|FI|PSM\d?|MPIR_CVAR|MPICH|MV2|MVP|HCOLL|HYDRA|I_MPI|` +
+		`(OMPI|PMIX|PRTE)_MCA)_\w+|LD_PRELOAD|LD_LIBRARY_PATH|OMP_(NUM_THREADS|PLACES|PROC_BIND))$`)
 	// suspect matches a name that says that its value is a secret. That hides even what would otherwise be kept.
 	suspect = regexp.MustCompile(`(?i)token|secret|passw|passphrase|passcode|credential|bearer|authoriz|precondition|` +
 		`(api|access|private|job)key|(^|[^a-z])(key|pass|pwd|pw|auth|uuid|cookie)([^a-z]|$)`)
+
+	// wrapping matches the settings whose values are other variables, or commands.
+	wrapping = regexp.MustCompile(`(?i)env_list|_agent$|_args$|_exec$`)
 
 	variableName = regexp.MustCompile(`^[A-Z_][A-Za-z0-9_]*$`)
 	number       = regexp.MustCompile(`^[-+]?(\d{1,12}|\d{0,12}\.\d{1,17})([eE][-+]?\d{1,3})?$`)
@@ -40,16 +43,20 @@ var (
 
 var (
 	mutex sync.Mutex
-	// hiddenValues lists, for each variable, the values that have been hidden.
+	// hiddenValues lists, for each variable or option, the values that have been hidden.
 	hiddenValues = map[string][]string{}
 )
 
-// Value returns what is kept of a variable's value. Different values of one variable are hidden differently,
-// so that the sides of a comparison are still seen to differ.
+// Value returns what is kept of a variable's value.
 func Value(name, value string) string {
-	if value == "" || steering.MatchString(name) && !suspect.MatchString(name) {
+	if value == "" || steering.MatchString(name) && !suspect.MatchString(name) && !wrapping.MatchString(name) {
 		return withoutCredentials(value)
 	}
+	return hide(name, value)
+}
+
+// hide words different values of one variable or option differently, so that the sides of a comparison still differ.
+func hide(name, value string) string {
 	mutex.Lock()
 	defer mutex.Unlock()
 	if !slices.Contains(hiddenValues[name], value) {
@@ -94,7 +101,7 @@ func Arguments(words []string) []string {
 		switch {
 		case naming.MatchString(at(i-2)) && !strings.Contains(at(i-1), "="):
 			kept[i] = Value(settingName(at(i-2), at(i-1)), word)
-		case naming.MatchString(at(i-1)) && !assigns && settingWord.MatchString(word):
+		case naming.MatchString(at(i-1)) && settingWord.MatchString(settingName(at(i-1), word)):
 			kept[i] = word
 		case optionName.MatchString(at(i-1)) && suspect.MatchString(at(i-1)):
 			kept[i] = Hidden
@@ -111,7 +118,7 @@ func Arguments(words []string) []string {
 	return kept
 }
 
-var settingWord = regexp.MustCompile(`^[A-Za-z]\w{0,63}$`)
+var settingWord = regexp.MustCompile(`^([A-Z][A-Z0-9_]*|(OMPI|PMIX|PRTE)_MCA_[a-z]\w*)$`)
 
 func settingName(option, name string) string {
 	if strings.HasSuffix(option, "mca") {
@@ -130,7 +137,7 @@ func optionValue(before, word string) string {
 	case placing.MatchString(before), number.MatchString(word), noFile == nil, noProgram == nil:
 		return word
 	}
-	return Hidden
+	return hide(before, word)
 }
 
 // Command returns what is kept of commbench's own arguments, of which the last few are an application's.

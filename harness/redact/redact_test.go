@@ -10,12 +10,14 @@ import (
 
 func TestWhatIsKept(t *testing.T) {
 	for given, want := range map[string]string{
-		"--steps 12 -v --tolerance=1e-6 redact.go": "",
-		"-n4 -ntomp 2 --bind-to core -- sh":        "",
-		"--mca btl self,tcp -x UCX_TLS=rc":         "",
-		"--pwd=x --mode fast":                      "--pwd=REDACTED --mode REDACTED",
-		"--password 1234 -pSecret -psecret":        "--password REDACTED REDACTED REDACTED",
-		"-genv DSN x -x FI_AUTH_KEY=x c2VjcmV0==":  "-genv DSN REDACTED -x FI_AUTH_KEY=REDACTED REDACTED",
+		"--steps 12 -v --tolerance=1e-6 redact.go":  "",
+		"-n4 -ntomp 2 --bind-to core -- sh":         "",
+		"--mca btl self,tcp -x UCX_TLS=rc":          "",
+		"--mca mca_base_env_list A=x --env hunter2": "--mca mca_base_env_list REDACTED --env REDACTED",
+		"--cpu-set 0-3 --cpu-set 4-7":               "--cpu-set REDACTED --cpu-set REDACTED-2",
+		"--pwd=x --mode fast":                       "--pwd=REDACTED --mode REDACTED",
+		"--password 1234 -pSecret -psecret":         "--password REDACTED REDACTED REDACTED",
+		"-genv DSN x -x FI_AUTH_KEY=x c2VjcmV0==":   "-genv DSN REDACTED -x FI_AUTH_KEY=REDACTED REDACTED",
 	} {
 		if got := strings.Join(Arguments(strings.Fields(given)), " "); got != want && (want != "" || got != given) {
 			t.Errorf("%s became %s", given, got)

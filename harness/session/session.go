@@ -77,6 +77,7 @@ func (s *Session) launch(ctx context.Context, launch plan.Launch) error {
 			done++
 			records, alive := []results.Record{{Skip: step.Skip}}, true
 			if step.Skip == nil {
+				s.Switch.before(ctx, step)
 				records, alive = job.Do(ctx, step)
 				s.Switch.attach(ctx, records)
 			}

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -36,6 +37,8 @@ type fabric struct {
 	// blind ports have no resend counter that is known. spoils is the share of a host's messages that arrive wrong.
 	blind  bool
 	spoils map[int]float64
+	// samples is how many repetitions a step without a cap takes, if more than one.
+	samples int64
 	// noisy is the share of any host's round trips that stall for tens of milliseconds.
 	noisy float64
 	// burst is how much sooner a stream may end beside others, when its shaper has saved up credit in the pauses.
@@ -137,7 +140,7 @@ func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record
 		if us *= f.noise(); f.burst > 0 && n > 1 {
 			us *= 1 - f.burst*f.random.Float64()
 		}
-		r.Src[i], r.Dst[i], r.Samples[i] = int32(from), int32(to), int32(max(1, step.Sampling.Cap))
+		r.Src[i], r.Dst[i], r.Samples[i] = int32(from), int32(to), int32(cmp.Or(step.Sampling.Cap, f.samples, 1))
 		r.MinUs[i], r.MedianUs[i], r.MaxUs[i] = float32(us*0.995), float32(us), float32(us*1.01)
 		if step.Purpose == results.PurposeUplink {
 			r.Streams = append(r.Streams, int32(streams))
@@ -179,11 +182,6 @@ func (f *fabric) stall(r *results.Round, i int, loss float64) {
 	r.Stalled[i] = results.Stalled{Count: int64(len(stalls)), Worst: stalls[:min(len(stalls), results.KeptStalls)]}
 }
 
-// happens draws whether something of that rate is among so many messages.
-func (f *fabric) happens(rate float64, messages int64) bool {
-	return f.random.Float64() > math.Pow(1-rate, float64(messages))
-}
-
 func (f *fabric) check(step plan.Step) (records []results.Record) {
 	right := &results.Integrity{Variant: step.Variant, Bytes: step.Bytes}
 	for _, team := range step.Teams {
@@ -191,8 +189,12 @@ func (f *fabric) check(step plan.Step) (records []results.Record) {
 		if step.Window > 0 {
 			messages = int64(step.Window)
 		}
-		if f.happens(f.spoils[f.here[ends[0]]]+f.spoils[f.here[ends[1]]], messages) {
-			records = append(records, results.Record{Fault: &results.Fault{Kind: results.FaultCorruption, Ranks: ends}})
+		rate := f.spoils[f.here[ends[0]]] + f.spoils[f.here[ends[1]]]
+		if first := f.random.ExpFloat64() / rate; first < float64(messages) {
+			// It is found at the end of a batch, and batches double.
+			checked := min(messages, 1+int64(1.4*first))
+			fault := &results.Fault{Kind: results.FaultCorruption, Ranks: ends, Checked: checked}
+			records = append(records, results.Record{Fault: fault})
 		} else {
 			right.Teams, right.Messages = append(right.Teams, team), append(right.Messages, messages)
 		}
@@ -364,6 +366,31 @@ func TestAHostThatSpoilsOneMessageInAThousandIsNamed(t *testing.T) {
 	}
 }
 
+func TestWrongDataEverywhereBlamesNoHost(t *testing.T) {
+	const trials = 300
+	blamed := 0
+	for seed := range uint64(trials) {
+		f := &fabric{hosts: 3 + int(seed%11), perLeaf: 64, spoils: map[int]float64{}}
+		for host := range f.hosts {
+			f.spoils[host] = math.Pow(10, -2-float64(seed%6)/2)
+		}
+		if *f.accept(t, seed, plan.Accept{}).BadHosts != "" {
+			blamed++
+		}
+	}
+	if blamed > trials/100 {
+		t.Errorf("a host was blamed in %d of %d", blamed, trials)
+	}
+}
+
+// The management port carries other programs' TCP, and MPI uses a port that nothing counts.
+func TestOtherTrafficDoesNotVouchForTheFabric(t *testing.T) {
+	f := &fabric{hosts: 4, perLeaf: 4, samples: 100, port: func(_ int, p *results.Port, _ results.Counters) {
+		*p = results.Port{Name: "eth0"}
+	}}
+	expect(t, f.accept(t, 1, plan.Accept{}), "incomplete")
+}
+
 func TestLossThatNoCounterShows(t *testing.T) {
 	report := (&fabric{hosts: 6, perLeaf: 6, blind: true}).accept(t, 1, plan.Accept{})
 	if expect(t, report, "incomplete"); !strings.Contains(fmt.Sprint(report.Untested), "packet loss on n[0000-0005]") ||
@@ -391,4 +418,23 @@ func TestAHostThatLosesHeavilyIsLeftOutAtOnce(t *testing.T) {
 	if expect(t, report, "fail packet-loss:n0007"); slices.Contains(f.here, 7) || !strings.Contains(report.Headline[0], "39 passed") {
 		t.Error(f.here, report.Headline)
 	}
+}
+
+// Every latency rises part of the way through, so the host that was measured last looks slow, and stays so.
+func TestASlowSpellBlamesNoHost(t *testing.T) {
+	f := &fabric{hosts: 3, perLeaf: 3}
+	f.latency = func(_, _, _ int) float64 {
+		if f.elapsed > 500*time.Millisecond {
+			return 2.5
+		}
+		return 1
+	}
+	expect(t, f.accept(t, 1, plan.Accept{}), "pass")
+	slow := &fabric{hosts: 6, perLeaf: 6, latency: func(_, src, dst int) float64 {
+		if src == 2 || dst == 2 {
+			return 2.5
+		}
+		return 1
+	}}
+	expect(t, slow.accept(t, 1, plan.Accept{}), "fail slow-host:n0002")
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"commbench/harness/host"
+	"commbench/harness/plan"
 	"commbench/results"
 )
 
@@ -18,7 +19,8 @@ type SwitchCounters struct {
 	Timeout time.Duration
 	Log     io.Writer
 
-	last results.Counters
+	last  results.Counters
+	stale bool
 }
 
 // Begin takes the first reading, which shows whether the command works.
@@ -44,26 +46,38 @@ func (c *SwitchCounters) read(ctx context.Context) (results.Counters, error) {
 	return counters, nil
 }
 
-// attach adds to a step's records what the counters rose by. Asking a switch is slow,
-// so after one of a survey's many rounds it is asked only if something was sent again.
+// before reads the counters afresh if untimed steps have run, so that their drops are not put down to this one.
+func (c *SwitchCounters) before(ctx context.Context, step plan.Step) {
+	if c == nil {
+		return
+	}
+	if step.CheckEach {
+		c.stale = true
+	} else if c.stale {
+		c.rise(ctx)
+	}
+}
+
+// attach adds to a step's records what the counters rose by.
+// Asking a switch is slow and steps are many, so it is asked only if something was sent again.
 func (c *SwitchCounters) attach(ctx context.Context, records []results.Record) {
 	if c == nil || len(records) == 0 {
 		return
 	}
-	var traffic *results.Traffic
 	switch last := records[len(records)-1]; {
-	case last.Point != nil:
-		traffic = &last.Point.Traffic
+	case last.Point != nil && last.Point.Resent() > 0:
+		last.Point.Switch = c.rise(ctx)
 	case last.Round != nil && last.Round.Resent() > 0:
-		traffic = &last.Round.Traffic
-	case last.Integrity != nil && len(last.Integrity.Teams) == 1:
-		traffic = &results.Traffic{} // its drops must not be put down to the next point
-	default:
-		return
+		last.Round.Switch = c.rise(ctx)
 	}
+}
+
+func (c *SwitchCounters) rise(ctx context.Context) results.Counters {
 	now, err := c.read(ctx)
 	if err != nil {
 		fmt.Fprintln(c.Log, "commbench:", err)
 	}
-	traffic.Switch, c.last = now.Since(c.last), now
+	rise := now.Since(c.last)
+	c.last, c.stale = now, false
+	return rise
 }

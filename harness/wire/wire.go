@@ -79,7 +79,7 @@ type Status struct {
 func (s Status) Fault() *results.Fault {
 	message := fmt.Sprintf("on %s: %s", s.Host, s.Error)
 	if s.Damaged {
-		return &results.Fault{Kind: results.FaultCorruption, Hosts: []string{s.Host}, Message: message}
+		return &results.Fault{Kind: results.FaultCorruption, Message: message}
 	}
 	return &results.Fault{Kind: results.FaultLaunch, Message: message}
 }

@@ -78,6 +78,7 @@ func TestNothingIsMisreadOrDroppedInSilence(t *testing.T) {
 		{bandwidth + "no newline" + latency, bandwidthRow + "; " + latencyRow},
 		{bandwidth + strings.Repeat("long ", 500) + latency, bandwidthRow + "; " + latencyRow},
 		{bandwidth + "# Size Avg Latency(us)\n8 3.50\n", bandwidthRow + "; line 4 unread"},
+		{latency + "16 4.50 # rerun\n", latencyRow + "; 1 pingpong 2 16 4.50 - -"},
 		{latency + "1 1.00\n2 1.00\n64 1.00\n", latencyRow + "; line 4 unread; line 5 unread"},
 		{latency + "warning16 4.50\n32 1,5\n", latencyRow + "; line 4 unread; line 5 unread"},
 		{latency + "# OSU MPI Non-blocking Barrier Latency Test\n# Size Overall(us)\n16 9.00\n", latencyRow + "; line 5 unread"},

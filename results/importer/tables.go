@@ -68,17 +68,23 @@ var reasonsToGiveUp = map[string]string{
 }
 
 func (t *titled) take(text string) {
-	if strings.Contains(text, "#") {
+	if before, _, found := strings.Cut(text, "#"); found {
+		if words := strings.Fields(before); len(words) > 0 && t.columns != nil {
+			t.takeWords(before, words)
+		}
 		t.takeHeading(text)
 		return
 	}
 	if strings.Contains(text, "error") && t.takeError(text) {
 		return
 	}
-	if t.columns == nil {
-		return
+	if t.columns != nil {
+		t.takeWords(text, strings.Fields(text))
 	}
-	words := strings.Fields(text)
+}
+
+// takeWords takes a line within a table.
+func (t *titled) takeWords(text string, words []string) {
 	if len(words) == len(t.columns) && t.takeRow(words) {
 		return
 	}

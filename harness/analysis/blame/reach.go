@@ -19,6 +19,8 @@ type Reach struct {
 	Cuts []Cut
 	// Degraded are the hosts, or groups, that reach the others too badly to be measured. Their pairs are not in Failed.
 	Degraded []Cut
+	// LeftToSurvey says that some pairs stalled in a second look, and no host or group with every partner.
+	LeftToSurvey bool
 	// Duplicates are addresses that several hosts have. The pairs that they keep apart are not in Failed either.
 	Duplicates []*results.DuplicateAddress
 
@@ -142,6 +144,12 @@ func (r *Reach) findDegraded(here map[int]bool, failed map[Edge]Failure) {
 		crosses := func(e Edge) bool { return slices.Contains(cut.Hosts, e.Src) != slices.Contains(cut.Hosts, e.Dst) }
 		maps.DeleteFunc(r.Failed, func(e Edge, _ Failure) bool { return crosses(e) })
 		r.Recovered = slices.DeleteFunc(r.Recovered, crosses)
+	}
+	for e := range failed {
+		if r.Failed[e].mild() {
+			r.LeftToSurvey = true
+			delete(r.Failed, e)
+		}
 	}
 }
 

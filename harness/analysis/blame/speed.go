@@ -165,6 +165,19 @@ func (m *matrix) sustained(typical float64) float64 {
 	return min(typical, max(best, (1-mostCredit)*typical))
 }
 
+// worstControl lowers a typical score to the least that a typical edge made alone. Such an edge is measured
+// before and after the retests, and a suspect is not blamed for a spell that slowed it too.
+func (m *matrix) worstControl(typical float64) float64 {
+	const nearly = 0.9
+	worst := typical
+	for _, c := range m.drift {
+		if c.before >= nearly*typical {
+			worst = min(worst, c.alone)
+		}
+	}
+	return worst
+}
+
 func thin(values []float64) []float64 {
 	if len(values) <= sampled {
 		return values
@@ -179,7 +192,8 @@ func thin(values []float64) []float64 {
 // With tiered set, being slow between groups is this fabric's way, and is allowed to hosts in no group as well.
 func (j *judge) setBars(groups []Group, tiered bool) {
 	j.groupOf = membership(j.matrix.n, groups)
-	bar := func(like float64) float32 { return float32(max(j.floor, j.ratio*min(like, j.Typical))) }
+	sound := j.matrix.worstControl(j.Typical)
+	bar := func(like float64) float32 { return float32(max(j.floor, j.ratio*min(like, sound))) }
 	j.bars = make([][]float32, len(groups)+1)
 	for g := range j.bars {
 		j.bars[g] = slices.Repeat([]float32{bar(j.Typical)}, len(j.bars))

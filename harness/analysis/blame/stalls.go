@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"commbench/harness/stats"
 	"commbench/results"
 )
@@ -69,19 +67,6 @@ type StallingHost struct {
 	Starved bool
 }
 
-// A tally counts long stalls in some round trips.
-type tally struct{ stalls, trips float64 }
-
-func (t tally) plus(other tally) tally { return tally{t.stalls + other.stalls, t.trips + other.trips} }
-
-// chance is the probability of this many stalls or more, if these round trips were just like the others.
-func (t tally) chance(others tally) float64 {
-	if t.stalls == 0 || t.trips <= 0 || others.trips <= 0 {
-		return 1
-	}
-	return distuv.Binomial{N: t.stalls + others.stalls, P: t.trips / (t.trips + others.trips)}.Survival(t.stalls - 1)
-}
-
 func above(barUs float64, stallsUs []float64) (count float64) {
 	for _, us := range stallsUs {
 		if us >= barUs {
@@ -110,12 +95,12 @@ func (s *Survey) stallCaseOf(host int, partners []int, allUs []float64) stallCas
 	for _, p := range partners {
 		if stalls := above(c.barUs, s.stalls[Edge{host, p}.Pair()].surveyUs); stalls > 0 {
 			c.partners = append(c.partners, p)
-			c.own.stalls += stalls
+			c.own.events += stalls
 		}
 	}
 	shorter, _ := slices.BinarySearch(allUs, c.barUs)
-	c.own.trips = float64(s.surveyTrips[host])
-	c.others = tally{float64(len(allUs)-shorter) - c.own.stalls, float64(s.allSurveyTrips) - c.own.trips}
+	c.own.trials = float64(s.surveyTrips[host])
+	c.others = tally{float64(len(allUs)-shorter) - c.own.events, float64(s.allSurveyTrips) - c.own.trials}
 	return c
 }
 
@@ -168,7 +153,7 @@ func (s *Survey) retryStalls(c stallCase, first, second int) (next *Edge, guilty
 		if !s.retested[e] {
 			return &e, false
 		}
-		if retest(e).stalls == 0 {
+		if retest(e).events == 0 {
 			return nil, false
 		}
 		own = own.plus(retest(e))
@@ -178,7 +163,7 @@ func (s *Survey) retryStalls(c stallCase, first, second int) (next *Edge, guilty
 		return &between, false
 	}
 	control := retest(between)
-	calm := control.stalls/control.trips < controlShare*own.stalls/own.trips
+	calm := control.events/control.trials < controlShare*own.events/own.trials
 	return nil, calm && own.chance(c.others.plus(control)) < blameChance
 }
 

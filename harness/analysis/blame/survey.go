@@ -39,6 +39,8 @@ type matrix struct {
 	cells []cell
 	// controls are the steady measurements with nothing else running.
 	controls []control
+	// drift has the same for latencies, which change with the state of the whole machine.
+	drift []control
 }
 
 // A control is what an edge scored alone, and at best before that.
@@ -200,6 +202,9 @@ func (s *Survey) add(round *results.Round, hostOf, hosts []int) {
 		switch {
 		case e.Src == e.Dst || round.Purpose == results.PurposeCalibrate || s.Reach.spoils(e.Src) || s.Reach.spoils(e.Dst):
 		case round.Kernel == catalog.PingPong:
+			if alone && !starved {
+				s.pace.drift = append(s.pace.drift, control{2 / float64(round.MedianUs[i]), float64(s.pace.at(e).score)})
+			}
 			s.pace.note(e, 2/float64(round.MedianUs[i]), alone, starved)
 			s.pace.note(e.Reverse(), 2/float64(round.MedianUs[i]), alone, starved)
 			s.trips[e.Pair().Src*s.rate.n+e.Pair().Dst] += round.Samples[i]

@@ -85,5 +85,11 @@ func (f Failure) Symptom() Symptom {
 	return commonest
 }
 
+// mild reports whether the pairs stall, but seldom enough for the survey to measure them and find the cause.
+func (f Failure) mild() bool {
+	const tripsPerStall = 8
+	return f.Symptom() == Stalling && f.Trips > tripsPerStall*(f.Stalls+1)
+}
+
 // Degraded reports whether the pairs reach each other, but too badly to be measured.
 func (f Failure) Degraded() bool { return f.Symptom() == Stalling || f.Symptom() == Crawling }

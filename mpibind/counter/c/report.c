@@ -156,7 +156,7 @@ static void hang_up(void) {
   self.line = -1;
 }
 
-/* A supervisor that is paused answers nothing, though its kernel takes what is sent. So last counts go out unasked. */
+/* Opens a line to an address, and sends the token. */
 static int dial(const char *address, const char *port) {
   struct addrinfo *found, hints = {.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   if (getaddrinfo(address, port, &hints, &found)) return 0;
@@ -166,20 +166,31 @@ static int dial(const char *address, const char *port) {
   setsockopt(self.line, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){CONNECT_S, 0}, sizeof(struct timeval));
   const int connected = !connect(self.line, found->ai_addr, found->ai_addrlen) && send_all(greeting, length);
   freeaddrinfo(found);
-  const int accepted = connected && hear(1000 * CONNECT_S, 0) == 'K';
-  if (connected && !accepted && final_state()) send_counts(final_state());
-  if (!accepted) hang_up();
-  return accepted;
+  if (!connected) hang_up();
+  return connected;
 }
 
-/* Tries each of the supervisor's addresses once. */
+/* Tries each of the supervisor's addresses, and says whether it answered. A supervisor that is paused answers nothing,
+ * though its kernel takes what is sent. So the first line that stays open is kept, unless a later one is answered. */
 static int find_supervisor(void) {
   char *words = strdup(self.address), *rest;
   if (!words) return 0;
   const char *port = strtok_r(strchr(words, ' '), " ", &rest), *address;
-  while (self.line < 0 && port && (address = strtok_r(NULL, " ", &rest))) dial(address, port);
+  int answered = 0, silent = -1;
+  while (!answered && !(silent >= 0 && final_state()) && port && (address = strtok_r(NULL, " ", &rest))) {
+    if (!dial(address, port)) continue;
+    const int heard = hear(1000 * CONNECT_S, 0);
+    answered = heard == 'K';
+    if (heard == 0 && silent < 0) {
+      silent = self.line;
+    } else if (!answered) {
+      hang_up();
+    }
+  }
+  if (!answered) self.line = silent;
+  if (answered && silent >= 0) close(silent);
   free(words);
-  return self.line >= 0;
+  return answered;
 }
 
 static void *ask_for_barriers(void *unused) {
@@ -205,12 +216,12 @@ static int say_goodbye(const char *state) {
 static void *keep_reporting(void *unused) {
   enum { SOONEST_MS = 250, LATEST_MS = 30000, REPORTS_A_RUN = 50, LAST_TRIES = 2 };
   for (int heard = 0, last_tries = 0; last_tries < LAST_TRIES;) {
+    if (self.line < 0) find_supervisor();
     const char *state = final_state();
-    if (self.line < 0 && !find_supervisor() && state) break;
-    if (state && say_goodbye(state)) break;
+    if (state && self.line >= 0 && say_goodbye(state)) break;
     if (state) {
       last_tries++;
-      hang_up();
+      if (self.line >= 0) hang_up();
       continue;
     }
     if (self.line >= 0 && (heard == 'S' || !backed_up()) && !send_counts("running")) hang_up();
