@@ -46,7 +46,8 @@ func newComparison(command *cobra.Command) *comparison {
 		limit, err := notation.Percent(text)
 		return &limit, err
 	}, "fail-if-slower", "percent", "", "a gate: exit 1 if a later side is slower by more than this, and 3 if that is undecided")
-	flag(flags, &c.deadline, atLeast(time.Second), "time-limit", "time", "", "stop then, and report the rounds that have ended")
+	flag(flags, &c.deadline, atLeast(time.Second), "time-limit", "time", "",
+		"stop then, and report the rounds that have ended")
 	c.output.bind(command)
 	return c
 }

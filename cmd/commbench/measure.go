@@ -72,7 +72,9 @@ func (m *measurement) run() error {
 		m.sides = []*launch.Side{side}
 	}
 	progress := &progress{width: width(os.Stderr), launches: m.header.Kind != results.KindCurves && m.header.Kind != results.KindAllPairs}
-	supervisor := &launch.Supervisor{Sides: m.sides, Timeout: m.timeout, ApplicationLimit: m.applicationLimit, Log: progress}
+	supervisor := &launch.Supervisor{
+		Sides: m.sides, Timeout: m.timeout, ApplicationLimit: m.applicationLimit, Log: progress,
+	}
 	defer supervisor.Close()
 	debug.SetGCPercent(results.GCPercent)
 	return m.conduct(&session.Session{Starter: supervisor, Progress: progress.show}, progress.clear)

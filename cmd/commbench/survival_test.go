@@ -85,7 +85,8 @@ func TestTheCounterChangesNothingThatAProgramFinds(t *testing.T) {
 		for compiler, code := range map[string]int{"mpicc." + family: 0, "gcc": 3} {
 			probe := p.compile(compiler, data+"probe.c", "-Wl,--no-as-needed,-z,now")
 			plain := p.run(0, "mpiexec."+family+" -n 1", probe).stdout.String()
-			if r := p.run(code, "commbench profile -- mpiexec."+family+" -n 1", probe); r.stdout.String() != plain || plain == "" {
+			r := p.run(code, "commbench profile -- mpiexec."+family+" -n 1", probe)
+			if r.stdout.String() != plain || plain == "" {
 				p.Errorf("alone it printed %q\n%s", plain, r)
 			}
 		}
@@ -114,7 +115,8 @@ func TestProfileProvesItsCounterAndItsFile(t *testing.T) {
 		"no folder": `export XDG_CACHE_HOME=/proc/none TMPDIR=/no/such`,
 	} {
 		t.Log(name)
-		p.run(0, "unshare --mount sh -c", setUp+` && exec "$0" profile -- mpiexec.mpich -n 2 "$1"`, binary, ring).says("20008 bytes")
+		p.run(0, "unshare --mount sh -c", setUp+` && exec "$0" profile -- mpiexec.mpich -n 2 "$1"`, binary, ring).
+			says("20008 bytes")
 	}
 	p.run(3, "commbench profile -o /dev/full -- touch ran").says("no space left")
 	const full = `mkdir full && mount -t tmpfs -o size=4k tmpfs full && exec "$0" profile -o full/run.jsonl -- touch ran`

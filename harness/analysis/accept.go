@@ -141,13 +141,15 @@ func (a *acceptance) judgeLoad() {
 	}
 	all, lossy := allSpots(curves), spots(curves, spot.overflows)
 	f := results.Finding{
-		Kind: results.Stall, Evidence: worst(all), Message: "repetitions stall under load, and no counter shows a queue overflowing.",
-		Next: "Look at flow control, and at what else runs on the hosts.",
+		Kind: results.Stall, Evidence: worst(all),
+		Message: "repetitions stall under load, and no counter shows a queue overflowing.",
+		Next:    "Look at flow control, and at what else runs on the hosts.",
 	}
 	// Hosts that lose packets sit the load out. A link that does would be taken for congestion.
 	if lossy != nil && a.diagnosis.Loss.Links == nil {
 		f = results.Finding{
-			Kind: results.Congestion, Severity: results.SeverityWarn, Evidence: lossEvidence(lossy), Next: congestionRemedy(lossy),
+			Kind: results.Congestion, Severity: results.SeverityWarn,
+			Evidence: lossEvidence(lossy), Next: congestionRemedy(lossy),
 			Message: fmt.Sprintf("congestion: packets are dropped under load (%s), and not between the same hosts when idle.", list(lossy, func(s spot) string { return s.Kernel })),
 		}
 	}

@@ -15,7 +15,8 @@ func (a *acceptance) judgeLoss() {
 	for _, h := range loss.Hosts {
 		findings = append(findings, results.Finding{
 			Kind: results.PacketLoss, Severity: results.SeverityFail, Hosts: a.Names(h.Host),
-			Message: fmt.Sprintf("%s loses packets even when the network is idle: about %s of round trips.", a.Hosts[h.Host], percent(float64(h.Spoilt)/float64(h.Trips))),
+			Message: fmt.Sprintf("%s loses packets even when the network is idle: about %s of round trips.",
+				a.Hosts[h.Host], percent(float64(h.Spoilt)/float64(h.Trips))),
 			Evidence: []string{
 				fmt.Sprintf("in %d small round trips with %s, %d were resent to it and %d by it; it lost packets again when retested", h.Trips, count(h.Partners, "partner"), h.Towards, h.From),
 				a.idleDrops(),
@@ -57,7 +58,8 @@ func (a *acceptance) judgeStalls() {
 		name := a.Hosts[h.Host]
 		f := results.Finding{
 			Kind: results.PacketLoss, Severity: results.SeverityFail, Hosts: []string{name},
-			Message: fmt.Sprintf("%s stalls again and again, for up to %s, even when the network is idle. ", name, duration(h.WorstUs)),
+			Message: fmt.Sprintf("%s stalls again and again, for up to %s, even when the network is idle. ",
+				name, duration(h.WorstUs)),
 			Evidence: []string{
 				fmt.Sprintf("%d of %d small round trips with %s stalled", h.Stalls, h.Trips, count(h.Partners, "partner")),
 				"it stalled again alone with two of them, and those two did not with each other",

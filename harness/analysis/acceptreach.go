@@ -36,7 +36,7 @@ func (a *acceptance) judgeReach() {
 			Kind: results.Unreachable, Severity: results.SeverityFail, Suspects: duplicate.Hosts, Next: duplicate.Remedy() + ".",
 			Message: fmt.Sprintf("%s all have the address %s on %s, so MPI reaches its own host when it dials another.",
 				notation.Compress(duplicate.Hosts), duplicate.Address, duplicate.Interface),
-			Evidence: []string{"first contact failed between every two of them that tried, though the launcher reaches them all"},
+			Evidence: []string{"first contact failed between every two of them, though the launcher reaches them all"},
 		})
 	}
 	if recovered := slices.DeleteFunc(a.Reach.Recovered, a.hasCulprit); len(recovered) > 0 {
@@ -112,7 +112,9 @@ func (a *acceptance) degradedFinding(cut blame.Cut) results.Finding {
 		f.Evidence = []string{fmt.Sprintf("%s; %d of them stalled, and packets were resent", tried, cut.Stalls)}
 	default:
 		f.Kind, f.Message = results.PacketLoss, who+" stalls too often to be measured. "+lossOrPauses
-		f.Evidence = []string{fmt.Sprintf("%s; %d of them stalled, and no known counter showed a packet resent", tried, cut.Stalls)}
+		f.Evidence = []string{
+			fmt.Sprintf("%s; %d of them stalled, and no known counter showed a packet resent", tried, cut.Stalls),
+		}
 	}
 	if !cut.Link {
 		f.Evidence = append(f.Evidence, "that was a second look, in a launch of its own, in which the other hosts did well")

@@ -14,7 +14,8 @@ import (
 
 func newRun(t *testing.T, launches ...[]*results.Point) *results.Run {
 	t.Helper()
-	run := &results.Run{Header: results.Header{Format: results.FormatVersion, Kind: results.KindCurves}, Name: fmt.Sprint("run", len(launches))}
+	header := results.Header{Format: results.FormatVersion, Kind: results.KindCurves}
+	run := &results.Run{Header: header, Name: fmt.Sprint("run", len(launches))}
 	for i, points := range launches {
 		start := &results.Start{}
 		for host := range 8 {
@@ -104,7 +105,8 @@ func TestShapeOfACurve(t *testing.T) {
 			points = append(points, point("pingpong", 2, bytes, 0, 10, 2*(2+float64(bytes)/1000+pick(bytes > 8192, handshake, 0))))
 		}
 		figures := reportOn(t, Options{}, newRun(t, points)).Sections[0].Figures
-		if math.Round(figures["latency_us"]) != 2 || math.Round(figures["peak_mb_per_s"]/10) != 100 || figures["half_bandwidth_bytes"] != 2048 || figures["step_after_bytes"] != 0 {
+		if math.Round(figures["latency_us"]) != 2 || math.Round(figures["peak_mb_per_s"]/10) != 100 ||
+			figures["half_bandwidth_bytes"] != 2048 || figures["step_after_bytes"] != 0 {
 			t.Error(figures)
 		}
 	}

@@ -53,7 +53,8 @@ func reportCurves(r *results.Report, runs []*results.Run, view View) {
 // curveFindings says what spoilt a run's own curves.
 func curveFindings(curves []*curve, run *results.Run) []results.Finding {
 	probes := curvesOf(run, results.PurposeIdleProbe)
-	return slices.Concat(transportFindings(curves), crossMemory(curves, run), sharedCores(curves), stallFindings(curves, probes))
+	return slices.Concat(transportFindings(curves), crossMemory(curves, run),
+		sharedCores(curves), stallFindings(curves, probes))
 }
 
 func curveData(curves []*curve) results.Table {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -36,7 +37,8 @@ func unlikeRuns(run *results.Run) map[contrast.Curve]string {
 	}
 	why := map[contrast.Curve]string{}
 	widest := map[contrast.Curve]float64{}
-	for _, key := range slices.SortedFunc(maps.Keys(figures), func(a, b contrast.Key) int { return int(a.Bytes - b.Bytes) }) {
+	bySize := func(a, b contrast.Key) int { return cmp.Compare(a.Bytes, b.Bytes) }
+	for _, key := range slices.SortedFunc(maps.Keys(figures), bySize) {
 		ratio := slices.Max(figures[key]) / slices.Min(figures[key])
 		switch {
 		case runs[key.Curve] < 2:
@@ -56,7 +58,8 @@ func unlikeRuns(run *results.Run) map[contrast.Curve]string {
 // importFindings says what of another benchmark's output was not read, and which of its runs are unlike.
 func importFindings(run *results.Run) (findings []results.Finding) {
 	for _, note := range run.Unread {
-		findings = append(findings, results.Finding{Kind: results.Unread, Severity: results.SeverityWarn, Message: note + "."})
+		f := results.Finding{Kind: results.Unread, Severity: results.SeverityWarn, Message: note + "."}
+		findings = append(findings, f)
 	}
 	var messages []string
 	for c, why := range unlikeRuns(run) {

@@ -194,24 +194,26 @@ const (
 	fewestDrops = 3
 )
 
-// overflows reports whether a spot lost packets more than once or twice, while it sent enough at a time to fill a queue.
+// overflows reports whether a spot lost several packets, while it sent enough at a time to fill a queue.
 func (s spot) overflows() bool {
 	burst := (s.bytes + headerBytes) * int64(max(1, s.points[0].Window)) * int64(s.Ranks-1)
 	return s.lost() && s.traffic.Resent() >= fewestDrops && burst >= smallestQueue
 }
 
+// converges reports whether several hosts send to one at a time.
+func (s spot) converges() bool {
+	crowds := s.kernel.Collective() && s.Algorithm != results.AlgorithmOrdered || s.Kernel == catalog.ManyToOne
+	return crowds && len(s.hosts()) > 2
+}
+
 // congestionRemedy fits the patterns that lost packets.
 func congestionRemedy(where []spot) string {
 	remedy := "A queue on the way overflows, as where a fast link feeds a slower one."
-	for _, s := range where {
-		if s.kernel.Collective() && s.Algorithm != results.AlgorithmOrdered && len(s.hosts()) > 2 || s.Kernel == catalog.ManyToOne {
-			remedy = "A switch queue overflows when several hosts send to one."
-		}
+	if slices.ContainsFunc(where, spot.converges) {
+		remedy = "A switch queue overflows when several hosts send to one."
 	}
 	remedy += " Give the switch's ports deeper buffers, flow control or ECN."
-	if slices.ContainsFunc(where, func(s spot) bool {
-		return s.Kernel == catalog.Alltoall && s.Algorithm != results.AlgorithmOrdered && len(s.hosts()) > 2
-	}) {
+	if slices.ContainsFunc(where, func(s spot) bool { return s.Kernel == catalog.Alltoall && s.converges() }) {
 		remedy += " An alltoall can avoid it with an ordered exchange."
 	}
 	return remedy

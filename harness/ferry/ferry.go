@@ -1,6 +1,8 @@
 // Package ferry lets the processes of a job reach the supervisor over TCP, as launchers' own daemons do:
-// to fetch a file that their host lacks, and to report without MPI. A report must open with the run's token,
-// which is never put in a command's arguments, since every user can read those. The file is no secret, and is asked for by its hash.
+// to fetch a file that their host lacks, and to report without MPI.
+//
+// A report must open with the run's token. That is never put in a command's arguments, since every user can read those.
+// The file is no secret, and is asked for by its hash.
 package ferry
 
 import (

@@ -87,12 +87,14 @@ func (s *Supervisor) timeApplication(ctx context.Context, side *Side, layout pla
 		return nil
 	case !ended:
 		quote(s.Log, "the application last", printed)
-		message := fmt.Sprintf("the application had not ended on side %s after %s, which is %s. To wait longer, raise --timeout",
+		message := fmt.Sprintf("the application had not ended on side %s after %s, which is %s. "+
+			"To wait longer, raise --timeout",
 			side.Label, patience.Round(time.Millisecond), why)
 		return []results.Record{{Fault: &results.Fault{Kind: results.FaultHang, Message: message}}}
 	case !p.command.ProcessState.Success():
 		quote(s.Log, "the application last", printed)
-		message := fmt.Sprintf("the application failed on side %s (%s), so its time means nothing", side.Label, p.command.ProcessState)
+		message := fmt.Sprintf("the application failed on side %s (%s), so its time means nothing",
+			side.Label, p.command.ProcessState)
 		return []results.Record{{Fault: &results.Fault{Kind: results.FaultDied, Message: message}}}
 	}
 	took := p.ended.Sub(began)
@@ -121,7 +123,8 @@ func (s *Supervisor) applicationPatience(side *Side) (time.Duration, string) {
 	case s.ApplicationLimit > 0:
 		return s.ApplicationLimit, "the timeout"
 	case s.longest[side] > 0:
-		return s.Timeout + hungApplication*s.longest[side], fmt.Sprintf("over %d times its longest run so far", hungApplication)
+		why := fmt.Sprintf("over %d times its longest run so far", hungApplication)
+		return s.Timeout + hungApplication*s.longest[side], why
 	}
 	return math.MaxInt64, ""
 }

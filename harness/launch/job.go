@@ -72,7 +72,8 @@ func (j *job) Close(ctx context.Context) {
 	sweep()
 }
 
-// The supervisor looks at its ranks every lookEvery. A look that comes pausedAfter late shows that it was itself stopped.
+// The supervisor looks at its ranks every lookEvery.
+// A look that comes pausedAfter late shows that it was itself stopped.
 const lookEvery, pausedAfter = 100 * time.Millisecond, 500 * time.Millisecond
 
 // forgivePause starts every wait afresh. The ranks were not silent: nobody was listening.

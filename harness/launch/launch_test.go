@@ -43,7 +43,9 @@ func TestARollCallEndsHoweverManyHostsAreSilent(t *testing.T) {
 }
 
 func TestALoginNameReachesTheLauncher(t *testing.T) {
-	for kind, want := range map[locate.LauncherKind]string{locate.Hydra: "a:2 user=me\nb:2\n", locate.OpenRTE: "me@a slots=2\nb slots=2\n"} {
+	for kind, want := range map[locate.LauncherKind]string{
+		locate.Hydra: "a:2 user=me\nb:2\n", locate.OpenRTE: "me@a slots=2\nb slots=2\n",
+	} {
 		side := Side{kind: kind, Users: map[string]string{"a": "me"}}
 		if got := side.hostfile(plan.Even([]string{"a", "b"}, 2)); got != want {
 			t.Error(got)

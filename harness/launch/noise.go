@@ -27,7 +27,8 @@ var (
 	harmless = regexp.MustCompile(`(?i)permanently added|x11 forwarding|setlocale|setpgid`)
 )
 
-// noise is what else a launcher and its ranks print. It goes to the log and never into a record, since it may hold anything.
+// noise is what else a launcher and its ranks print.
+// It goes to the log and never into a record, since it may hold anything.
 type noise struct {
 	// lines have not been shown yet.
 	lines      []string

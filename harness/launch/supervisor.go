@@ -52,7 +52,8 @@ func (s *Supervisor) Start(ctx context.Context, launch plan.Launch) (session.Job
 		return nil, s.timeApplication(ctx, side, launch.Layout)
 	}
 	program, err := s.rankProgram(side, launch)
-	j := &job{supervisor: s, side: side, launch: launch, noise: newNoise(), ranks: make([]rankState, launch.Layout.Ranks())}
+	j := &job{supervisor: s, side: side, launch: launch, noise: newNoise()}
+	j.ranks = make([]rankState, launch.Layout.Ranks())
 	if err == nil {
 		j.process, err = side.start(launch.Layout, true, program...)
 	}

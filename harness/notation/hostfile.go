@@ -157,7 +157,8 @@ func readEntry(word string) (e entry, _ error) {
 	if user, rest, found := strings.Cut(word, "@"); found {
 		e.user, word = user, rest
 	}
-	if address, err := netip.ParseAddr(strings.Trim(word, "[]")); err == nil && address.Is6() || strings.Contains(word, "::") {
+	address, err := netip.ParseAddr(strings.Trim(word, "[]"))
+	if err == nil && address.Is6() || strings.Contains(word, "::") {
 		return e, fmt.Errorf("%q is an IPv6 address, which launchers read as a host with slots: give the host's name", word)
 	}
 	name, rest, _ := strings.Cut(strings.ToLower(word), ":")

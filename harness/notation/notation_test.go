@@ -58,7 +58,8 @@ func TestHostFilesAsPeopleWriteThem(t *testing.T) {
 		"n1:2\nn2\n", "n1 slots=2 max_slots=4\nn2 slots=1", "n1\nn1\nn2\n", "\ufeff# rack\r\n\r\n  N1 : 2 # first\r\nn2:1:ifhn=10.0.0.2\r\n", "n[1-2], n1", "n1\t2\rn2",
 		"\xff\xfen\x001\x00:\x002\x00\n\x00n\x002\x00",
 	} {
-		if hosts, err := ReadFile(saved(t, text), HostFile); err != nil || !slices.Equal(hosts, []Host{{Name: "n1", Slots: 2}, {Name: "n2", Slots: 1}}) {
+		hosts, err := ReadFile(saved(t, text), HostFile)
+		if err != nil || !slices.Equal(hosts, []Host{{Name: "n1", Slots: 2}, {Name: "n2", Slots: 1}}) {
 			t.Errorf("%q: got %v, %v", text, hosts, err)
 		}
 	}

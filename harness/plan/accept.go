@@ -87,12 +87,12 @@ func (a Accept) Plan(run *results.Run) iter.Seq[Launch] {
 			case wider:
 				ppn, queue = streamsFor(last.Start), slices.Insert(queue, 0, again)
 			case dismissed != nil:
-				again.hosts = slices.DeleteFunc(slices.Clone(again.hosts), func(host string) bool { return slices.Contains(dismissed, host) })
+				again.hosts = without(again.hosts, dismissed)
 				queue = slices.Insert(queue, 0, again)
 			case last.Contact != nil:
 				hosts := witnesses(last.Contact)
-				secondLook := Launch{Layout: Even(hosts, 1), Contact: Contact{All: true, Fine: true, Patience: patienceAmong(len(hosts))}}
-				if len(hosts) > 1 && !yield(secondLook) {
+				secondLook := Contact{All: true, Fine: true, Patience: patienceAmong(len(hosts))}
+				if len(hosts) > 1 && !yield(Launch{Layout: Even(hosts, 1), Contact: secondLook}) {
 					return
 				}
 				survey := blame.Read(run)
@@ -120,6 +120,10 @@ func streamsFor(start *results.Start) int {
 		streams = min(streams, host.Cores, 1+fastest/blame.MbitPerStream)
 	}
 	return max(1, streams)
+}
+
+func without[T comparable](hosts, others []T) []T {
+	return slices.DeleteFunc(slices.Clone(hosts), func(host T) bool { return slices.Contains(others, host) })
 }
 
 func living(run *results.Run, hosts []string) []string {
@@ -204,8 +208,8 @@ func witnesses(contact *results.Contact) (hosts []string) {
 			hosts = append(hosts, hub, other)
 		}
 	}
-	sound := slices.DeleteFunc(slices.Clone(contact.Hosts), func(host string) bool { return host == "" || degree[host] > 0 })
-	sound = slices.Compact(sound)
+	unsound := func(host string) bool { return host == "" || degree[host] > 0 }
+	sound := slices.Compact(slices.DeleteFunc(slices.Clone(contact.Hosts), unsound))
 	hosts = append(hosts, sound[:min(len(sound), bystanders)]...)
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
@@ -229,12 +233,11 @@ func separate(survey *blame.Survey, from attempt) (attempts []attempt) {
 	hosts := slices.Clone(from.hosts)
 	// Even the launcher may hardly get through to hosts that are too slow or lossy to be measured.
 	for _, cut := range survey.Reach.Degraded {
-		names := survey.Names(cut.Hosts...)
-		hosts = slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(names, host) })
+		hosts = without(hosts, survey.Names(cut.Hosts...))
 	}
 	// Of hosts that have one address, any one can be measured, and no two.
 	for _, duplicate := range survey.Reach.Duplicates {
-		hosts = slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(duplicate.Hosts[1:], host) })
+		hosts = without(hosts, duplicate.Hosts[1:])
 	}
 	slices.SortStableFunc(hosts, func(a, b string) int { return len(foes[a]) - len(foes[b]) })
 	for _, host := range hosts {

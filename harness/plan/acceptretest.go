@@ -78,7 +78,8 @@ func (c *acceptance) speedRetests(speed blame.Speed, step func([]blame.Edge) Ste
 	return steps
 }
 
-// paceRetests stand between two measurements of the quickest pair, which show whether all latencies had risen just then.
+// paceRetests stand between two measurements of the quickest pair,
+// which show whether all latencies had risen just then.
 func (c *acceptance) paceRetests(d blame.Diagnosis, pass int) []Step {
 	steps := c.speedRetests(d.Pace, c.retestPace, pass)
 	if steps == nil {
@@ -120,7 +121,8 @@ func (c *acceptance) lostGrossly() bool {
 	return false
 }
 
-// interrupt settles a gross fault now, since every further step with its host would be slow. The host is then set aside.
+// interrupt settles a gross fault now, since every further step with its host would be slow.
+// The host is then set aside.
 func (c *acceptance) interrupt(retests func(d blame.Diagnosis, pass int) []Step) bool {
 	if c.interruptions == mostInterruptions {
 		return true

@@ -225,7 +225,7 @@ func (c *acceptance) loadUplinks() bool {
 func (c *acceptance) loadAll() bool {
 	d := c.diagnose()
 	spoilers := c.survey.JudgeCorruption(c.run, CheckedMessages).Hosts
-	hosts := slices.DeleteFunc(c.healthy(&d, c.hosts), func(host int) bool { return slices.Contains(spoilers, host) })
+	hosts := without(c.healthy(&d, c.hosts), spoilers)
 	if len(hosts) < 2 {
 		return true
 	}
@@ -244,7 +244,9 @@ func (c *acceptance) loadAll() bool {
 	bytes := powerOfTwo(int64(c.mbPerS*30000)/int64(len(teams[0])-1), 1<<10, 32<<10)
 	load := func(variant results.Variant, window int, budget time.Duration) Step {
 		sampling := Sampling{Floor: 3, Cap: 100, Budget: budget, Limit: loadLimit}
-		return Step{Variant: variant, Purpose: results.PurposeLoad, Bytes: bytes, Window: window, Teams: teams, Sampling: sampling}
+		return Step{
+			Variant: variant, Purpose: results.PurposeLoad, Bytes: bytes, Window: window, Teams: teams, Sampling: sampling,
+		}
 	}
 	return !c.within(0.9) || c.do(
 		load(results.Variant{Kernel: catalog.Reduce, Algorithm: results.AlgorithmLibrary, Type: "int32", Op: "sum"}, 0, budget/10),

@@ -11,7 +11,8 @@ import (
 // resending returns how much was sent again between hosts under load, and the hosts of the points that did.
 func resending(launch *results.Launch) (resent int64, hosts []int) {
 	for _, point := range launch.Points {
-		if point.Purpose == results.PurposeIdleProbe || point.Resent() == 0 || launch.Start.Locality(point.Team...) == results.IntraNode {
+		local := launch.Start.Locality(point.Team...) == results.IntraNode
+		if point.Purpose == results.PurposeIdleProbe || point.Resent() == 0 || local {
 			continue
 		}
 		resent += point.Resent()
@@ -26,7 +27,8 @@ func resending(launch *results.Launch) (resent int64, hosts []int) {
 // lossTrips round trips find a loss of 0.1% all but once in 20,000 times.
 const lossTrips = 10000
 
-// idleProbes send small messages, one at a time, between the hosts. No queue fills, so what is lost then is not lost to congestion.
+// idleProbes send small messages, one at a time, between the hosts.
+// No queue fills, so what is lost then is not lost to congestion.
 func idleProbes(start *results.Start, hosts []int) (steps []Step) {
 	byHost := start.RanksByHost()
 	for _, round := range Screen(len(hosts), 1) {

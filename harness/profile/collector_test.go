@@ -57,7 +57,8 @@ func report(c *collector, lines ...string) {
 
 func TestSnapshotsThatCannotBeTrueAreRefused(t *testing.T) {
 	for _, fields := range []string{
-		`"rank":2,"ranks":2`, `"ranks":2000000000`, `"ranks":2,"seconds":-1`, `"ranks":2,"threads":[{"partners":[{"rank":7}]}]`,
+		`"rank":2,"ranks":2`, `"ranks":2000000000`, `"ranks":2,"seconds":-1`,
+		`"ranks":2,"threads":[{"partners":[{"rank":7}]}]`,
 		`"ranks":2,"threads":[{"sizes":[{"bits":99}]}]`, `"ranks":2,"threads":[{"functions":[{"bytes":-5}]}]`,
 	} {
 		var c collector
@@ -68,7 +69,8 @@ func TestSnapshotsThatCannotBeTrueAreRefused(t *testing.T) {
 }
 
 func TestARankThatDialsAgainCountsOnce(t *testing.T) {
-	const line = `{"state":%q,"ranks":1,"process":"7","seconds":%d,"threads":[{"functions":[{"name":"MPI_Send","calls":%[2]d}]}]}`
+	const line = `{"state":%q,"ranks":1,"process":"7","seconds":%d,` +
+		`"threads":[{"functions":[{"name":"MPI_Send","calls":%[2]d}]}]}`
 	var c collector
 	report(&c, fmt.Sprintf(line, running, 1), `{"state":"runn`)
 	report(&c, fmt.Sprintf(line, finished, 3))

@@ -54,7 +54,8 @@ func (in injection) command(words []string, token string) (wrapped, env []string
 	}
 	binary, err := os.Executable()
 	encoded, _ := json.Marshal(in) // plain data
-	return words, append(env, settingsVariable+"="+in.Settings, injectionVariable+"="+string(encoded), binaryVariable+"="+binary,
+	return words, append(env, settingsVariable+"="+in.Settings, injectionVariable+"="+string(encoded),
+		binaryVariable+"="+binary,
 		launchersVariable+"= "+strings.Join(locate.LauncherNames, " ")+" ", "LD_PRELOAD="+strings.TrimSpace(in.Counter+" "+os.Getenv("LD_PRELOAD"))), err
 }
 

@@ -28,7 +28,8 @@ var (
 func (in injection) wrapper(launch string) []string {
 	const run = `[ -n "$counter" ] && export LD_PRELOAD="$counter${LD_PRELOAD:+ $LD_PRELOAD}"; ` +
 		`case $1 in */*) ;; *) command -v "$1" >/dev/null || { program=./$1; shift; set -- "$program" "$@"; } ;; esac; exec "$@"`
-	token := fmt.Sprintf(`%[1]s=${%[1]s:-${%[2]s:-$%[3]s}}; [ -n "$%[1]s" ] || read -r %[1]s 2>/dev/null <%[4]s; export %[1]s; `,
+	token := fmt.Sprintf(`%[1]s=${%[1]s:-${%[2]s:-$%[3]s}}; `+
+		`[ -n "$%[1]s" ] || read -r %[1]s 2>/dev/null <%[4]s; export %[1]s; `,
 		tokenVariables[0], tokenVariables[1], tokenVariables[2], shellquote.Join(in.TokenFile))
 	settings := fmt.Sprintf(`export %s=%s %s=%s; `, settingsVariable, shellquote.Join(in.Settings), launchVariable, launch)
 	prove := fmt.Sprintf(`counter=%s; %s || counter=; `, shellquote.Join(in.Counter), counter.Proof)

@@ -42,7 +42,8 @@ func figuresOf(point *results.Point) *figures {
 	s := stats.Summarise(&point.Times)
 	f := &figures{Samples: int32(s.Count), MinUs: float32(s.Min / 1e3), MedianUs: float32(s.Median / 1e3), MaxUs: float32(s.Max / 1e3)}
 	if stalls := stats.Stalls(&point.Times, s.Median); stalls > 0 && point.Slowest != nil {
-		f.Stalled = results.Stalled{Count: stalls, Worst: point.Slowest[:min(int(stalls), results.KeptStalls, len(point.Slowest))]}
+		kept := min(int(stalls), results.KeptStalls, len(point.Slowest))
+		f.Stalled = results.Stalled{Count: stalls, Worst: point.Slowest[:kept]}
 	}
 	return f
 }

@@ -32,12 +32,17 @@ func TestNoSecretSurvives(t *testing.T) {
 			return !placing.MatchString("--"+name) && !naming.MatchString("--"+name)
 		}).Draw(t, "name")
 		assignment := "MY_" + strings.ToUpper(name) + "=" + secret
-		application := []string{"--" + name + "=" + secret, "--" + name, secret, secret, assignment, "Bearer " + secret, "-p" + secret}
-		own := []string{
-			"--env", assignment, "--env=a:" + assignment, "--label", "api_token=" + secret, "--label=db=pg://me:" + strings.ReplaceAll(secret, "/", "") + "@host",
-			"--counters-cmd", "snmpwalk -c " + secret, "--launcher-args", "a:-x " + assignment, "--launcher=srun --" + name + " " + secret, "--",
+		application := []string{
+			"--" + name + "=" + secret, "--" + name, secret, secret, assignment, "Bearer " + secret, "-p" + secret,
 		}
-		if kept := strings.Join(Command(slices.Concat(own, application), len(application)), " "); strings.Contains(kept, secret[:8]) {
+		own := []string{
+			"--env", assignment, "--env=a:" + assignment, "--label", "api_token=" + secret,
+			"--label=db=pg://me:" + strings.ReplaceAll(secret, "/", "") + "@host",
+			"--counters-cmd", "snmpwalk -c " + secret, "--launcher-args", "a:-x " + assignment,
+			"--launcher=srun --" + name + " " + secret, "--",
+		}
+		kept := strings.Join(Command(slices.Concat(own, application), len(application)), " ")
+		if strings.Contains(kept, secret[:8]) {
 			t.Fatal(kept)
 		}
 	})

@@ -64,7 +64,8 @@ func factor[K comparable](factors map[K]float64, key K) float64 {
 }
 
 func (f *fabric) describe(host int) (results.Port, results.Counters) {
-	port, counters := results.Port{Name: "mlx5_0:1", RDMA: true, Mbit: 100000, Lanes: 4, CountsResends: !f.blind}, results.Counters{}
+	port := results.Port{Name: "mlx5_0:1", RDMA: true, Mbit: 100000, Lanes: 4, CountsResends: !f.blind}
+	counters := results.Counters{}
 	if f.port != nil {
 		f.port(host, &port, counters)
 	}
@@ -350,7 +351,8 @@ func TestAHostThatSpoilsOneMessageInAThousandIsNamed(t *testing.T) {
 	for seed := range uint64(trials) {
 		hosts := 3 + int(seed%30)
 		bad := int(seed) % hosts
-		report := (&fabric{hosts: hosts, perLeaf: 64, spoils: map[int]float64{bad: 0.001}}).accept(t, seed, plan.Accept{Quick: seed%2 == 0})
+		f := &fabric{hosts: hosts, perLeaf: 64, spoils: map[int]float64{bad: 0.001}}
+		report := f.accept(t, seed, plan.Accept{Quick: seed%2 == 0})
 		if *report.BadHosts == name(bad) && len(report.Findings) == 1 {
 			named++
 		} else if *report.BadHosts != "" {
@@ -399,7 +401,8 @@ func TestLossThatNoCounterShows(t *testing.T) {
 	}
 	for seed := range uint64(30) {
 		for _, loss := range []float64{0.001, 0.2} {
-			f := &fabric{hosts: 3 + int(seed), perLeaf: 64, blind: true, loss: map[int]float64{1: loss}, noisy: 1e-4 * float64(seed%2)}
+			f := &fabric{hosts: 3 + int(seed), perLeaf: 64, blind: true, loss: map[int]float64{1: loss}}
+			f.noisy = 1e-4 * float64(seed%2)
 			expect(t, f.accept(t, seed, plan.Accept{}), "fail packet-loss:n0001")
 		}
 	}
@@ -415,7 +418,8 @@ func TestStallsOfEveryHostBlameNone(t *testing.T) {
 func TestAHostThatLosesHeavilyIsLeftOutAtOnce(t *testing.T) {
 	f := &fabric{hosts: 40, perLeaf: 64, loss: map[int]float64{7: 0.05}}
 	report := f.accept(t, 1, plan.Accept{})
-	if expect(t, report, "fail packet-loss:n0007"); slices.Contains(f.here, 7) || !strings.Contains(report.Headline[0], "39 passed") {
+	expect(t, report, "fail packet-loss:n0007")
+	if slices.Contains(f.here, 7) || !strings.Contains(report.Headline[0], "39 passed") {
 		t.Error(f.here, report.Headline)
 	}
 }

@@ -63,7 +63,8 @@ func readRow(columns, words []string) (r *row, group int64, sound bool) {
 
 // imbMessages is how many messages IMB's rate counts in the time of one repetition.
 var imbMessages = map[string]float64{
-	"pingpong": 1, "pingping": 1, "sendrecv": 2, "exchange": 4, "unidir_put": 1, "unidir_get": 1, "bidir_put": 1, "bidir_get": 1,
+	"pingpong": 1, "pingping": 1, "sendrecv": 2, "exchange": 4,
+	"unidir_put": 1, "unidir_get": 1, "bidir_put": 1, "bidir_get": 1,
 }
 
 const mebi = 1.048576

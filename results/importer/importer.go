@@ -178,7 +178,8 @@ func (r *reading) assemble() (*results.Run, error) {
 		}
 	}
 	for _, message := range r.wrong {
-		records = append(records, results.Record{Launch: 1, Fault: &results.Fault{Kind: results.FaultCorruption, Message: message}})
+		fault := &results.Fault{Kind: results.FaultCorruption, Message: message}
+		records = append(records, results.Record{Launch: 1, Fault: fault})
 	}
 	for _, record := range records {
 		if err := run.Add(record); err != nil {
@@ -192,10 +193,13 @@ func (r *reading) assemble() (*results.Run, error) {
 func (t *table) record(launch int, r *row) results.Record {
 	if r.corrupt {
 		message := fmt.Sprintf("%s found wrong data in %s of %d bytes", t.tool, t.kernel, r.bytes)
-		return results.Record{Launch: launch, Fault: &results.Fault{Kind: results.FaultCorruption, Bytes: r.bytes, Message: message}}
+		fault := &results.Fault{Kind: results.FaultCorruption, Bytes: r.bytes, Message: message}
+		return results.Record{Launch: launch, Fault: fault}
 	}
 	r.Ranks, r.Mode = t.ranks, t.mode
-	point := &results.Point{Variant: results.Variant{Kernel: t.kernel}, Bytes: r.bytes, Window: t.window, Imported: &r.Imported}
+	point := &results.Point{
+		Variant: results.Variant{Kernel: t.kernel}, Bytes: r.bytes, Window: t.window, Imported: &r.Imported,
+	}
 	return results.Record{Launch: launch, Point: point}
 }
 

@@ -81,32 +81,57 @@ func TestNothingIsMisreadOrDroppedInSilence(t *testing.T) {
 		{latency + "16 4.50 # rerun\n", latencyRow + "; 1 pingpong 2 16 4.50 - -"},
 		{latency + "1 1.00\n2 1.00\n64 1.00\n", latencyRow + "; line 4 unread; line 5 unread"},
 		{latency + "warning16 4.50\n32 1,5\n", latencyRow + "; line 4 unread; line 5 unread"},
-		{latency + "# OSU MPI Non-blocking Barrier Latency Test\n# Size Overall(us)\n16 9.00\n", latencyRow + "; line 5 unread"},
+		{
+			latency + "# OSU MPI Non-blocking Barrier Latency Test\n# Size Overall(us)\n16 9.00\n",
+			latencyRow + "; line 5 unread",
+		},
 		{latency + "# OSU MPI Broadcast Latency Test\n", latencyRow + "; line 4 unread"},
 		{latency + strings.ReplaceAll(latency, "8 3", "16 3"), latencyRow + "; 2 pingpong 2 16 3.50 - -"},
-		{latency + "DATA VALIDATION ERROR: osu_latency exited with status 1 on message size 16.\n", latencyRow + "; wrong at 16"},
-		{"# OSU MPI-CUDA Latency Test\n# Send Buffer on HOST (H) and Receive Buffer on HOST (H)\n# Size Latency (us)\n8 3.50", latencyRow},
-		{"# OSU MPI-CUDA Latency Test\n# Send Buffer on DEVICE (D) and Receive Buffer on HOST (H)\n# Size Latency (us)\n8 3.50", latencyRow + " device to host"},
+		{
+			latency + "DATA VALIDATION ERROR: osu_latency exited with status 1 on message size 16.\n",
+			latencyRow + "; wrong at 16",
+		},
+		{
+			"# OSU MPI-CUDA Latency Test\n# Send Buffer on HOST (H) and Receive Buffer on HOST (H)\n# Size Latency (us)\n8 3.50",
+			latencyRow,
+		},
+		{
+			"# OSU MPI-CUDA Latency Test\n# Send Buffer on DEVICE (D) and Receive Buffer on HOST (H)\n# Size Latency (us)\n8 3.50",
+			latencyRow + " device to host",
+		},
 		{
 			fmt.Sprintf(put, "AGGREGATE", "0.25") + fmt.Sprintf(put, "NON-AGGREGATE", "0.75"),
 			"1 unidir_put 2 64 0.250 - 1.00 aggregate; 1 unidir_put 2 64 0.750 - 1.00 non-aggregate",
 		},
 		{
-			"# Benchmarking Multi-PingPong\n# ( 2 groups of 2 processes each running simultaneous )\n Group" + rates + "0 64 10 1.00 64.00\n1 64 10 8.00 8.00\n",
-			"1 multi-pingpong 2 64 1.00 - 64.0 2 groups at once, group 0; 1 multi-pingpong 2 64 8.00 - 8.00 2 groups at once, group 1",
+			"# Benchmarking Multi-PingPong\n# ( 2 groups of 2 processes each running simultaneous )\n" +
+				" Group" + rates + "0 64 10 1.00 64.00\n1 64 10 8.00 8.00\n",
+			"1 multi-pingpong 2 64 1.00 - 64.0 2 groups at once, group 0; " +
+				"1 multi-pingpong 2 64 8.00 - 8.00 2 groups at once, group 1",
 		},
 		{
-			"# Benchmarking Gather\n# #processes = 4\n" + times + "\n 8 10 1.00 3.00 2.00\n 16 time-out.; Time limit is over\n 32 out-of-mem.; needed X= 2.5 GB\n",
+			"# Benchmarking Gather\n# #processes = 4\n" + times + "\n 8 10 1.00 3.00 2.00\n" +
+				" 16 time-out.; Time limit is over\n 32 out-of-mem.; needed X= 2.5 GB\n",
 			"1 gather 4 8 2.00 - -; line 5 unread; line 6 unread",
 		},
 		{
-			"# Benchmarking Gather\n# #processes = 4\n" + times + " defects\n1: Error Gather,size = 8,sample #0\nBuffer entry: 2.500000\n 8 10 1.00 3.00 2.00 0.00\n",
+			"# Benchmarking Gather\n# #processes = 4\n" + times + " defects\n" +
+				"1: Error Gather,size = 8,sample #0\nBuffer entry: 2.500000\n 8 10 1.00 3.00 2.00 0.00\n",
 			"wrong at 8",
 		},
-		{"# Benchmarking Exchange\n# #processes = 2\n" + times + " Mbytes/sec\n 1048576 10 500.00 500.00 500.00 8000.00\n", "1 exchange 2 1048576 500 - 8389"},
-		{" 1: \x1b[32m 16  B\x1b[0m 900 times --> \x1b[35m 64.000 Mbps\x1b[0m in \x1b[36m 2.000 usecs\x1b[0m\n", "1 pingpong 2 16 2.00 - 8.00"},
+		{
+			"# Benchmarking Exchange\n# #processes = 2\n" + times + " Mbytes/sec\n 1048576 10 500.00 500.00 500.00 8000.00\n",
+			"1 exchange 2 1048576 500 - 8389",
+		},
+		{
+			" 1: \x1b[32m 16  B\x1b[0m 900 times --> \x1b[35m 64.000 Mbps\x1b[0m in \x1b[36m 2.000 usecs\x1b[0m\n",
+			"1 pingpong 2 16 2.00 - 8.00",
+		},
 		{"4096 49.152 48.000 50.000 2.00\n", "1 pingpong 6 4096 2.00 - 6144 3 pairs at once"},
-		{"[1,0]<stdout>: 0: 16 bytes 10 times --> [1,0]<stdout>: 61.04 Mbps in 2.00 usec\n", "1 pingpong 2 16 - 2.00 8.00"},
+		{
+			"[1,0]<stdout>: 0: 16 bytes 10 times --> [1,0]<stdout>: 61.04 Mbps in 2.00 usec\n",
+			"1 pingpong 2 16 - 2.00 8.00",
+		},
 		{" 0: 16 bytes 10 times -->  Integrity check failed: Expecting 1 but received 2\n", "wrong at 0"},
 	} {
 		if got := digest(c[0]); got != c[1] {
@@ -116,18 +141,24 @@ func TestNothingIsMisreadOrDroppedInSilence(t *testing.T) {
 }
 
 func TestPrefixesChangeNothing(t *testing.T) {
-	prefixes := []string{"> ", ">> ", "2026-03-01T08:00:00.5Z ", "[2026-03-01T08:00:00.500Z] ", "[08:00:00] ", "nid0001 0: ", "node7: ", "[0] ", " 0: "}
+	prefixes := []string{
+		"> ", ">> ", "2026-03-01T08:00:00.5Z ", "[2026-03-01T08:00:00.500Z] ", "[08:00:00] ",
+		"nid0001 0: ", "node7: ", "[0] ", " 0: ",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		prefix := strings.Join(rapid.SliceOfN(rapid.SampledFrom(prefixes), 1, 2).Draw(t, "prefixes"), "")
-		if got := digest(prefix + strings.ReplaceAll(latency+bandwidth, "\n", "\n"+prefix)); got != digest(latency+bandwidth) {
+		got := digest(prefix + strings.ReplaceAll(latency+bandwidth, "\n", "\n"+prefix))
+		if got != digest(latency+bandwidth) {
 			t.Fatal(got)
 		}
 	})
 }
 
 func TestTailsAndMessageRates(t *testing.T) {
-	run, _ := Read(strings.NewReader("# OSU MPI Latency Test\n# Size Avg Latency(us) P50 Tail Lat(us) P90 Tail Lat(us) P99 Tail Lat(us)\n" +
-		"8 2.00 1.00 3.00 4.00\n# OSU MPI Multiple Bandwidth / Message Rate Test\n# [ pairs: 2 ] [ window size: 32 ]\n# Size MB/s Messages/s\n8 4.00 500000.00\n"))
+	run, _ := Read(strings.NewReader("# OSU MPI Latency Test\n" +
+		"# Size Avg Latency(us) P50 Tail Lat(us) P90 Tail Lat(us) P99 Tail Lat(us)\n" +
+		"8 2.00 1.00 3.00 4.00\n# OSU MPI Multiple Bandwidth / Message Rate Test\n" +
+		"# [ pairs: 2 ] [ window size: 32 ]\n# Size MB/s Messages/s\n8 4.00 500000.00\n"))
 	tail, rate := run.Last().Points[0].Imported, run.Last().Points[1]
 	if *tail.MedianUs != 1 || *tail.P99Us != 4 || *rate.Imported.MessagesPerS != 5e5 || rate.Window != 32 {
 		t.Error(tail, rate)

@@ -117,7 +117,8 @@ func (n *netpipe) takeSaved(words []string, inTable bool) bool {
 	return true
 }
 
-// pairsIn works out how many pairs a rate is of. A small rate has too few digits to say, and goes with the rows before it.
+// pairsIn works out how many pairs a rate is of.
+// A small rate has too few digits to say, and goes with the rows before it.
 func (n *netpipe) pairsIn(tool string, bytes, us, mbPerS float64) int {
 	const tellingMBPerS, mostPairs = 1, 1 << 16
 	if into := n.latest[tool]; into != nil && mbPerS < tellingMBPerS && int64(bytes) > into.lastSize() {

@@ -105,7 +105,8 @@ func looksLikeRow(words []string) bool {
 	_, startsWithSize := whole(words[0])
 	_, endsInFigure := figure(words[len(words)-1])
 	hasPoint := slices.ContainsFunc(words[1:], func(word string) bool { return brokenFigure.MatchString(word) })
-	hasSize := slices.ContainsFunc(words[:len(words)-1], func(word string) bool { return unicode.IsDigit(rune(word[len(word)-1])) })
+	endsInDigit := func(word string) bool { return unicode.IsDigit(rune(word[len(word)-1])) }
+	hasSize := slices.ContainsFunc(words[:len(words)-1], endsInDigit)
 	return hasSize && endsInFigure || startsWithSize && hasPoint
 }
 

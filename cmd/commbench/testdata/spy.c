@@ -1,4 +1,5 @@
-/* A PMPI tool that prints what commbench must never do: give MPI memory of Go's heap, or gather while rank 0 is timed. */
+/* A PMPI tool that prints what commbench must never do: give MPI memory of Go's heap,
+ * or gather while rank 0 is timed. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <mpi.h>

@@ -119,7 +119,8 @@ func (s *Survey) explainByAddress(r *Reach, duplicate *results.DuplicateAddress)
 		holds[s.Index(name)] = true
 	}
 	maps.DeleteFunc(r.Failed, func(e Edge, _ Failure) bool { return holds[e.Src] && holds[e.Dst] })
-	if !slices.ContainsFunc(r.Duplicates, func(d *results.DuplicateAddress) bool { return d.Address == duplicate.Address }) {
+	same := func(d *results.DuplicateAddress) bool { return d.Address == duplicate.Address }
+	if !slices.ContainsFunc(r.Duplicates, same) {
 		r.Duplicates = append(r.Duplicates, duplicate)
 	}
 }

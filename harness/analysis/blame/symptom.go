@@ -55,7 +55,8 @@ type Failure struct {
 
 func newFailure(f results.ContactFailure) Failure {
 	sum := Failure{
-		Times: 1, Passed: f.Passed, Trips: f.Trips, Stalls: f.Stalls, Bytes: f.Bytes, Resent: f.Resent, ElapsedNs: f.ElapsedNs,
+		Times: 1, Passed: f.Passed, Trips: f.Trips, Stalls: f.Stalls,
+		Bytes: f.Bytes, Resent: f.Resent, ElapsedNs: f.ElapsedNs,
 	}
 	sum.symptoms[symptomOf(f)]++
 	return sum
@@ -63,7 +64,9 @@ func newFailure(f results.ContactFailure) Failure {
 
 // plus adds another pair's failures.
 func (f Failure) plus(other Failure) Failure {
-	f.Times, f.Passed, f.ElapsedNs = max(f.Times, other.Times), max(f.Passed, other.Passed), max(f.ElapsedNs, other.ElapsedNs)
+	f.Times = max(f.Times, other.Times)
+	f.Passed = max(f.Passed, other.Passed)
+	f.ElapsedNs = max(f.ElapsedNs, other.ElapsedNs)
 	f.Trips += other.Trips
 	f.Stalls += other.Stalls
 	f.Bytes += other.Bytes

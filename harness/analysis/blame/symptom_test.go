@@ -18,7 +18,9 @@ func TestSymptoms(t *testing.T) {
 		{BlackHole, results.ContactFailure{Passed: 8, Pending: 10000, Trips: 1, ElapsedNs: 36e8, StalledNs: 36e8}},
 		{Stalling, results.ContactFailure{Passed: 8, Pending: 8, Trips: 3, ElapsedNs: 36e8, StalledNs: 36e8}},
 		{Stalling, results.ContactFailure{Passed: 24, Pending: 32, Trips: 3, ElapsedNs: 36e8, StalledNs: 36e8}},
-		{Stalling, results.ContactFailure{Passed: 104, Pending: 112, Trips: 13, Stalls: 3, Recoveries: 2, ElapsedNs: 19e8, StalledNs: 9e8}},
+		{Stalling, results.ContactFailure{
+			Passed: 104, Pending: 112, Trips: 13, Stalls: 3, Recoveries: 2, ElapsedNs: 19e8, StalledNs: 9e8,
+		}},
 		{Crawling, results.ContactFailure{Passed: 408, Pending: 416, Trips: 51, Stalls: 2, ElapsedNs: 36e8, StalledNs: 1e8}},
 	} {
 		if got := symptomOf(c.tally); got != c.want {
