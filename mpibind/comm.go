@@ -9,16 +9,19 @@ static void quiet_barrier(cb_handle comm) {
   cb_Ibarrier(comm, &request);
   cb_wait_quietly(&request);
 }
+
 static void quiet_bcast(void *data, int size, cb_handle comm) {
   cb_handle request;
   cb_Ibcast(data, size, cb_mpi.byte, 0, comm, &request);
   cb_wait_quietly(&request);
 }
+
 static void quiet_gather(void *data, int size, void *all, int *sizes, int *offsets, cb_handle comm) {
   cb_handle request;
   cb_Igatherv(data, size, cb_mpi.byte, all, sizes, offsets, cb_mpi.byte, 0, comm, &request);
   cb_wait_quietly(&request);
 }
+
 static void receive(void *data, int size, int from, int tag, cb_handle comm) {
   cb_Recv(data, size, cb_mpi.byte, from, tag, comm, CB_IGNORE);
 }
@@ -26,25 +29,23 @@ static void receive(void *data, int size, int from, int tag, cb_handle comm) {
 // Returns 1 if the request is done, 0 if it is not, and -1 if it failed.
 static int test(void *request) {
   int done = 0;
-  return cb_Test(request, &done, CB_IGNORE) ? -1 : done != 0;
+  if (cb_Test(request, &done, CB_IGNORE) != 0) return -1;
+  return done != 0;
 }
-
-// Where MPI writes a handle, which is an int or a pointer.
-typedef union { cb_handle wide; unsigned narrow; } handle_slot;
-static cb_handle handle_in(handle_slot slot) { return cb_mpi.pointer_handles ? slot.wide : slot.narrow; }
 
 static cb_handle subset(cb_handle comm, int size, const int *ranks) {
-  handle_slot all, group, made;
+  cb_handle_slot all, group, made;
   cb_Comm_group(comm, &all);
-  cb_Group_incl(handle_in(all), size, ranks, &group);
-  cb_Comm_create_group(comm, handle_in(group), 0, &made);
+  cb_Group_incl(cb_handle_in(all), size, ranks, &group);
+  cb_Comm_create_group(comm, cb_handle_in(group), 0, &made);
   cb_Group_free(&group);
   cb_Group_free(&all);
-  return handle_in(made);
+  return cb_handle_in(made);
 }
+
 static void free_comm(cb_handle comm) {
-  handle_slot slot = {comm};
-  if (!cb_mpi.pointer_handles) slot.narrow = (unsigned)comm;
+  cb_handle_slot slot = {.as_pointer = comm};
+  if (!cb_mpi.pointer_handles) slot.as_int = (unsigned)comm;
   cb_Comm_free(&slot);
 }
 */
@@ -69,7 +70,7 @@ func newComm(handle C.cb_handle) Comm {
 	return Comm{Handle(handle), int(answers[0]), int(answers[1])}
 }
 
-func (c Comm) c() C.cb_handle { return C.cb_handle(c.Handle) }
+func (c Comm) handle() C.cb_handle { return C.cb_handle(c.Handle) }
 
 // Subset makes a communicator of the given ranks, in that order. They alone call it.
 func (c Comm) Subset(ranks []int) Comm {
@@ -77,11 +78,11 @@ func (c Comm) Subset(ranks []int) Comm {
 	for i, rank := range ranks {
 		members[i] = C.int(rank)
 	}
-	return newComm(C.subset(c.c(), C.int(len(members)), &members[0]))
+	return newComm(C.subset(c.handle(), C.int(len(members)), &members[0]))
 }
 
 // Free releases a communicator that Subset made.
-func (c Comm) Free() { C.free_comm(c.c()) }
+func (c Comm) Free() { C.free_comm(c.handle()) }
 
 // ReturnErrors makes errors on c show in Request.Test, or be fatal again.
 func (c Comm) ReturnErrors(on bool) {
@@ -89,25 +90,25 @@ func (c Comm) ReturnErrors(on bool) {
 	if on {
 		handler = Constant("MPI_ERRORS_RETURN")
 	}
-	C.cb_Comm_set_errhandler(c.c(), C.cb_handle(handler))
+	C.cb_Comm_set_errhandler(c.handle(), C.cb_handle(handler))
 }
 
 // Barrier returns on all ranks at nearly the same time.
-func (c Comm) Barrier() { C.cb_Barrier(c.c()) }
+func (c Comm) Barrier() { C.cb_Barrier(c.handle()) }
 
 // QuietBarrier is a barrier in which waiting ranks sleep. So are AwaitRoot, QuietBroadcast and QuietGather.
-func (c Comm) QuietBarrier() { C.quiet_barrier(c.c()) }
+func (c Comm) QuietBarrier() { C.quiet_barrier(c.handle()) }
 
 // AwaitRoot returns once the root has called it. Until then no rank sends anything.
-func (c Comm) AwaitRoot() { C.quiet_bcast(Address(room[byte](&outgoing, 1)), 1, c.c()) }
+func (c Comm) AwaitRoot() { C.quiet_bcast(Address(room[byte](&outgoing, 1)), 1, c.handle()) }
 
 // QuietBroadcast returns the root's data on every rank.
 func (c Comm) QuietBroadcast(data []byte) []byte {
 	size := staged(&layout, []C.int{C.int(len(data))})
-	C.quiet_bcast(Address(size), C.sizeof_int, c.c())
+	C.quiet_bcast(Address(size), C.sizeof_int, c.handle())
 	message := room[byte](&outgoing, int(size[0]))
 	copy(message, data)
-	C.quiet_bcast(Address(message), size[0], c.c())
+	C.quiet_bcast(Address(message), size[0], c.handle())
 	return slices.Clone(message)
 }
 
@@ -131,11 +132,13 @@ func gatherv[T any](c Comm, mine []T, counts []C.int) []T {
 	sizes, offsets := both[:c.Size], both[c.Size:]
 	var total C.int
 	for rank, count := range counts {
-		sizes[rank], offsets[rank] = count*width, total*width
+		sizes[rank] = count * width
+		offsets[rank] = total * width
 		total += count
 	}
-	sent, all := staged(&outgoing, mine), room[T](&incoming, int(total))
-	C.quiet_gather(Address(sent), C.int(len(mine))*width, Address(all), &sizes[0], &offsets[0], c.c())
+	sent := staged(&outgoing, mine)
+	all := room[T](&incoming, int(total))
+	C.quiet_gather(Address(sent), C.int(len(mine))*width, Address(all), &sizes[0], &offsets[0], c.handle())
 	if c.Rank != 0 {
 		return nil
 	}
@@ -145,7 +148,7 @@ func gatherv[T any](c Comm, mine []T, counts []C.int) []T {
 // Broadcast overwrites values with the root's.
 func (c Comm) Broadcast(values []int64) {
 	message := staged(&outgoing, values)
-	C.cb_Bcast(Address(message), C.int(8*len(values)), C.cb_mpi.byte, 0, c.c())
+	C.cb_Bcast(Address(message), C.int(C.sizeof_int64_t*len(values)), C.cb_mpi.byte, 0, c.handle())
 	copy(values, message)
 }
 
@@ -153,19 +156,20 @@ func (c Comm) Broadcast(values []int64) {
 func (c Comm) Max(values []int64) []int64 {
 	largest := room[int64](&incoming, len(values))
 	C.cb_Reduce(Address(staged(&outgoing, values)), Address(largest), C.int(len(values)),
-		C.cb_handle(Constant("MPI_INT64_T")), C.cb_handle(Constant("MPI_MAX")), 0, c.c())
+		C.cb_handle(Constant("MPI_INT64_T")), C.cb_handle(Constant("MPI_MAX")), 0, c.handle())
 	return slices.Clone(largest)
 }
 
 // Send sends values to one rank.
 func (c Comm) Send(values []int64, to, tag int) {
-	C.cb_Send(Address(staged(&outgoing, values)), C.int(8*len(values)), C.cb_mpi.byte, C.int(to), C.int(tag), c.c())
+	message := staged(&outgoing, values)
+	C.cb_Send(Address(message), C.int(C.sizeof_int64_t*len(values)), C.cb_mpi.byte, C.int(to), C.int(tag), c.handle())
 }
 
 // Receive fills values from one rank.
 func (c Comm) Receive(values []int64, from, tag int) {
 	message := room[int64](&incoming, len(values))
-	C.receive(Address(message), C.int(8*len(values)), C.int(from), C.int(tag), c.c())
+	C.receive(Address(message), C.int(C.sizeof_int64_t*len(values)), C.int(from), C.int(tag), c.handle())
 	copy(values, message)
 }
 
@@ -178,15 +182,30 @@ type Request struct {
 // StartSend begins to send memory that came from Alloc.
 func (c Comm) StartSend(memory []byte, to, tag int) *Request {
 	handle := C.malloc(C.sizeof_cb_handle)
-	failure := C.cb_Isend(Address(memory), C.int(len(memory)), C.cb_mpi.byte, C.int(to), C.int(tag), c.c(), handle)
+	size := C.int(len(memory))
+	failure := C.cb_Isend(Address(memory), size, C.cb_mpi.byte, C.int(to), C.int(tag), c.handle(), handle)
 	return &Request{handle, failure != 0}
 }
 
 // StartReceive begins to receive into memory that came from Alloc.
 func (c Comm) StartReceive(memory []byte, from, tag int) *Request {
 	handle := C.malloc(C.sizeof_cb_handle)
-	failure := C.cb_Irecv(Address(memory), C.int(len(memory)), C.cb_mpi.byte, C.int(from), C.int(tag), c.c(), handle)
+	size := C.int(len(memory))
+	failure := C.cb_Irecv(Address(memory), size, C.cb_mpi.byte, C.int(from), C.int(tag), c.handle(), handle)
 	return &Request{handle, failure != 0}
+}
+
+// StartBarrier enters a barrier without waiting. The request succeeds once every rank has entered it.
+func (c Comm) StartBarrier() *Request {
+	handle := C.malloc(C.sizeof_cb_handle)
+	failure := C.cb_Ibarrier(c.handle(), handle)
+	return &Request{handle, failure != 0}
+}
+
+// WaitQuietly sleeps until the request is done, after which it is gone.
+func (r *Request) WaitQuietly() {
+	C.cb_wait_quietly(r.handle)
+	C.free(r.handle)
 }
 
 // Test reports whether the transfer has succeeded, after which the request is gone. One that failed never does.

@@ -29,7 +29,7 @@ static void crash_plainly(void) {
 import "C"
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"path/filepath"
 	"unsafe"
@@ -37,11 +37,14 @@ import (
 	"commbench/mpibind/abi"
 )
 
-// Header is the text of mpibind.h. Go's build cache does not see one package's header change
-// under another, but it rebuilds the importers of a package whose content changed.
+// Headers holds the C headers. Go's build cache does not see one package's header change under another package,
+// but it does rebuild the importers of a package whose embedded files changed.
 //
-//go:embed mpibind.h
-var Header string
+//go:embed *.h
+var Headers embed.FS
+
+// longestVersion is MPI_MAX_LIBRARY_VERSION_STRING, in the ABI where it is largest.
+const longestVersion = 8192
 
 // A Handle is an MPI handle of any kind.
 type Handle uintptr
@@ -63,8 +66,17 @@ func Constant(name string) Handle {
 	return handle
 }
 
-// Function returns the address of an MPI function, for C to call, or nil.
-func Function(name string) unsafe.Pointer {
+// Has reports whether the library has a function.
+func Has(name string) bool { return lookup(name) != nil }
+
+// Require looks up a function that a kernel needs, so that C can call it. It returns the address, or nil.
+func Require(name string) unsafe.Pointer {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	return unsafe.Pointer(C.cb_require(text))
+}
+
+func lookup(name string) unsafe.Pointer {
 	text := C.CString(name)
 	defer C.free(unsafe.Pointer(text))
 	return unsafe.Pointer(C.cb_lookup(text))
@@ -78,7 +90,7 @@ func Load(path string) (Info, error) {
 	if C.dlopen(text, C.RTLD_LAZY|C.RTLD_GLOBAL) == nil {
 		return Info{}, fmt.Errorf("cannot load the MPI library: %s", C.GoString(C.dlerror()))
 	}
-	if missing := C.cb_resolve(); missing != nil {
+	if missing := C.cb_resolve_core(); missing != nil {
 		return Info{}, fmt.Errorf("%s has no %s: commbench needs MPI 3.0 or later", path, C.GoString(missing))
 	}
 	// Something preloaded may have brought in another library first. The calls go to that one.
@@ -87,17 +99,20 @@ func Load(path string) (Info, error) {
 		return Info{}, err
 	}
 	info := Info{Path: loaded}
-	if info.ABI, _, err = abi.Identify(loaded); err != nil {
+	info.ABI, _, err = abi.Identify(loaded)
+	if err != nil {
 		return Info{}, err
 	}
-	adopt(info.ABI)
-	version := room[C.char](&incoming, 8192) // MPI_MAX_LIBRARY_VERSION_STRING, where it is largest
-	C.cb_Get_library_version(&version[0], &room[C.int](&layout, 1)[0])
+	adoptABI(info.ABI)
+	version := room[C.char](&incoming, longestVersion)
+	length := room[C.int](&layout, 1)
+	C.cb_Get_library_version(&version[0], &length[0])
 	info.Version, info.Device = abi.ParseVersion(C.GoString(&version[0]))
 	return info, nil
 }
 
-func adopt(name abi.Name) {
+// adoptABI sets the constants, and tells C what a handle is.
+func adoptABI(name abi.Name) {
 	for key, constant := range abi.Constants {
 		switch name {
 		case abi.MPICH:
@@ -105,7 +120,7 @@ func adopt(name abi.Name) {
 		case abi.Standard:
 			constants[key] = Handle(constant.Standard)
 		case abi.OpenMPI:
-			constants[key] = Handle(uintptr(Function(constant.OpenMPI)))
+			constants[key] = Handle(uintptr(lookup(constant.OpenMPI)))
 		}
 	}
 	if name.PointerHandles() {

@@ -43,9 +43,11 @@ var outgoing, incoming, layout stage
 // room returns space for n values.
 func room[T any](s *stage, n int) []T {
 	var value T
-	if size := n*int(unsafe.Sizeof(value)) + 1; size > len(s.memory) {
+	size := n * int(unsafe.Sizeof(value))
+	if size >= len(s.memory) {
 		Free(s.memory)
-		if s.memory = Alloc(2 * size); s.memory == nil {
+		s.memory = Alloc(2*size + 1)
+		if s.memory == nil {
 			panic("out of memory for a rank's bookkeeping")
 		}
 	}

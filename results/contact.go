@@ -1,10 +1,5 @@
 package results
 
-import (
-	"fmt"
-	"strings"
-)
-
 // Contact records a first contact in which some ranks did not reach each other, or hardly did.
 type Contact struct {
 	// Hosts names each rank's host.
@@ -42,23 +37,12 @@ type ContactFailure struct {
 	Resent int64 `json:"resent,omitempty"`
 }
 
-// Fault sums up a failed contact.
-func (c *Contact) Fault() *Fault {
-	first := c.Failures[0]
-	pair := NameRanks([]int{first.A}, c.Hosts) + " and " + NameRanks([]int{first.B}, c.Hosts)
-	what, next := "cannot reach each other", "'commbench accept' finds the cause"
-	switch {
-	case first.Stalls > 0 || first.Passed > 0 && 2*first.StalledNs < first.ElapsedNs:
-		what = "hardly reach each other, as across a link that is very slow or lossy"
-	case first.Passed > 0:
-		what = fmt.Sprintf("exchanged %d bytes and then fell silent, as across an MTU black hole "+
-			"or a link that is very slow or lossy", first.Passed)
-	}
-	if d := c.Duplicate; d != nil {
-		named := strings.Join(d.Hosts[:min(len(d.Hosts), 2)], " and ")
-		next = fmt.Sprintf("%s both have the address %s on %s, so a library that dials it reaches its own host. %s",
-			named, d.Address, d.Interface, d.Remedy())
-	}
-	message := fmt.Sprintf("%s %s (pairs that failed: %d). %s", pair, what, len(c.Failures), next)
-	return &Fault{Kind: FaultContact, Message: message}
+// A DuplicateAddress is one that several hosts have, as a container bridge's is.
+// An MPI library that dials it reaches its own host.
+type DuplicateAddress struct {
+	Address   string   `json:"address"`
+	Interface string   `json:"interface"`
+	Hosts     []string `json:"hosts"`
+	// Setting is the variable that keeps the library in use off that interface.
+	Setting string `json:"setting"`
 }

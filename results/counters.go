@@ -42,18 +42,6 @@ func CountsVolume(key string) bool {
 	return key == Segments || name == TxBytes || name == RxBytes || name == TxPackets
 }
 
-// CarriesIP reports whether what an RDMA port sent was an interface's TCP, as with IPoIB, where both count the same bytes.
-func (c Counters) CarriesIP(port string) bool {
-	sent := c[port+"/"+TxBytes]
-	for key, rise := range c {
-		if other, name := SplitCounter(key); IsRDMA(port) && !IsRDMA(other) && other != Loopback && name == TxBytes &&
-			5*rise >= 4*sent && 10*rise <= 11*sent && 2*c[Segments] >= c[other+"/"+TxPackets] {
-			return true
-		}
-	}
-	return false
-}
-
 // IsRDMA tells an RDMA port from an interface, whose name cannot have a colon.
 func IsRDMA(port string) bool { return strings.Contains(port, ":") }
 

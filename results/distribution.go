@@ -23,8 +23,6 @@ type Distribution struct {
 	Samples []int64 `json:"samples_ns,omitempty"`
 	// Histogram then holds all of them: bucket b counts those near exp(b/500).
 	Histogram map[int]int64 `json:"histogram,omitempty"`
-	// Blocks is where format 1 kept the medians of stretches. Only the migration reads it.
-	Blocks []float64 `json:"block_medians_ns,omitempty"`
 }
 
 // Add appends samples in the order in which they were taken.

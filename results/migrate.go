@@ -5,37 +5,91 @@ import (
 	"time"
 )
 
-// evenlyBlocked is the longest point of format 1 whose block medians are taken to lie evenly in time.
+// longestEvenPoint is the longest point of format 1 whose block medians are taken to lie evenly in time.
 // In a longer one they were halved again and again, and when each was taken is not known.
-const evenlyBlocked = time.Second
+const longestEvenPoint = time.Second
 
-// migrateFormat1 gives a record of format 1 what format 2 has in its place.
-func migrateFormat1(record *Record) {
-	if record.Start != nil {
-		for _, host := range record.Start.Hosts {
-			for i, port := range host.Ports {
-				// The resend counters that format 1 read are those of this driver.
-				host.Ports[i].CountsResends = strings.HasPrefix(port.Name, "mlx5_")
-			}
-		}
+// A format1Record is a line of format 1, which had one type for points and another for rounds.
+type format1Record struct {
+	Record
+	Point *format1Point `json:"point"`
+	Round *format1Round `json:"round"`
+}
+
+type format1Point struct {
+	Measurement
+	Times struct {
+		Distribution
+		BlockMediansNs []float64 `json:"block_medians_ns"`
+	} `json:"times"`
+	Split *struct {
+		Wait         Distribution `json:"wait"`
+		Cost         Distribution `json:"cost"`
+		ClockErrorNs int64        `json:"clock_error_ns"`
+	} `json:"split"`
+}
+
+type format1Round struct {
+	Measurement
+	Pairs
+}
+
+// migrate returns the record as today's format has it.
+func (old *format1Record) migrate() Record {
+	record := old.Record
+	switch {
+	case record.Start != nil:
+		markPortsThatCountResends(record.Start)
+	case old.Point != nil:
+		record.Measurement = old.Point.migrate()
+	case old.Round != nil:
+		record.Measurement = &old.Round.Measurement
+		record.Measurement.Pairs = &old.Round.Pairs
 	}
-	if point := record.Point; point != nil && point.Times.consistent() {
-		point.Stretches = stretchesOfFormat1(point)
+	return record
+}
+
+// markPortsThatCountResends marks mlx5's ports, which are the only ones whose resend counters format 1 read.
+func markPortsThatCountResends(start *Start) {
+	for _, host := range start.Hosts {
+		for i, port := range host.Ports {
+			host.Ports[i].CountsResends = strings.HasPrefix(port.Name, "mlx5_")
+		}
 	}
 }
 
-func stretchesOfFormat1(p *Point) []Stretch {
-	blocks, span := int64(len(p.Times.Blocks)), p.Ended.Sub(p.Began)
-	if blocks == 0 || blocks > p.Times.Count || span > evenlyBlocked {
-		return []Stretch{NewStretch(p.Began, p.Ended, &p.Times)}
+func (old *format1Point) migrate() *Measurement {
+	point := &old.Measurement
+	point.Series = map[SeriesName]*Distribution{SeriesTime: &old.Times.Distribution}
+	if old.Split != nil {
+		point.Series["wait"] = &old.Split.Wait
+		point.Series["cost"] = &old.Split.Cost
+		point.ClockErrorNs = old.Split.ClockErrorNs
+	}
+	if point.Times().consistent() {
+		point.Stretches = stretchesOfBlocks(point, old.Times.BlockMediansNs)
+	}
+	return point
+}
+
+// stretchesOfBlocks gives each of a point's block medians an equal share of its time and its samples.
+func stretchesOfBlocks(point *Measurement, medians []float64) []Stretch {
+	times := point.Times()
+	blocks := int64(len(medians))
+	span := point.Ended.Sub(point.Began)
+	if blocks == 0 || blocks > times.Count || span > longestEvenPoint {
+		return []Stretch{NewStretch(point.Began, point.Ended, times)}
 	}
 	var stretches []Stretch
 	for i := range blocks {
 		share := func(total int64) int64 { return total*(i+1)/blocks - total*i/blocks }
-		from := p.Began.Add(span * time.Duration(i) / time.Duration(blocks))
+		from := point.Began.Add(span * time.Duration(i) / time.Duration(blocks))
 		stretches = append(stretches, Stretch{
-			From: from, To: from.Add(time.Duration(share(int64(span)))),
-			Samples: share(p.Times.Count), SumNs: share(p.Times.Sum), QuantilesNs: p.Times.Blocks[i : i+1],
+			From:        from,
+			To:          from.Add(time.Duration(share(int64(span)))),
+			Samples:     share(times.Count),
+			SumNs:       share(times.Sum),
+			QuantilesNs: medians[i : i+1],
 		})
 	}
 	return stretches

@@ -1,5 +1,5 @@
-// Package results holds what a run records, the file that keeps it, and the
-// report that analysis makes of it. Records state what happened and no opinion.
+// Package results holds what a run records, and the file that keeps it.
+// Records state what happened and no opinion.
 package results
 
 import "time"
@@ -17,8 +17,7 @@ type Record struct {
 	Header      *Header      `json:"header,omitempty"`
 	Start       *Start       `json:"start,omitempty"`
 	Contact     *Contact     `json:"contact,omitempty"`
-	Point       *Point       `json:"point,omitempty"`
-	Round       *Round       `json:"round,omitempty"`
+	Measurement *Measurement `json:"measurement,omitempty"`
 	Integrity   *Integrity   `json:"integrity,omitempty"`
 	Alternation *Alternation `json:"alternation,omitempty"`
 	Complaint   *Complaint   `json:"complaint,omitempty"`

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"commbench/results/textfile"
 )
 
 func samples(t testing.TB) (files [][]byte) {
@@ -45,7 +47,7 @@ func TestAFileCutAnywhereStillOpens(t *testing.T) {
 
 func TestALongLineIsScannedAFewTimes(t *testing.T) {
 	reads := 0
-	lines := Lines(iotest.HalfReader(strings.NewReader(strings.Repeat("x", 1<<20))), maxLine)
+	lines := textfile.Lines(iotest.HalfReader(strings.NewReader(strings.Repeat("x", 1<<20))), maxLine)
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		reads++
 		return bufio.ScanLines(data, atEOF)
@@ -109,7 +111,7 @@ func TestStretchesKeepTheirTimesAndWeights(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		const step, hours = 30 * time.Second, 12
 		slowFrom := time.Duration(rapid.IntRange(1, hours*60-1).Draw(t, "minute")) * time.Minute
-		var p Point
+		var p Measurement
 		var began time.Time
 		for at := time.Duration(0); at < hours*time.Hour; at += step {
 			times := Distribution{Count: 1000, Histogram: map[int]int64{2000: 1000}, Min: 1, Max: 1e6}
@@ -117,7 +119,7 @@ func TestStretchesKeepTheirTimesAndWeights(t *testing.T) {
 				times = Distribution{Count: 500, Histogram: map[int]int64{3000: 500}, Min: 1, Max: 1e6}
 			}
 			p.AddStretches(NewStretch(began.Add(at), began.Add(at+step), &times))
-			p.Times.Count += times.Count
+			p.series(SeriesTime).Count += times.Count
 		}
 		if !p.stretchesAgree() || len(p.Stretches) != MaxStretches {
 			t.Fatal(len(p.Stretches))
@@ -132,10 +134,10 @@ func TestStretchesKeepTheirTimesAndWeights(t *testing.T) {
 }
 
 func TestALongPointOfFormat1IsNotSpreadOverGuessedTimes(t *testing.T) {
-	p := &Point{Ended: time.Time{}.Add(time.Hour)}
-	p.Times.Add(slices.Repeat([]int64{1000}, 2*SampleCap)...)
-	p.Times.Blocks = []float64{1000, 1000, 9000}
-	if migrateFormat1(&Record{Point: p}); len(p.Stretches) != 1 || p.Stretches[0].MedianNs() != 1000 {
-		t.Error(p.Stretches)
+	p := &Measurement{Ended: time.Time{}.Add(time.Hour)}
+	p.AddSamples(SeriesTime, slices.Repeat([]int64{1000}, 2*SampleCap)...)
+	medians := []float64{1000, 1000, 9000}
+	if got := stretchesOfBlocks(p, medians); len(got) != 1 || got[0].MedianNs() != 1000 {
+		t.Error(got)
 	}
 }

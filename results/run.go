@@ -3,12 +3,11 @@ package results
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
-)
 
-// GCPercent is the collector's setting for a process that holds a Run. A large one is columns of plain numbers,
-// which are cheap to mark, and would take twice their size under Go's default.
-const GCPercent = 40
+	"commbench/results/words"
+)
 
 // A Run is the records so far, arranged for planning and analysis.
 type Run struct {
@@ -26,8 +25,8 @@ type Run struct {
 type Launch struct {
 	Start   *Start
 	Contact *Contact
-	Points  []*Point
-	Rounds  []*Round
+	Points  []*Measurement
+	Rounds  []*Measurement
 	Skips   []*Skip
 	Faults  []*Fault
 	Timing  *Timing
@@ -39,7 +38,7 @@ type Launch struct {
 	// Complaints counts the lines of each kind.
 	Complaints map[ComplaintKind]int
 
-	known   map[pointKey]*Point
+	known   map[pointKey]*Measurement
 	checked map[pointKey]*Integrity
 }
 
@@ -109,7 +108,7 @@ func (r *Run) Add(record Record) error {
 		return r.Profile.Add(record.Rank)
 	case record.Launch == len(r.Launches)+1:
 		r.Launches = append(r.Launches, &Launch{
-			Complaints: map[ComplaintKind]int{}, known: map[pointKey]*Point{}, checked: map[pointKey]*Integrity{},
+			Complaints: map[ComplaintKind]int{}, known: map[pointKey]*Measurement{}, checked: map[pointKey]*Integrity{},
 		})
 	case record.Launch < 1 || record.Launch > len(r.Launches):
 		return fmt.Errorf("launch %d is out of order", record.Launch)
@@ -118,18 +117,18 @@ func (r *Run) Add(record Record) error {
 }
 
 func (l *Launch) add(record Record) error {
-	if err := l.check(record); err != nil {
-		return err
+	if !l.valid(record) {
+		return errContradicts
 	}
 	switch {
 	case record.Start != nil:
 		l.Start = record.Start
 	case record.Contact != nil:
 		l.Contact = record.Contact
-	case record.Point != nil:
-		l.addPoint(record.Point)
-	case record.Round != nil:
-		l.Rounds = append(l.Rounds, record.Round)
+	case record.Measurement != nil && record.Measurement.Pairs != nil:
+		l.Rounds = append(l.Rounds, record.Measurement)
+	case record.Measurement != nil:
+		l.addPoint(record.Measurement)
 	case record.Integrity != nil:
 		l.addIntegrity(record.Integrity)
 	case record.Alternation != nil:
@@ -149,11 +148,11 @@ func (l *Launch) add(record Record) error {
 }
 
 // Point returns what has been measured of a curve at one size, or nil.
-func (l *Launch) Point(variant Variant, team []int, bytes int64) *Point {
+func (l *Launch) Point(variant Variant, team []int, bytes int64) *Measurement {
 	return l.known[pointKey{Variant: variant, bytes: bytes, team: fmt.Sprint(team)}]
 }
 
-func (l *Launch) addPoint(point *Point) {
+func (l *Launch) addPoint(point *Measurement) {
 	key := pointKey{point.Variant, point.Purpose, point.Bytes, fmt.Sprint(point.Team)}
 	if earlier := l.known[key]; earlier != nil && point.Imported == nil && earlier.Imported == nil {
 		earlier.merge(point)
@@ -177,114 +176,19 @@ func (l *Launch) addIntegrity(later *Integrity) {
 	}
 }
 
-func within[T int | int32](limit int, indexes ...T) bool {
-	return !slices.ContainsFunc(indexes, func(i T) bool { return i < 0 || int(i) >= limit })
+// RunNames names runs by their files, without the folders unless those tell them apart.
+func RunNames(runs []*Run) []string {
+	short, full := make([]string, len(runs)), make([]string, len(runs))
+	for i, run := range runs {
+		short[i], full[i] = filepath.Base(run.Name), run.Name
+	}
+	if len(words.Distinct(short)) < len(runs) {
+		return full
+	}
+	return short
 }
 
-// check lets analysis index by ranks and hosts, and divide by times, without a second thought.
-func (l *Launch) check(record Record) error {
-	sound := true
-	switch {
-	case record.Start != nil:
-		start := record.Start
-		sound = l.Start == nil && len(start.HostOf) > 0 && within(len(start.Hosts), start.HostOf...) &&
-			!slices.ContainsFunc(start.RanksByHost(), func(ranks []int) bool { return ranks == nil })
-	case record.Contact != nil:
-		for _, failure := range record.Contact.Failures {
-			sound = sound && within(len(record.Contact.Hosts), failure.A, failure.B)
-		}
-	case record.Fault != nil:
-		ranks := slices.Concat(record.Fault.Ranks, record.Fault.Team)
-		sound = len(ranks) == 0 || l.Start != nil && within(len(l.Start.HostOf), ranks...)
-	case record.Timing != nil:
-		sound = record.Timing.Seconds > 0
-	case record.Point != nil:
-		sound = record.Point.Imported != nil || l.Start != nil && l.soundPoint(record.Point)
-	case record.Round != nil:
-		sound = l.Start != nil && l.soundRound(record.Round)
-	case record.Integrity != nil:
-		sound = l.Start != nil && l.soundIntegrity(record.Integrity)
-	case record.Alternation != nil:
-		sound = l.Start != nil && l.soundAlternation(record.Alternation)
-	}
-	if !sound {
-		return errors.New("the record's numbers contradict each other or the records before it")
-	}
-	return nil
-}
-
-func (l *Launch) soundPoint(p *Point) bool {
-	ranks := len(l.Start.HostOf)
-	for _, slow := range p.Slowest {
-		if !within(ranks, slow.LastIn, slow.LastOut) {
-			return false
-		}
-	}
-	return l.soundTeam(p.Team) && len(p.Members) == len(p.Team) && p.Bytes >= 0 && p.stretchesAgree() &&
-		p.Times.consistent() && p.Times.Min > 0 && l.soundTraffic(p.Traffic) &&
-		(p.Split == nil || p.Split.Wait.consistent() && p.Split.Cost.consistent())
-}
-
-func (l *Launch) soundRound(r *Round) bool {
-	teams := len(r.Src)
-	for _, length := range []int{len(r.Dst), len(r.Samples), len(r.MinUs), len(r.MedianUs), len(r.MaxUs), len(r.Starved)} {
-		if length != teams {
-			return false
-		}
-	}
-	for team, stalled := range r.Stalled {
-		if !within(teams, team) || len(stalled.Worst) == 0 {
-			return false
-		}
-	}
-	ranks := len(l.Start.HostOf)
-	return teams > 0 && (r.Streams == nil || len(r.Streams) == teams) && within(ranks, r.Src...) && within(ranks, r.Dst...) &&
-		slices.Min(r.MinUs) > 0 && slices.Min(r.MedianUs) > 0 && l.soundTraffic(r.Traffic)
-}
-
-func (l *Launch) soundTeam(team []int) bool {
-	return len(team) > 1 && within(len(l.Start.HostOf), team...)
-}
-
-func (l *Launch) soundIntegrity(in *Integrity) bool {
-	for _, team := range in.Teams {
-		if !l.soundTeam(team) {
-			return false
-		}
-	}
-	return len(in.Teams) > 0 && len(in.Messages) == len(in.Teams) && slices.Min(in.Messages) > 0
-}
-
-func (l *Launch) soundAlternation(a *Alternation) bool {
-	for _, turn := range a.TurnsNs {
-		if len(turn) != len(a.Sizes) || len(turn) < 2 || slices.Min(turn) <= 0 {
-			return false
-		}
-	}
-	return len(a.TurnsNs) > 0 && l.soundTeam(a.Team)
-}
-
-func (l *Launch) soundTraffic(t Traffic) bool {
-	for host := range t.Hosts {
-		if !within(len(l.Start.Hosts), host) {
-			return false
-		}
-	}
-	return true
-}
-
-func (h *Header) check() error {
-	switch h.Kind {
-	case KindCurves, KindAllPairs, KindProfile:
-		return nil
-	case KindAccept:
-		if h.Acceptance != nil {
-			return nil
-		}
-	case KindCompare:
-		if h.Comparison != nil && len(h.Comparison.Sides) > 1 && h.Comparison.Margin > 0 {
-			return nil
-		}
-	}
-	return fmt.Errorf("the header does not describe a run of kind %q", h.Kind)
+// Corrupted reports whether wrong data ended the run.
+func Corrupted(run *Run) bool {
+	return slices.ContainsFunc(run.Last().Faults, func(f *Fault) bool { return f.Kind == FaultCorruption })
 }

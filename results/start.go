@@ -1,9 +1,6 @@
 package results
 
-import (
-	"fmt"
-	"strings"
-)
+import "commbench/results/words"
 
 // Start describes a launch whose ranks are all up and in contact.
 type Start struct {
@@ -63,6 +60,8 @@ type Host struct {
 	FreeShm *int64 `json:"free_shm,omitempty"`
 	// NoCrossMemory says that process_vm_readv is forbidden, with which libraries copy between ranks in one step.
 	NoCrossMemory bool `json:"no_cross_memory,omitempty"`
+	// Lacks lists the MPI functions that some kernel needs, and that the host's library does not have.
+	Lacks []string `json:"lacks,omitempty"`
 }
 
 // A Port is an active network interface or RDMA port.
@@ -93,21 +92,6 @@ func (s *Start) RankHosts() []string {
 	return names
 }
 
-// NameRanks names the first few of some ranks for a message, with their hosts where hostOf has them.
-func NameRanks(ranks []int, hostOf []string) string {
-	const named = 4
-	var names []string
-	for _, rank := range ranks[:min(len(ranks), named)] {
-		if names = append(names, fmt.Sprintf("rank %d", rank)); rank < len(hostOf) {
-			names[len(names)-1] += " on " + hostOf[rank]
-		}
-	}
-	if len(ranks) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(ranks)-named)
-	}
-	return strings.Join(names, ", ")
-}
-
 // RanksByHost lists the ranks of each host, in the order of Hosts.
 func (s *Start) RanksByHost() [][]int {
 	ranks := make([][]int, len(s.Hosts))
@@ -125,4 +109,13 @@ func (s *Start) Locality(ranks ...int) Locality {
 		}
 	}
 	return IntraNode
+}
+
+// HostsOf names the hosts of some ranks, each once.
+func HostsOf(start *Start, ranks []int) []string {
+	names := make([]string, len(ranks))
+	for i, rank := range ranks {
+		names[i] = start.Host(rank)
+	}
+	return words.Distinct(names)
 }

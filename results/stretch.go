@@ -65,32 +65,32 @@ func (s Stretch) joinedWith(later Stretch) Stretch {
 
 // AddStretches appends later stretches. Past MaxStretches it joins the neighbours that together are shortest,
 // so that all parts of a long run are kept in about the same detail.
-func (p *Point) AddStretches(later ...Stretch) {
+func (m *Measurement) AddStretches(later ...Stretch) {
 	for _, stretch := range later {
-		p.Stretches = append(p.Stretches, stretch)
-		if len(p.Stretches) <= MaxStretches {
+		m.Stretches = append(m.Stretches, stretch)
+		if len(m.Stretches) <= MaxStretches {
 			continue
 		}
-		span := func(i int) time.Duration { return p.Stretches[i+1].To.Sub(p.Stretches[i].From) }
+		span := func(i int) time.Duration { return m.Stretches[i+1].To.Sub(m.Stretches[i].From) }
 		shortest := 0
 		for i := range MaxStretches {
 			if span(i) < span(shortest) {
 				shortest = i
 			}
 		}
-		joined := p.Stretches[shortest].joinedWith(p.Stretches[shortest+1])
-		p.Stretches = slices.Replace(p.Stretches, shortest, shortest+2, joined)
+		joined := m.Stretches[shortest].joinedWith(m.Stretches[shortest+1])
+		m.Stretches = slices.Replace(m.Stretches, shortest, shortest+2, joined)
 	}
 }
 
 // stretchesAgree reports whether the stretches, if there are any, hold just the point's samples.
-func (p *Point) stretchesAgree() bool {
+func (m *Measurement) stretchesAgree() bool {
 	var samples int64
-	for _, s := range p.Stretches {
+	for _, s := range m.Stretches {
 		if s.Samples <= 0 || len(s.QuantilesNs) == 0 || slices.Min(s.QuantilesNs) <= 0 {
 			return false
 		}
 		samples += s.Samples
 	}
-	return len(p.Stretches) == 0 || samples == p.Times.Count
+	return len(m.Stretches) == 0 || samples == m.Times().Count
 }

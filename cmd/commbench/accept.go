@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"commbench/harness/analysis"
-	"commbench/harness/analysis/blame"
+	"commbench/harness/accept"
+	"commbench/harness/accept/acceptplan"
+	"commbench/harness/accept/blame"
 	"commbench/harness/launch"
 	"commbench/harness/notation"
-	"commbench/harness/plan"
 	"commbench/results"
 	"commbench/results/importer"
 )
@@ -34,7 +34,7 @@ func (c *criteria) bind(command *cobra.Command) {
 		if err != nil {
 			return results.Limits{}, err
 		}
-		return analysis.Baseline(run)
+		return accept.Baseline(run)
 	}, "baseline", "file", "", "an earlier acceptance: fail if the typical link has under 0.9 of its bandwidth, or over 1.5 times its latency")
 	flag(flags, &c.switches, func(path string) ([]results.Group, error) { return notation.ReadFile(path, notation.Topology) },
 		"topology", "file", "", "Slurm's topology.conf, which says what hosts share an uplink")
@@ -68,7 +68,7 @@ It exits 0 on a pass, 1 on a failure, and 3 if it could not test enough to say.`
   commbench accept --quick                                  # at the start of a batch script
   commbench report accept.jsonl --min-bandwidth 11GB/s      # judge it again`,
 	}
-	m, c, accept := &measurement{site: &site{}, output: &output{}}, &criteria{}, plan.Accept{Elapsed: elapsed}
+	m, c, accept := &measurement{site: &site{}, output: &output{}}, &criteria{}, acceptplan.Planner{Elapsed: elapsed}
 	m.site.bind(command, false)
 	flags := command.Flags()
 	flags.BoolVar(&accept.Quick, "quick", false, "screen with a few partners for each host")

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 // tamperOpenMPI is as tamper, for Open MPI's ranks.
@@ -24,7 +24,7 @@ func TestRareWrongData(t *testing.T) {
 		if r.command.ProcessState.Success() {
 			r = p.run(1, "commbench "+command+flip)
 		}
-		if !slices.Contains(r.kinds(), results.Corruption) {
+		if !slices.Contains(r.kinds(), report.Corruption) {
 			t.Error(r)
 		}
 	}
@@ -76,7 +76,7 @@ func TestAPlantedStepIsFoundToTheByte(t *testing.T) {
 	} {
 		var got []int64
 		for _, f := range p.run(0, line+" --env TAMPER_DELAY="+delays).report().Findings {
-			if f.Kind == results.Step {
+			if f.Kind == report.Step {
 				got = append(got, f.Bytes)
 			}
 		}

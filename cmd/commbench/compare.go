@@ -14,10 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"commbench/harness/analysis"
+	"commbench/harness/compare"
 	"commbench/harness/launch"
 	"commbench/harness/notation"
-	"commbench/harness/plan"
 	"commbench/mpibind/locate"
 	"commbench/results"
 )
@@ -34,7 +33,7 @@ func newComparison(command *cobra.Command) *comparison {
 	flags := command.Flags()
 	c.site.bind(command, true)
 	c.bindRanks(command)
-	flag(flags, &c.launches, between(1, mostLaunches), "launches", "n", "", fmt.Sprintf("launches of each side (default: until decided, looking after %v)", plan.Looks))
+	flag(flags, &c.launches, between(1, mostLaunches), "launches", "n", "", fmt.Sprintf("launches of each side (default: until decided, looking after %v)", compare.Looks))
 	flag(flags, &c.rules.Margin, func(text string) (float64, error) {
 		margin, err := notation.Percent(text)
 		if err == nil && margin < 0.001 {
@@ -92,7 +91,7 @@ func (c *comparison) interleave(w workload, looks []int, application ...string) 
 	}
 	c.header = c.newHeader(results.KindCompare, application...)
 	c.header.Comparison = &c.rules
-	c.plan = plan.Compare(w.layout, w.steps, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
+	c.plan = compare.Plan(w.layout, w.steps, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
 	return c.run()
 }
 
@@ -124,7 +123,7 @@ func (c *comparison) applications(program, programs []string) error {
 			return err
 		}
 	}
-	return c.interleave(workload{layout: layout}, plan.ApplicationLooks, program...)
+	return c.interleave(workload{layout: layout}, compare.ApplicationLooks, program...)
 }
 
 func (c *comparison) files(paths []string, locality results.Locality) error {
@@ -135,7 +134,7 @@ func (c *comparison) files(paths []string, locality results.Locality) error {
 	if err = cmp.Or(err, c.check(results.KindCompare)); err != nil {
 		return err
 	}
-	report, err := analysis.CompareFiles(runs, c.rules, locality)
+	report, err := compare.Files(runs, c.rules, locality)
 	if err != nil {
 		return err
 	}
@@ -175,11 +174,11 @@ It also compares saved results, and the output of OSU, IMB and NetPIPE.`,
 		c := newComparison(kernel)
 		kernel.Example = ""
 		kernel.RunE = func(*cobra.Command, []string) error {
-			w, err := b.prepare(c.placement(), cmp.Or(c.launches, plan.Looks[0]))
+			w, err := b.prepare(c.placement(), cmp.Or(c.launches, compare.Looks[0]))
 			if err = cmp.Or(err, c.chooseSides()); err != nil {
 				return err
 			}
-			return c.interleave(w, plan.Looks)
+			return c.interleave(w, compare.Looks)
 		}
 		command.AddCommand(kernel)
 	}

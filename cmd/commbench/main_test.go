@@ -18,7 +18,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 // These tests run the built binary as users do, on real MPI libraries, and always inside a network namespace.
@@ -285,7 +285,7 @@ func (r *process) has(columns, want string) *process {
 	return r
 }
 
-func (r *process) report() (report results.Report) {
+func (r *process) report() (report report.Report) {
 	r.Helper()
 	if err := json.Unmarshal([]byte(r.stdout.String()), &report); err != nil {
 		r.Fatalf("no JSON: %v\n%s", err, r)
@@ -298,7 +298,7 @@ func (r *process) fails(want ...string) *process {
 	r.Helper()
 	var got []string
 	for _, f := range r.report().Findings {
-		if f.Severity == results.SeverityFail {
+		if f.Severity == report.SeverityFail {
 			got = append(got, strings.TrimSuffix(fmt.Sprintf("%s:%s?%s", f.Kind, strings.Join(f.Hosts, ","), strings.Join(f.Suspects, ",")), "?"))
 		}
 	}
@@ -308,7 +308,7 @@ func (r *process) fails(want ...string) *process {
 	return r
 }
 
-func (r *process) kinds() (kinds []results.FindingKind) {
+func (r *process) kinds() (kinds []report.FindingKind) {
 	for _, f := range r.report().Findings {
 		kinds = append(kinds, f.Kind)
 	}

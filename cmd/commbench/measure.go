@@ -12,14 +12,15 @@ import (
 	"syscall"
 	"time"
 
-	"commbench/harness/analysis"
 	"commbench/harness/host"
 	"commbench/harness/launch"
 	"commbench/harness/plan"
 	"commbench/harness/rank"
+	"commbench/harness/reporting"
 	"commbench/harness/session"
 	"commbench/harness/wire"
 	"commbench/results"
+	"commbench/results/words"
 )
 
 var began = time.Now()
@@ -76,7 +77,7 @@ func (m *measurement) run() error {
 		Sides: m.sides, Timeout: m.timeout, ApplicationLimit: m.applicationLimit, Log: progress,
 	}
 	defer supervisor.Close()
-	debug.SetGCPercent(results.GCPercent)
+	debug.SetGCPercent(session.GCPercent)
 	return m.conduct(&session.Session{Starter: supervisor, Progress: progress.show}, progress.clear)
 }
 
@@ -106,7 +107,7 @@ func (m *measurement) conduct(s *session.Session, done func()) (err error) {
 		first.Faults[0].Kind != results.FaultCorruption && m.header.Kind != results.KindAccept {
 		return unfinished(first.Faults[0])
 	}
-	report, err := analysis.Report(analysis.Options{}, run)
+	report, err := reporting.Report(reporting.Options{}, run)
 	if err != nil {
 		return err
 	}
@@ -147,7 +148,7 @@ func (m *measurement) runAsRank(placed *launch.Placement) error {
 	go func() {
 		var err error
 		if placed.Rank == 0 {
-			if err = m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(results.GCPercent) }); !inside.Release() {
+			if err = m.conduct(&session.Session{Starter: inside}, func() { debug.SetGCPercent(session.GCPercent) }); !inside.Release() {
 				os.Exit(explain(err))
 			}
 		} else {
@@ -186,7 +187,7 @@ func (p *progress) show(launch int, step plan.Step, done int) {
 	}
 	line := "starting ranks"
 	if step.Kernel != "" {
-		line = fmt.Sprintf("%s %s at %s, step %d", step.Purpose, step.Kernel, results.Size(step.Bytes).Text(), done+1)
+		line = fmt.Sprintf("%s %s at %s, step %d", step.Purpose, step.Kernel, words.Size(step.Bytes).Text(), done+1)
 	}
 	if done < step.Planned {
 		line += fmt.Sprintf(" of %d", step.Planned)

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"commbench/harness/analysis"
 	"commbench/harness/launch"
 	"commbench/harness/redact"
 	"commbench/results"
 	"commbench/results/render"
+	"commbench/results/report"
 )
 
 // An output says how a report is shown, and where the records are saved.
@@ -110,21 +110,21 @@ func width(file *os.File) int {
 }
 
 // show prints a report, and returns its outcome as an error.
-func (o *output) show(report *results.Report) error {
+func (o *output) show(r *report.Report) error {
 	// A reader that has had enough, as head has, changes neither the outcome nor the figure.
-	if err := o.format.Write(o.to, report, width(o.to)); err != nil && !errors.Is(err, syscall.EPIPE) {
+	if err := o.format.Write(o.to, r, width(o.to)); err != nil && !errors.Is(err, syscall.EPIPE) {
 		return unfinished(fmt.Errorf("cannot write the report: %w", err))
 	}
 	// What broke a run must reach the person even when the report goes to a file.
 	if o.to != os.Stderr {
-		render.Findings(os.Stderr, slices.DeleteFunc(slices.Clone(report.Findings), func(f results.Finding) bool {
-			broke := report.Verdict == "" && (f.Severity == results.SeverityFail || f.Kind == results.Unfinished) && width(o.to) <= 0
-			return f.Severity == results.SeverityInfo || o.format.HasFindings && !broke
+		render.Findings(os.Stderr, slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool {
+			broke := r.Verdict == "" && (f.Severity == report.SeverityFail || f.Kind == report.Unfinished) && width(o.to) <= 0
+			return f.Severity == report.SeverityInfo || o.format.HasFindings && !broke
 		}), width(os.Stderr))
 	}
 	if o.plot != "" {
 		var figure bytes.Buffer
-		err := render.Plot(&figure, report, plotFormat(o.plot))
+		err := render.Plot(&figure, r, plotFormat(o.plot))
 		if err == nil {
 			err = os.WriteFile(o.plot, figure.Bytes(), 0o666)
 		}
@@ -132,10 +132,10 @@ func (o *output) show(report *results.Report) error {
 			return unfinished(fmt.Errorf("cannot save the figure: %w", err))
 		}
 	}
-	switch analysis.Outcome(report) {
-	case results.Fail:
+	switch report.Outcome(r) {
+	case report.Fail:
 		return exit{code: exitFailed}
-	case results.Incomplete:
+	case report.Incomplete:
 		return exit{code: exitUnfinished}
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 var libraries = []struct{ mpi, launcher, version string }{
@@ -156,7 +156,7 @@ func TestRunsThatAreCutShort(t *testing.T) {
 
 func TestSharedCore(t *testing.T) {
 	r := oneHost(t).run(0, "taskset -c 0", binary, "pingpong", "--mpi", "openmpi", "--env", "OMPI_MCA_mpi_yield_when_idle=1", "--sizes", "8", "--format", "json")
-	if !slices.Contains(r.kinds(), results.SharedCore) {
+	if !slices.Contains(r.kinds(), report.SharedCore) {
 		t.Error(r)
 	}
 }

@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"commbench/harness/analysis"
 	"commbench/harness/launch"
 	"commbench/harness/profile"
+	"commbench/harness/profile/usage"
+	"commbench/harness/reporting"
 	"commbench/mpibind/counter"
 	"commbench/results"
 )
@@ -27,7 +28,7 @@ The command's input, output, signals and exit code pass through; the summary goe
   commbench report runs/*.jsonl --format csv`,
 	}
 	var o output
-	var options analysis.Options
+	var options reporting.Options
 	var sync, countsOnly bool
 	var prepare string
 	flags := command.Flags()
@@ -58,7 +59,7 @@ The command's input, output, signals and exit code pass through; the summary goe
 	return command
 }
 
-func runProfile(job *profile.Job, o *output, options analysis.Options) (err error) {
+func runProfile(job *profile.Job, o *output, options reporting.Options) (err error) {
 	if len(job.Command) == 0 {
 		return errors.New("profile needs a command, as in: commbench profile -- mpiexec -n 4 ./app")
 	} else if launch.Placed() != nil {
@@ -67,7 +68,7 @@ func runProfile(job *profile.Job, o *output, options analysis.Options) (err erro
 		return err
 	}
 	for name := range o.labels {
-		if slices.Contains(analysis.ProfileColumns, name) {
+		if slices.Contains(usage.ProfileColumns, name) {
 			return fmt.Errorf("--label %s: a profile has a column of that name already, so choose another", name)
 		}
 	}
@@ -80,7 +81,7 @@ func runProfile(job *profile.Job, o *output, options analysis.Options) (err erro
 		err = errors.Join(err, job.File.Close())
 	}
 	if o.to = os.Stderr; run != nil {
-		report, _ := analysis.Report(options, run) // one profile is always reportable
+		report, _ := reporting.Report(options, run) // one profile is always reportable
 		if shown, _ := errors.AsType[exit](o.show(report)); shown.error != nil {
 			err = errors.Join(err, shown)
 		}

@@ -8,14 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"commbench/harness/analysis"
 	"commbench/harness/notation"
+	"commbench/harness/profile/usage"
+	"commbench/harness/reporting"
+	"commbench/harness/session"
 	"commbench/results"
 	"commbench/results/importer"
+	"commbench/results/report"
 )
 
 func openAll(paths []string) (runs []*results.Run, _ error) {
-	debug.SetGCPercent(results.GCPercent)
+	debug.SetGCPercent(session.GCPercent)
 	for _, path := range paths {
 		run, err := importer.Open(path)
 		if err != nil {
@@ -27,21 +30,21 @@ func openAll(paths []string) (runs []*results.Run, _ error) {
 }
 
 // network reads a saved ping-pong, or a latency and a bandwidth.
-func network(text string) (analysis.Network, error) {
+func network(text string) (usage.Network, error) {
 	latency, bandwidth, two := strings.Cut(text, ",")
 	if _, err := os.Stat(text); err != nil && two {
 		us, badLatency := notation.Latency(latency)
 		mbPerS, badRate := notation.Rate(bandwidth)
-		return analysis.Ideal(text, us, mbPerS), errors.Join(badLatency, badRate)
+		return usage.Ideal(text, us, mbPerS), errors.Join(badLatency, badRate)
 	}
 	run, err := importer.Open(text)
 	if err != nil {
-		return analysis.Network{}, err
+		return usage.Network{}, err
 	}
-	return analysis.Measured(run)
+	return usage.Measured(run)
 }
 
-func bindCurves(command *cobra.Command, options *analysis.Options) {
+func bindCurves(command *cobra.Command, options *reporting.Options) {
 	flag(command.Flags(), &options.Networks, each(&options.Networks, network), "curve", "network", "",
 		"estimate a profile's time on a network: a saved ping-pong, or LATENCY,BANDWIDTH as 2us,10GB/s (repeatable)")
 }
@@ -58,12 +61,12 @@ func reportCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	var o output
-	var options analysis.Options
+	var options reporting.Options
 	var c criteria
 	command.Flags().SortFlags = false
 	o.bindShowing(command)
-	views := oneOf(analysis.ViewMatrix, analysis.ViewRanks, analysis.ViewFunctions, analysis.ViewSizes,
-		analysis.ViewStalls, analysis.ViewTime)
+	views := oneOf(report.ViewMatrix, report.ViewRanks, report.ViewFunctions, report.ViewSizes,
+		report.ViewStalls, report.ViewTime)
 	flag(command.Flags(), &options.View, views, "view", "table", "",
 		"another table: a profile's matrix, ranks, functions or sizes; a curve's stalls or time; all pairs' stalls")
 	bindCurves(command, &options)
@@ -78,7 +81,7 @@ func reportCommand() *cobra.Command {
 		} else if c.given() {
 			return errors.New("limits and a topology judge the result of 'commbench accept', and this is none")
 		}
-		report, err := analysis.Report(options, runs...)
+		report, err := reporting.Report(options, runs...)
 		if err = errors.Join(err, o.check(runs[0].Header.Kind)); err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"commbench/kernels/catalog"
-	"commbench/results"
+	"commbench/results/report"
 )
 
 const yielding = " --mpi openmpi --env OMPI_MCA_mpi_yield_when_idle=1"
@@ -15,11 +15,14 @@ const yielding = " --mpi openmpi --env OMPI_MCA_mpi_yield_when_idle=1"
 func TestEveryKernel(t *testing.T) {
 	p := oneHost(t)
 	need(t, "mpiexec.openmpi")
-	for _, kernel := range catalog.Collectives {
+	for _, kernel := range catalog.All {
+		if kernel.Hidden || kernel.Teams != catalog.AllRanks {
+			continue
+		}
 		flags, want := " --sizes 8,100000", "3,7 3,7"
-		if kernel.Name == catalog.Barrier {
+		if !kernel.MovesData() {
 			flags, want = "", "3,7"
-		} else if kernel.Rooted() {
+		} else if slices.ContainsFunc(kernel.Options, func(o catalog.Option) bool { return o.Name == "root" }) {
 			flags += " --root 2"
 		}
 		p.run(0, "commbench "+kernel.Name+" -n 3 --reps 7 --format csv"+yielding+flags).has("ranks,samples", want)
@@ -70,11 +73,11 @@ func TestCongestion(t *testing.T) {
 	r := p.run(0, alltoall+" --ranks 4,8 --counters-cmd", p.prefix[0]+" counters").says("congestion: alltoall, 8 ranks")
 	// Three senders too overflow this queue now and then, so the switch's own counters say which findings are true.
 	for _, f := range r.report().Findings {
-		if f.Kind == results.PacketLoss || f.Kind == results.Congestion && !strings.Contains(strings.Join(f.Evidence, " "), "drops were counted at switch node0") {
+		if f.Kind == report.PacketLoss || f.Kind == report.Congestion && !strings.Contains(strings.Join(f.Evidence, " "), "drops were counted at switch node0") {
 			t.Errorf("unfounded: %v", f)
 		}
 	}
-	if r := p.run(0, alltoall+" --algorithm ordered"); slices.Contains(r.kinds(), results.Congestion) {
+	if r := p.run(0, alltoall+" --algorithm ordered"); slices.Contains(r.kinds(), report.Congestion) {
 		t.Error(r)
 	}
 }
@@ -83,7 +86,7 @@ func TestPacketLoss(t *testing.T) {
 	p := newLab(t, "2", "100mbit")
 	p.lab("lose", "node02", "50")
 	r := p.run(0, "commbench pingpong --hosts node01,node02 -n 2 --sizes 8 --reps 3000 --format json").says("location of the drops is unknown")
-	if !slices.Contains(r.kinds(), results.PacketLoss) || slices.Contains(r.kinds(), results.Congestion) {
+	if !slices.Contains(r.kinds(), report.PacketLoss) || slices.Contains(r.kinds(), report.Congestion) {
 		t.Error(r)
 	}
 	p.lab("lose", "node02", "500")

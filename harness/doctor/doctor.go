@@ -14,42 +14,45 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"commbench/harness/analysis"
+	"commbench/harness/curves/sweep"
 	"commbench/harness/host"
 	"commbench/harness/launch"
 	"commbench/harness/plan"
+	"commbench/harness/reporting"
 	"commbench/harness/session"
 	"commbench/kernels/catalog"
 	"commbench/mpibind/locate"
 	"commbench/results"
+	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // Examine tries the supervisor's side on the hosts, unless choosing that side failed.
-func Examine(ctx context.Context, supervisor *launch.Supervisor, unchosen error, hosts []string) *results.Report {
-	r := &results.Report{Title: "doctor", Kind: results.KindDoctor, Findings: spoilers(host.This)}
+func Examine(ctx context.Context, supervisor *launch.Supervisor, unchosen error, hosts []string) *report.Report {
+	r := &report.Report{Title: "doctor", Kind: results.KindDoctor, Findings: spoilers(host.This)}
 	chosen := ""
 	if unchosen == nil {
 		chosen = supervisor.Sides[0].Install.Library
 	}
 	r.Data = libraries(ctx, supervisor, chosen)
-	r.Sections = []results.Section{{Title: "MPI libraries", Table: r.Data}, {Title: "Launchers on PATH", Table: launchers()}}
+	r.Sections = []report.Section{{Title: "MPI libraries", Table: r.Data}, {Title: "Launchers on PATH", Table: launchers()}}
 	if unchosen != nil {
-		r.Findings = append(r.Findings, results.Finding{Kind: results.Unfinished, Severity: results.SeverityFail, Message: unchosen.Error()})
+		r.Findings = append(r.Findings, report.Finding{Kind: report.Unfinished, Severity: report.SeverityFail, Message: unchosen.Error()})
 	} else {
 		try(ctx, supervisor, hosts, r)
 	}
 	if r.Complete && r.Findings == nil {
 		r.Conclusions = append(r.Conclusions, "Nothing was found that would spoil a run.")
 	}
-	return analysis.Finish(r)
+	return report.Finish(r)
 }
 
-func libraries(ctx context.Context, supervisor *launch.Supervisor, chosen string) results.Table {
+func libraries(ctx context.Context, supervisor *launch.Supervisor, chosen string) report.Table {
 	installs := locate.All()
 	if chosen != "" && !slices.ContainsFunc(installs, func(i locate.Install) bool { return i.Library == chosen }) {
 		installs = append(installs, supervisor.Sides[0].Install)
 	}
-	var rows []results.Row
+	var rows []report.Row
 	for _, install := range installs {
 		library, err := (&launch.Side{Install: install}).Probe(ctx)
 		version, used := strings.TrimSpace(library.Version+" "+library.Device), ""
@@ -59,42 +62,42 @@ func libraries(ctx context.Context, supervisor *launch.Supervisor, chosen string
 		if install.Library == chosen {
 			used = "yes"
 		}
-		rows = append(rows, results.Row{used, version, string(install.ABI), install.Library, cmp.Or(install.Launcher, "none"), install.Origin})
+		rows = append(rows, report.Row{used, version, string(install.ABI), install.Library, cmp.Or(install.Launcher, "none"), install.Origin})
 	}
-	return results.NewTable([]string{"used", "version", "abi", "library", "launcher", "found by"}, rows)
+	return report.NewTable([]string{"used", "version", "abi", "library", "launcher", "found by"}, rows)
 }
 
-func launchers() results.Table {
-	var rows []results.Row
+func launchers() report.Table {
+	var rows []report.Row
 	for _, name := range locate.LauncherNames {
 		if path, err := exec.LookPath(name); err == nil {
-			rows = append(rows, results.Row{path, string(locate.KindOf(path))})
+			rows = append(rows, report.Row{path, string(locate.KindOf(path))})
 		}
 	}
-	return results.NewTable([]string{"launcher", "kind"}, rows)
+	return report.NewTable([]string{"launcher", "kind"}, rows)
 }
 
 // try starts a rank on every host, and runs a short ping-pong.
-func try(ctx context.Context, supervisor *launch.Supervisor, hosts []string, r *results.Report) {
-	trial := plan.Curves{Placement: plan.Placement{Hosts: hosts}, Variants: []results.Variant{{Kernel: catalog.PingPong}}, Sizes: []int64{8, 64 << 10}}
+func try(ctx context.Context, supervisor *launch.Supervisor, hosts []string, r *report.Report) {
+	trial := sweep.Plan{Placement: plan.Placement{Hosts: hosts}, Variants: []results.Variant{catalog.PingPong.Variant()}, Sizes: []int64{8, 64 << 10}}
 	layout := plan.Even(hosts, 1)
 	layout.Slots[0] = 2
 	run, err := (&session.Session{Starter: supervisor}).Run(ctx, results.Header{Kind: results.KindCurves}, plan.Repeat(plan.Launch{Layout: layout}, trial.Steps, 1))
-	report, _ := analysis.Report(analysis.Options{}, run) // one run with no options is always reportable
-	r.Complete = err == nil && report.Complete
-	r.Findings = append(r.Findings, slices.DeleteFunc(report.Findings, func(f results.Finding) bool { return f.Severity == results.SeverityInfo })...)
-	for _, section := range report.Sections {
+	trialReport, _ := reporting.Report(reporting.Options{}, run) // one run with no options is always reportable
+	r.Complete = err == nil && trialReport.Complete
+	r.Findings = append(r.Findings, slices.DeleteFunc(trialReport.Findings, func(f report.Finding) bool { return f.Severity == report.SeverityInfo })...)
+	for _, section := range trialReport.Sections {
 		if section.Lead != nil {
-			r.Conclusions = append(r.Conclusions, fmt.Sprintf("A trial works, with a latency of %s. %s", results.Duration(section.Figures["latency_us"]), section.Lead[0]))
+			r.Conclusions = append(r.Conclusions, fmt.Sprintf("A trial works, with a latency of %s. %s", words.Duration(section.Figures["latency_us"]), section.Lead[0]))
 		}
 	}
 }
 
 // spoilers names what on this host would bend the figures.
-func spoilers(root host.Root) (findings []results.Finding) {
+func spoilers(root host.Root) (findings []report.Finding) {
 	warn := func(condition bool, message, next string) {
 		if condition {
-			findings = append(findings, results.Finding{Kind: results.Disturbance, Severity: results.SeverityWarn, Message: message, Next: next})
+			findings = append(findings, report.Finding{Kind: report.Disturbance, Severity: report.SeverityWarn, Message: message, Next: next})
 		}
 	}
 	facts, governor := root.Facts(), root.Governor()

@@ -140,3 +140,15 @@ func readPauseFrames(counters results.Counters) {
 		}
 	}
 }
+
+// CarriesIP reports whether what an RDMA port sent was an interface's TCP, as with IPoIB, where both count the same bytes.
+func CarriesIP(c results.Counters, port string) bool {
+	sent := c[port+"/"+results.TxBytes]
+	for key, rise := range c {
+		if other, name := results.SplitCounter(key); results.IsRDMA(port) && !results.IsRDMA(other) && other != results.Loopback && name == results.TxBytes &&
+			5*rise >= 4*sent && 10*rise <= 11*sent && 2*c[results.Segments] >= c[other+"/"+results.TxPackets] {
+			return true
+		}
+	}
+	return false
+}

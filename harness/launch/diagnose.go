@@ -12,9 +12,11 @@ import (
 	"github.com/docker/go-units"
 	"golang.org/x/sys/unix"
 
+	"commbench/harness/contact"
 	"commbench/harness/notation"
 	"commbench/harness/wire"
 	"commbench/results"
+	"commbench/results/words"
 )
 
 func (j *job) lacksBinary() bool {
@@ -125,7 +127,7 @@ func (j *job) death(hostOf []string) *results.Fault {
 	}
 	waiting := slices.DeleteFunc(j.teamOf(first.rank), func(rank int) bool { return rank == first.rank })
 	if how += " " + j.step.During(); len(waiting) > 0 {
-		how += ", while " + results.NameRanks(waiting, hostOf) + " waited for it"
+		how += ", while " + words.NameRanks(waiting, hostOf) + " waited for it"
 	}
 	return &results.Fault{Kind: results.FaultDied, Hosts: []string{host}, Message: fmt.Sprintf("rank %d on %s %s. %s", first.rank, host, how, remedy)}
 }
@@ -195,9 +197,9 @@ func (j *job) hang(hostOf []string, ended time.Time) *results.Fault {
 		fault.Kind = results.FaultLaunch
 		fault.Message = fmt.Sprintf("%d of %d ranks had not started after %s. If launching is just slow here, raise --timeout", len(unseen), len(j.ranks), timeout)
 	case silent != nil:
-		fault.Message = fmt.Sprintf("%s gave no sign of life for %s %s", results.NameRanks(silent, hostOf), timeout, j.step.During())
+		fault.Message = fmt.Sprintf("%s gave no sign of life for %s %s", words.NameRanks(silent, hostOf), timeout, j.step.During())
 		if waiting != nil {
-			fault.Message += ", while " + results.NameRanks(waiting, hostOf) + " waited for it"
+			fault.Message += ", while " + words.NameRanks(waiting, hostOf) + " waited for it"
 		}
 		fault.Message += ". Check whether the process was stopped, or its host went down"
 		for _, rank := range silent {
@@ -205,13 +207,13 @@ func (j *job) hang(hostOf []string, ended time.Time) *results.Fault {
 		}
 	default:
 		fault.Message = fmt.Sprintf("%s waited for each other for over %s %s, though all are alive. A link may have failed: 'commbench accept' finds which. "+
-			"If the network is just slow, raise --timeout", cmp.Or(results.NameRanks(waiting, hostOf), "the ranks"), timeout, j.step.During())
+			"If the network is just slow, raise --timeout", cmp.Or(words.NameRanks(waiting, hostOf), "the ranks"), timeout, j.step.During())
 	}
 	return fault
 }
 
 func (j *job) contactRecords(ctx context.Context, hostOf []string) []results.Record {
-	contact := &results.Contact{Hosts: hostOf, Sparse: j.launch.Contact.Sparse(len(hostOf)), Fine: j.launch.Contact.Fine}
+	failed := &results.Contact{Hosts: hostOf, Sparse: j.launch.Contact.Sparse(len(hostOf)), Fine: j.launch.Contact.Fine}
 	for _, pair := range slices.SortedFunc(maps.Keys(j.failures), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		// A rank that is blocked on one partner answers no other, which says nothing of those links.
 		elsewhere := func(rank int) bool {
@@ -219,19 +221,19 @@ func (j *job) contactRecords(ctx context.Context, hostOf []string) []results.Rec
 			return blocked != nil && [2]int{blocked.A, blocked.B} != pair
 		}
 		if !elsewhere(pair[0]) && !elsewhere(pair[1]) || !elsewhere(pair[0]) && j.ranks[pair[0]].blocked != nil || !elsewhere(pair[1]) && j.ranks[pair[1]].blocked != nil {
-			contact.Failures = append(contact.Failures, j.failures[pair])
+			failed.Failures = append(failed.Failures, j.failures[pair])
 		}
 	}
 	// Two ranks that are each blocked on a third say nothing of each other, but some failure must stand.
-	if contact.Failures == nil {
-		contact.Failures = slices.Collect(maps.Values(j.failures))
+	if failed.Failures == nil {
+		failed.Failures = slices.Collect(maps.Values(j.failures))
 	}
-	contact.Sparse = contact.Sparse || slices.ContainsFunc(j.ranks, func(r rankState) bool { return r.blocked != nil || !r.contacted })
+	failed.Sparse = failed.Sparse || slices.ContainsFunc(j.ranks, func(r rankState) bool { return r.blocked != nil || !r.contacted })
 	addresses := make([]map[string]string, len(j.ranks))
 	for number, rank := range j.ranks {
 		addresses[number] = rank.surroundings.Addresses
 	}
 	library, _ := j.side.Probe(ctx) // the ranks have loaded it
-	contact.FindDuplicate(addresses, library, j.launch.Contact.Partners)
-	return []results.Record{{Contact: contact}, {Fault: contact.Fault()}}
+	contact.FindDuplicate(failed, addresses, library, j.launch.Contact.Partners)
+	return []results.Record{{Contact: failed}, {Fault: contact.Fault(failed)}}
 }

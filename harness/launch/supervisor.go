@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"commbench/harness/ferry"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
 	"commbench/harness/session"
+	"commbench/harness/transfer"
 	"commbench/harness/wire"
 	"commbench/results"
 )
@@ -31,7 +31,7 @@ type Supervisor struct {
 	Log io.Writer
 
 	// ferry is open once a host has turned out to lack this binary.
-	ferry *ferry.Ferry
+	ferry *transfer.Ferry
 	// names maps what hosts call themselves to what the user calls them.
 	names map[string]string
 	// longest has each side's longest run of its application so far.
@@ -62,7 +62,7 @@ func (s *Supervisor) Start(ctx context.Context, launch plan.Launch) (session.Job
 	}
 	records, alive := j.await(ctx)
 	if !alive && j.lacksBinary() && s.ferry == nil {
-		if s.ferry, err = ferry.Open("/proc/self/exe", nil); err != nil {
+		if s.ferry, err = transfer.Open("/proc/self/exe", nil); err != nil {
 			return nil, cannotLaunch(err)
 		}
 		return s.Start(ctx, launch)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"commbench/results"
+	"commbench/results/textfile"
 )
 
 const (
@@ -28,7 +29,7 @@ func ReadFile[T any](path string, parse func(text string) (T, error)) (none T, _
 		return none, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(results.Text(file), maxFile+1))
+	text, err := io.ReadAll(io.LimitReader(textfile.Decode(file), maxFile+1))
 	switch {
 	case err != nil:
 		return none, err

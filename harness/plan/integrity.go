@@ -13,46 +13,48 @@ const (
 	// checkTime is shared among a sweep's sizes, for messages that are each checked.
 	checkTime = 100 * time.Millisecond
 	// What those leave of the count is made up with messages of up to fillerBytes, for up to fillerTime.
-	fillerBytes, fillerTime = 1 << 10, 5 * time.Second
+	fillerBytes, FillerTime = 1 << 10, 5 * time.Second
 	// A size that is not needed for the count still gets one in smallShare of it.
 	smallShare = 100
 )
 
-// An integrityPass sends messages that each have their own pattern and are checked. The timed loops cannot do that,
+// An IntegrityPass sends messages that each have their own pattern and are checked. The timed loops cannot do that,
 // since they send one buffer again and again: a wrong message is then overwritten by the next.
-type integrityPass struct {
-	// steps has a step for each size, rising, with the time that a repetition is expected to take.
-	steps []Step
-	// share is the part of CheckedMessages, and of the time, that falls to this pass.
-	share float64
+type IntegrityPass struct {
+	// Steps has a step for each size, rising, with the time that a repetition is expected to take.
+	Steps []Step
+	// Share is the part of CheckedMessages, and of the time, that falls to this pass.
+	Share float64
 }
 
-// run checks some messages of each size that is quick enough, the largest first. Only those as large as the filler
+// Run checks some messages of each size that is quick enough, the largest first. Only those as large as the filler
 // count towards the whole, since a fault is the likelier to hit a message the more bytes it has.
-func (p integrityPass) run(launch *results.Launch, do func(Step) bool) bool {
-	if len(p.steps) == 0 || p.steps[len(p.steps)-1].Bytes == 0 {
+func (p IntegrityPass) Run(launch *results.Launch, do func(Step) bool) bool {
+	if len(p.Steps) == 0 || p.Steps[len(p.Steps)-1].Bytes == 0 {
 		return true
 	}
-	largest := p.steps[len(p.steps)-1]
-	filler := Step{Variant: largest.Variant, Teams: largest.Teams}
-	filler.Bytes = min(largest.Bytes, powerOfTwo(fillerBytes/int64(len(filler.Teams[0])-1), 8, fillerBytes))
+	largest := p.Steps[len(p.Steps)-1]
+	filler := Step{Task: Task{Variant: largest.Variant, Teams: largest.Teams}}
+	filler.Bytes = min(largest.Bytes, PowerOfTwo(fillerBytes/int64(len(filler.Teams[0])-1), 8, fillerBytes))
 	if largest.Window > 0 {
-		filler.Window = defaultWindow
+		filler.Window = DefaultWindow
 	}
-	left := 1 + int64(p.share*CheckedMessages)
+	left := 1 + int64(p.Share*CheckedMessages)
 	least := 1 + left/smallShare
 	check := func(step Step, sampling Sampling) bool {
 		more := do(Step{
-			Variant: step.Variant, Bytes: step.Bytes, Window: step.Window, Teams: step.Teams,
-			Expected: step.Expected, CheckEach: true, Sampling: sampling,
+			Task:      Task{Variant: step.Variant, Bytes: step.Bytes, Window: step.Window, Teams: step.Teams},
+			Expected:  step.Expected,
+			CheckEach: true,
+			Sampling:  sampling,
 		})
 		if step.Bytes >= filler.Bytes {
 			left -= launch.LastChecked
 		}
 		return more
 	}
-	slice := time.Duration(p.share*float64(checkTime)) / time.Duration(len(p.steps))
-	for _, step := range slices.Backward(p.steps) {
+	slice := time.Duration(p.Share*float64(checkTime)) / time.Duration(len(p.Steps))
+	for _, step := range slices.Backward(p.Steps) {
 		sampling := Sampling{Cap: least, Budget: slice}
 		if step.Bytes >= filler.Bytes {
 			sampling.Cap = max(left, least)
@@ -62,5 +64,5 @@ func (p integrityPass) run(launch *results.Launch, do func(Step) bool) bool {
 			return false
 		}
 	}
-	return left <= 0 || check(filler, Sampling{Cap: left, Budget: time.Duration(p.share * float64(fillerTime))})
+	return left <= 0 || check(filler, Sampling{Cap: left, Budget: time.Duration(p.Share * float64(FillerTime))})
 }

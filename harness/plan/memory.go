@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/docker/go-units"
 
@@ -10,38 +11,69 @@ import (
 	"commbench/results"
 )
 
-// budgeted returns the step, or a Skip in its place if its buffers would not fit.
-// Deciding here, before any rank hears of the step, is what makes all ranks agree.
-// Buffers may take half of what is available: libraries allocate as much again inside a collective.
-func budgeted(start *results.Start, step Step) Step {
-	kernel := catalog.Find(step.Kernel)
-	skip := func(reason string, values ...any) Step {
-		return Step{Skip: &results.Skip{Kernel: step.Kernel, Ranks: len(step.Teams[0]), Bytes: step.Bytes, Reason: fmt.Sprintf(reason, values...)}}
+// Budgeted returns the step, or a Skip in its place if the ranks could not run it.
+// Deciding here, before any rank hears of the step, is what makes all the ranks agree.
+func Budgeted(start *results.Start, step Step) Step {
+	reason := whyNotRun(start, step.Task)
+	if reason == "" {
+		return step
 	}
-	if element := catalog.FindType(step.Type); step.Bytes%int64(element.Size) != 0 {
-		return skip("a %s has %d bytes", element.Name, element.Size)
+	return Step{Skip: &results.Skip{Kernel: step.Kernel, Ranks: len(step.Teams[0]), Bytes: step.Bytes, Reason: reason}}
+}
+
+// whyNotRun returns the reason for skipping a task, or nothing.
+func whyNotRun(start *results.Start, task Task) string {
+	if function := LackedFunction(start, catalog.Find(task.Kernel)); function != "" {
+		return "the MPI library has no " + function
 	}
-	needs := map[string]int64{}
-	for _, team := range step.Teams {
-		need := func(rank int) (total, largest int64) {
-			send, receive := kernel.Memory(step.Variant, catalog.Place{Rank: rank, Ranks: len(team), Root: step.Root}, step.Bytes)
-			return send + receive, max(send, receive)
+	if element := catalog.FindType(task.Type); task.Bytes%int64(element.Size) != 0 {
+		return fmt.Sprintf("a %s has %d bytes", element.Name, element.Size)
+	}
+	byMachine, largestBuffer := memoryNeeds(start, task)
+	if catalog.Find(task.Kernel).Teams == catalog.AllRanks && largestBuffer > math.MaxInt32 {
+		return "a rank's buffer would pass 2 GiB, where MPI libraries overflow"
+	}
+	for _, host := range start.Hosts {
+		// Buffers may take half of what is available, since libraries allocate as much again inside a collective.
+		if byMachine[host.Machine] > host.Memory/2 {
+			return fmt.Sprintf("the buffers would take over half of the %s of memory available on %s",
+				units.BytesSize(float64(host.Memory)), host.Name)
 		}
-		ofRoot, largest := need(step.Root)
-		ofOthers, _ := need((step.Root + len(team) - 1) % len(team))
-		if kernel.Collective() && largest > math.MaxInt32 {
-			return skip("a rank's buffer would pass 2 GiB, where MPI libraries overflow")
-		}
-		for i, rank := range team {
-			if needs[start.Hosts[start.HostOf[rank]].Machine] += ofOthers; i == step.Root {
-				needs[start.Hosts[start.HostOf[rank]].Machine] += ofRoot - ofOthers
+	}
+	return ""
+}
+
+// LackedFunction returns a function that a kernel needs and that some host's library does not have, or nothing.
+func LackedFunction(start *results.Start, kernel *catalog.Kernel) string {
+	for _, host := range start.Hosts {
+		for _, function := range kernel.Needs {
+			if slices.Contains(host.Lacks, function) {
+				return function
 			}
 		}
 	}
-	for _, host := range start.Hosts {
-		if need := needs[host.Machine]; need > host.Memory/2 {
-			return skip("the buffers would take over half of the %s of memory available on %s", units.BytesSize(float64(host.Memory)), host.Name)
+	return ""
+}
+
+// memoryNeeds returns the bytes that a task's buffers take on each machine, and the size of the largest buffer.
+// One rank stands for all that are not the root, so that the time does not grow with the square of the ranks.
+func memoryNeeds(start *results.Start, task Task) (byMachine map[string]int64, largestBuffer int64) {
+	kernel := catalog.Find(task.Kernel)
+	byMachine = map[string]int64{}
+	for _, team := range task.Teams {
+		at := catalog.Place{Variant: task.Variant, Rank: task.Root, Ranks: len(team), Bytes: task.Bytes}
+		rootSend, rootReceive := kernel.Memory(at)
+		at.Rank = (task.Root + len(team) - 1) % len(team)
+		send, receive := kernel.Memory(at)
+		largestBuffer = max(largestBuffer, rootSend, rootReceive)
+		for i, rank := range team {
+			machine := start.Hosts[start.HostOf[rank]].Machine
+			if i == task.Root {
+				byMachine[machine] += rootSend + rootReceive
+			} else {
+				byMachine[machine] += send + receive
+			}
 		}
 	}
-	return step
+	return byMachine, largestBuffer
 }

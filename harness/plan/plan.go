@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"commbench/results"
+	"commbench/results/words"
 )
 
 // A Plan yields launches one by one. Each launch's records are in the run before the next is asked for.
@@ -64,14 +65,23 @@ func (c Contact) Wait(timeout time.Duration) time.Duration {
 	return min(cmp.Or(c.Patience, timeout), timeout)
 }
 
-// A Step runs one kernel at one size, on disjoint teams at once.
-type Step struct {
+// A Task runs one kernel at one size, on disjoint teams at once.
+type Task struct {
 	results.Variant
-	Purpose  results.Purpose
-	Bytes    int64
-	Window   int
-	Teams    [][]int
-	Sampling Sampling
+	Bytes int64
+	// Window is how many messages a stream keeps in flight.
+	Window int
+	Teams  [][]int
+}
+
+// A Step measures its task.
+type Step struct {
+	Task
+	// Background tasks run on other ranks, again and again, until the step's own task has ended.
+	// Their data is checked, and they are not timed.
+	Background []Task `json:",omitempty"`
+	Purpose    results.Purpose
+	Sampling   Sampling
 	// Round asks for one Round of all teams, in place of a Point for each.
 	Round bool
 	// CheckEach sends messages that each have their own pattern and are checked, and times nothing.
@@ -92,6 +102,15 @@ type Step struct {
 	Planned int `json:"-"`
 }
 
+// AllTeams returns the teams of the step's own task, and then those of its background tasks.
+func (s *Step) AllTeams() [][]int {
+	teams := slices.Clone(s.Teams)
+	for _, task := range s.Background {
+		teams = append(teams, task.Teams...)
+	}
+	return teams
+}
+
 // Turns times each of a few sizes in turn, Count times over, with Reps repetitions each time.
 type Turns struct {
 	Sizes       []int64
@@ -103,7 +122,7 @@ func (s *Step) During() string {
 	if s == nil {
 		return "while MPI was starting"
 	}
-	return fmt.Sprintf("during %s at %s", s.Kernel, results.Size(s.Bytes).Text())
+	return fmt.Sprintf("during %s at %s", s.Kernel, words.Size(s.Bytes).Text())
 }
 
 const (
@@ -149,8 +168,8 @@ func Exactly(reps int64) Sampling { return Sampling{Floor: reps, Cap: reps} }
 const (
 	// Floor is the fewest samples of a point: the fewest that give the median an interval.
 	Floor = 6
-	// enough samples make an interval worth reading, and are waited for up to overrun times the budget.
-	enough, overrun = 30, 4
+	// Enough samples make an interval worth reading, and are waited for up to overrun times the budget.
+	Enough, overrun = 30, 4
 	// longestBatch bounds the time between data checks.
 	longestBatch = 100 * time.Millisecond
 	// firstBatch is how many repetitions a batch may have, however few came before it.
@@ -193,8 +212,8 @@ type Soak struct {
 	Elapsed  func() time.Duration
 }
 
-// begin returns a function that says how much of the soak is left.
-func (s Soak) begin() (left func() time.Duration) {
+// Begin returns a function that says how much of the soak is left.
+func (s Soak) Begin() (left func() time.Duration) {
 	if s.Duration == 0 {
 		return func() time.Duration { return 0 }
 	}
@@ -202,9 +221,9 @@ func (s Soak) begin() (left func() time.Duration) {
 	return func() time.Duration { return until - s.Elapsed() }
 }
 
-// budget is the time for one of a pass's steps. Passes start short and double, up to an eighth of the soak:
+// StepBudget is the time for one of a pass's steps. Passes start short and double, up to an eighth of the soak:
 // so one that is stopped early has covered everything, and a long one has few records.
-func (s Soak) budget(left time.Duration, steps int) time.Duration {
+func (s Soak) StepBudget(left time.Duration, steps int) time.Duration {
 	return max(time.Millisecond, min(left, min(s.Duration-left, s.Duration/8)/time.Duration(steps)))
 }
 
@@ -220,3 +239,6 @@ func Repeat(launch Launch, steps func(*results.Run) iter.Seq[Step], times int) P
 		}
 	}
 }
+
+// DefaultWindow is how many messages a stream keeps in flight, as in OSU's benchmark.
+const DefaultWindow = 64

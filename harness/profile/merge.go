@@ -9,6 +9,7 @@ import (
 
 	"commbench/mpibind/abi"
 	"commbench/results"
+	"commbench/results/words"
 )
 
 const hiddenProgram = "a launcher's arguments did not show where its program is, and its ranks did not inherit the counter"
@@ -69,7 +70,7 @@ func (c *collector) profile(expected []string) *results.Profile {
 		{noMemory, "ran out of memory"}, {running, "had not finished, and may have sent more after last reporting"},
 	} {
 		if numbers := troubles[trouble.state]; numbers != nil {
-			reasons = append(reasons, results.NameRanks(numbers, nil)+" "+trouble.text)
+			reasons = append(reasons, words.NameRanks(numbers, nil)+" "+trouble.text)
 		}
 	}
 	if slices.ContainsFunc(expected, func(launch string) bool {

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"commbench/harness/ferry"
+	"commbench/harness/transfer"
 	"commbench/mpibind/counter"
 	"commbench/results"
 )
@@ -72,7 +72,7 @@ func (j *Job) Run() (run *results.Run, code int, _ error) {
 }
 
 // prepare proves the result file and the counter, since finding either unusable afterwards would lose the whole run.
-func (j *Job) prepare(folders *scratch) (*ferry.Ferry, error) {
+func (j *Job) prepare(folders *scratch) (*transfer.Ferry, error) {
 	if j.File != nil {
 		if err := j.File.Prove(); err != nil {
 			return nil, err
@@ -90,7 +90,7 @@ func (j *Job) prepare(folders *scratch) (*ferry.Ferry, error) {
 	if j.Mode == Synced {
 		j.collector.patience = syncPatience
 	}
-	line, err := ferry.Open(in.Counter, j.collector.serve)
+	line, err := transfer.Open(in.Counter, j.collector.serve)
 	if err != nil {
 		return nil, err
 	}

@@ -7,38 +7,56 @@ import (
 	"commbench/kernels"
 )
 
-// alternate times a ping-pong's sizes in turn. Its first turn is a warm-up.
+// timedPerLeadInTurn is how many timed repetitions a turn has for each untimed one before them.
+// There are more of those than usual, since the size has just changed.
+const timedPerLeadInTurn = 4
+
+// alternate times a task at each of a few sizes in turn.
 func (r *rank) alternate(step *plan.Step, mine *outcome) error {
-	turns, task := step.Turns, r.task(step)
-	benches := make([]*kernels.Bench, len(turns.Sizes))
-	// The sizes share their buffers, which the first time through makes large enough for them all.
-	for range 2 {
-		for i, bytes := range turns.Sizes {
-			task.Bytes = bytes
-			bench, err := r.runner.Prepare(task)
-			if err != nil {
-				return err
-			}
-			benches[i] = bench
+	r.startTogether(step)
+	tasks := make([]plan.Task, len(step.Turns.Sizes))
+	// The sizes share their buffers, which must be large enough for them all before any is set up.
+	for i, bytes := range step.Turns.Sizes {
+		tasks[i] = step.Task
+		tasks[i].Bytes = bytes
+		if err := r.runner.Reserve(r.kernelTask(tasks[i])); err != nil {
+			return err
 		}
 	}
-	for range 1 + turns.Count {
-		quartiles := make([]float64, len(benches))
+	benches := make([]*kernels.Bench, len(tasks))
+	for i, task := range tasks {
+		bench, err := r.runner.Open(r.kernelTask(task))
+		if err != nil {
+			return err
+		}
+		defer bench.Close()
+		benches[i] = bench
+	}
+
+	takeTurn := func() (quartiles []float64) {
 		for i, bench := range benches {
-			lead := min(1+turns.Reps/4, bench.Capacity()/2)
-			entered, left, wrong := bench.Run(&r.team.epoch, lead, min(turns.Reps, bench.Capacity()-lead))
-			if wrong != nil {
-				mine.Fault = r.team.corruption(step, turns.Sizes[i], wrong)
+			lead := min(1+step.Turns.Reps/timedPerLeadInTurn, bench.Capacity()/2)
+			reps := min(step.Turns.Reps, bench.Capacity()-lead)
+			batch := bench.Run(&r.team.epoch, lead, reps)
+			if batch.Wrong != nil {
+				mine.Fault = r.team.corruption(tasks[i], batch.Wrong)
 			}
-			times := make([]float64, len(entered))
-			for k := range times {
-				times[k] = float64(max(1, left[k]-entered[k]))
-			}
-			slices.Sort(times)
-			quartiles[i] = times[(len(times)-1)/4]
+			quartiles = append(quartiles, lowerQuartileNs(batch))
 		}
-		mine.TurnsNs = append(mine.TurnsNs, quartiles)
+		return quartiles
 	}
-	mine.TurnsNs = slices.Delete(mine.TurnsNs, 0, 1)
+	takeTurn() // to warm up
+	for range step.Turns.Count {
+		mine.TurnsNs = append(mine.TurnsNs, takeTurn())
+	}
 	return nil
+}
+
+func lowerQuartileNs(batch kernels.Batch) float64 {
+	times := make([]int64, len(batch.Entered))
+	for i := range times {
+		times[i] = batch.Ns(i)
+	}
+	slices.Sort(times)
+	return float64(times[(len(times)-1)/4])
 }

@@ -71,3 +71,10 @@ func announce(comm mpibind.Comm, words ...int64) []int64 {
 	comm.Broadcast(message)
 	return unsealed(message)
 }
+
+func boolWord(on bool) int64 {
+	if on {
+		return 1
+	}
+	return 0
+}

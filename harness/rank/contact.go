@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"commbench/harness/host"
 	"commbench/harness/plan"
 	"commbench/harness/wire"
@@ -11,92 +13,164 @@ import (
 	"commbench/results"
 )
 
-// A rank leads only a few lively conversations at once, so that first contact fills no queue.
-const atOnce, livelyFor = 4, 100 * time.Millisecond
+const (
+	// A rank leads at most mostActive conversations at once, so that first contact fills no queue.
+	// One that has been silent for activeFor no longer counts.
+	mostActive = 4
+	activeFor  = 100 * time.Millisecond
+	// mostConnectTimes show what connecting costs, and keep the introductions short.
+	mostConnectTimes = 16
+	// After a silence of longestSleep, a rank sleeps between polls for one part in sleepDivisor of the silence.
+	longestSleep = time.Millisecond
+	sleepDivisor = 16
+)
+
+// A firstContact is one rank's conversations with all its partners.
+type firstContact struct {
+	*rank
+	// ladder has the sizes that each conversation exchanges, and out and in are the buffers for them.
+	ladder  []int
+	out, in []byte
+	// waiting has the conversations that this rank leads and has not begun. open has those under way.
+	waiting, open  []*conversation
+	countersBefore results.Counters
+	// heard is when any conversation last advanced.
+	heard time.Time
+	// finished is set once the rank has reported all that it will, and only answers others.
+	finished bool
+
+	connectNs map[int]int64
+	failures  []results.ContactFailure
+}
 
 // makeContact connects this rank to its partners, with nonblocking calls and no collective, since one cut link
 // hangs those for everyone. It returns how long the first exchange took with each of the partners that it led.
-// A rank that gives up on a partner reports it and goes on answering the others until it is ended;
-// an unsupervised one returns the failures too.
+// A rank that gives up on a partner reports it, and goes on answering the others until it is ended.
+// An unsupervised rank returns the failures instead.
 func (r *rank) makeContact() (connectNs map[int]int64, failures []results.ContactFailure) {
 	r.watchdog.enter(wire.Contacting)
 	r.world.ReturnErrors(true)
-	ladder, before := r.config.Contact.Ladder(r.world.Size), host.This.Counters()
-	out, in := mpibind.Alloc(plan.ContactBytes), mpibind.Alloc(plan.ContactBytes)
-	clear(out)
-	var waiting, open []*conversation
-	for _, partner := range r.config.Contact.Partners(r.world.Rank, r.world.Size) {
-		if c := newConversation(r.world.Rank, partner); c.leads {
-			waiting = append(waiting, c)
-		} else {
-			open = append(open, c)
+	f := r.newFirstContact()
+	for len(f.open)+len(f.waiting) > 0 || f.failures != nil {
+		f.advance()
+		f.openMore()
+		if len(f.open) == 0 && f.failures == nil {
+			continue
 		}
-	}
-	connectNs = map[int]int64{}
-	heard, told := time.Now(), false
-	giveUp := func(c *conversation) {
-		failure := c.tally(time.Now())
-		failure.Resent = host.This.Counters().Since(before).Resent()
-		c.reported, failures = true, append(failures, failure)
-		r.watchdog.tell(&failure)
-	}
-	for len(open)+len(waiting) > 0 || failures != nil {
-		lively := 0
-		open = slices.DeleteFunc(open, func(c *conversation) bool {
-			r.watchdog.call(&c.ContactFailure)
-			for c.Trips < len(ladder) && c.advance(r.world, out[:ladder[c.Trips]], in) {
-				heard = c.heard
-			}
-			if c.leads && time.Since(c.heard) < livelyFor {
-				lively++
-			}
-			if c.leads && !c.reported && r.isHopeless(c) {
-				giveUp(c)
-			}
-			// The first few partners show the cost, and keep the introductions short.
-			if c.leads && c.Trips > 0 && len(connectNs) < 4*atOnce {
-				connectNs[c.partner] = c.firstNs
-			}
-			return c.Trips == len(ladder)
-		})
-		r.watchdog.call(nil)
-		for ; lively < atOnce && len(waiting) > 0; lively++ {
-			open, waiting = append(open, waiting[0]), waiting[1:]
+		if f.finished || !f.isPastHope() {
+			f.pause()
+			continue
 		}
-		silence := time.Since(heard)
-		switch {
-		case len(open) == 0 && failures == nil:
-		case !told && (silence > patience(r.config) || len(waiting) == 0 && !slices.ContainsFunc(open, r.isHopeful)):
-			// The conversations that this rank follows may not have had their turn.
-			for _, c := range open {
-				if c.leads && !c.reported {
-					giveUp(c)
-				}
-			}
-			told = true
-			r.watchdog.enter(wire.Idle)
-			r.watchdog.tell(nil)
-			if r.config.Unsupervised {
-				return connectNs, failures
-			}
-		case silence >= time.Millisecond:
-			time.Sleep(min(silence/16, time.Millisecond))
-		case told:
-			yield()
-		default:
-			r.watchdog.enter(wire.Contacting)
-			yield()
+		f.finish()
+		if r.config.Unsupervised {
+			return f.connectNs, f.failures
 		}
 	}
 	r.world.ReturnErrors(false)
-	r.watchdog.enter(wire.Idle)
-	r.watchdog.tell(nil)
-	return connectNs, nil
+	f.finish()
+	return f.connectNs, nil
+}
+
+func (r *rank) newFirstContact() *firstContact {
+	f := &firstContact{
+		rank:           r,
+		ladder:         r.config.Contact.Ladder(r.world.Size),
+		out:            mpibind.Alloc(plan.ContactBytes),
+		in:             mpibind.Alloc(plan.ContactBytes),
+		countersBefore: host.This.Counters(),
+		connectNs:      map[int]int64{},
+	}
+	clear(f.out)
+	for _, partner := range r.config.Contact.Partners(r.world.Rank, r.world.Size) {
+		c := newConversation(r.world.Rank, partner)
+		if c.leads {
+			f.waiting = append(f.waiting, c)
+		} else {
+			f.open = append(f.open, c)
+		}
+	}
+	f.heard = time.Now()
+	return f
+}
+
+// advance takes each open conversation as far as it will go, and closes those that have climbed the ladder.
+func (f *firstContact) advance() {
+	for _, c := range f.open {
+		f.watchdog.call(&c.ContactFailure)
+		for c.Trips < len(f.ladder) && c.advance(f.world, f.out[:f.ladder[c.Trips]], f.in) {
+			f.heard = c.heard
+		}
+		if !c.leads {
+			continue
+		}
+		if !c.reported && f.isHopeless(c) {
+			f.giveUp(c)
+		}
+		if c.Trips > 0 && len(f.connectNs) < mostConnectTimes {
+			f.connectNs[c.partner] = c.firstNs
+		}
+	}
+	f.watchdog.call(nil)
+	f.open = slices.DeleteFunc(f.open, func(c *conversation) bool { return c.Trips == len(f.ladder) })
+}
+
+// openMore begins as many of the waiting conversations as there is room for.
+func (f *firstContact) openMore() {
+	room := mostActive
+	for _, c := range f.open {
+		if c.leads && time.Since(c.heard) < activeFor {
+			room--
+		}
+	}
+	opened := max(0, min(room, len(f.waiting)))
+	f.open = append(f.open, f.waiting[:opened]...)
+	f.waiting = f.waiting[opened:]
 }
 
 // isHopeless reports whether a screen, or a second look, should give a conversation up.
-func (r *rank) isHopeless(c *conversation) bool {
-	return (r.config.Contact.Screen || r.config.Contact.Fine) && c.hopeless(time.Now(), patience(r.config))
+func (f *firstContact) isHopeless(c *conversation) bool {
+	givesUpEarly := f.config.Contact.Screen || f.config.Contact.Fine
+	return givesUpEarly && c.hopeless(time.Now(), patience(f.config))
 }
 
-func (r *rank) isHopeful(c *conversation) bool { return !c.reported && !r.isHopeless(c) }
+// isPastHope reports whether all has been silent for too long, or no conversation is left that could still succeed.
+func (f *firstContact) isPastHope() bool {
+	if time.Since(f.heard) > patience(f.config) {
+		return true
+	}
+	mayStillSucceed := func(c *conversation) bool { return !c.reported && !f.isHopeless(c) }
+	return len(f.waiting) == 0 && !slices.ContainsFunc(f.open, mayStillSucceed)
+}
+
+func (f *firstContact) giveUp(c *conversation) {
+	failure := c.progress(time.Now())
+	failure.Resent = host.This.Counters().Since(f.countersBefore).Resent()
+	c.reported = true
+	f.failures = append(f.failures, failure)
+	f.watchdog.tell(&failure)
+}
+
+// finish gives up the open conversations that this rank leads. Those that it follows may not have had their turn.
+func (f *firstContact) finish() {
+	for _, c := range f.open {
+		if c.leads && !c.reported {
+			f.giveUp(c)
+		}
+	}
+	f.finished = true
+	f.watchdog.enter(wire.Idle)
+	f.watchdog.tell(nil)
+}
+
+// pause leaves the core to other ranks between polls.
+func (f *firstContact) pause() {
+	silence := time.Since(f.heard)
+	if silence >= longestSleep {
+		time.Sleep(min(silence/sleepDivisor, longestSleep))
+		return
+	}
+	if !f.finished {
+		f.watchdog.enter(wire.Contacting)
+	}
+	_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+}

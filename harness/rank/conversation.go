@@ -10,9 +10,13 @@ import (
 
 const (
 	tagContact = 100
-	// A round trip is a stall if it takes three times the shortest of the last few, and contactStall more.
+	// A round trip is a stall if it takes stallRatio times the shortest of the recentTrips, and contactStall more.
 	// That is less than a transport waits before it sends again, and more than a busy host takes to answer.
-	contactStall, recentTrips = 50 * time.Millisecond, 4
+	contactStall = 50 * time.Millisecond
+	stallRatio   = 3
+	recentTrips  = 4
+	// A conversation keeps stalling if its stalls take one part in stalledDivisor of the patience.
+	stalledDivisor = 4
 	// A round trip is a recovery if the one before it took this many times as long, and contactStall more.
 	recoveryRatio = 10
 	// crawlBytesPerSecond is a rate that no working network is under.
@@ -40,7 +44,8 @@ func newConversation(me, partner int) *conversation {
 func (c *conversation) advance(world mpibind.Comm, message, in []byte) bool {
 	switch {
 	case c.receive == nil && c.send == nil:
-		c.heard, c.Pending = time.Now(), len(message)
+		c.heard = time.Now()
+		c.Pending = len(message)
 		c.receive = world.StartReceive(in, c.partner, tagContact)
 		if c.leads {
 			c.send = world.StartSend(message, c.partner, tagContact)
@@ -62,7 +67,8 @@ func (c *conversation) advance(world mpibind.Comm, message, in []byte) bool {
 func (c *conversation) endTrip(now time.Time) {
 	took := now.Sub(c.heard)
 	if c.Trips == 0 {
-		c.firstNs, c.connected = int64(took), now
+		c.firstNs = int64(took)
+		c.connected = now
 	} else {
 		if c.isStall(took) {
 			c.Stalls++
@@ -75,7 +81,8 @@ func (c *conversation) endTrip(now time.Time) {
 	}
 	c.Trips++
 	c.Bytes += int64(c.Pending)
-	c.Passed, c.heard = c.Pending, now
+	c.Passed = c.Pending
+	c.heard = now
 }
 
 func (c *conversation) isStall(took time.Duration) bool {
@@ -83,27 +90,27 @@ func (c *conversation) isStall(took time.Duration) bool {
 	if len(c.recent) > 0 {
 		usual = slices.Min(c.recent)
 	}
-	return took > 3*usual+contactStall
+	return took > stallRatio*usual+contactStall
 }
 
-// tally says how the conversation has gone up to now.
-func (c *conversation) tally(now time.Time) results.ContactFailure {
-	tally := c.ContactFailure
+// progress says how the conversation has gone up to now.
+func (c *conversation) progress(now time.Time) results.ContactFailure {
+	progress := c.ContactFailure
 	if c.Trips == 0 {
-		return tally
+		return progress
 	}
-	tally.ElapsedNs = int64(now.Sub(c.connected))
+	progress.ElapsedNs = int64(now.Sub(c.connected))
 	if waited := now.Sub(c.heard); c.isStall(waited) {
-		tally.StalledNs += int64(waited)
+		progress.StalledNs += int64(waited)
 	}
-	return tally
+	return progress
 }
 
 // hopeless reports whether the conversation keeps stalling, or crawls, so that measuring over it would take minutes.
 func (c *conversation) hopeless(now time.Time, patience time.Duration) bool {
-	tally := c.tally(now)
-	elapsed := time.Duration(tally.ElapsedNs)
-	stalls := tally.Stalls > 0 && time.Duration(tally.StalledNs) > patience/4
-	crawls := elapsed > patience && float64(tally.Bytes) < crawlBytesPerSecond*elapsed.Seconds()
+	progress := c.progress(now)
+	elapsed := time.Duration(progress.ElapsedNs)
+	stalls := progress.Stalls > 0 && time.Duration(progress.StalledNs) > patience/stalledDivisor
+	crawls := elapsed > patience && float64(progress.Bytes) < crawlBytesPerSecond*elapsed.Seconds()
 	return stalls || crawls
 }

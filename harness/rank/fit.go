@@ -9,7 +9,8 @@ import (
 
 const (
 	// A stream is tried at smallestTrial bytes or more, and then at trialGrowth times as many, up to its whole window.
-	smallestTrial, trialGrowth = 4 << 10, 4
+	smallestTrial = 4 << 10
+	trialGrowth   = 4
 	// smallestShrunk is the least that a shrunk stream sends, so that headers stay a small part of it.
 	smallestShrunk = 2 << 10
 	// A shrunk measurement is kept if its repetitions take at least this share of the time that they were sized for.
@@ -19,7 +20,8 @@ const (
 // resized returns a stream's step with about that many bytes in its window.
 func resized(step *plan.Step, bytes int64) *plan.Step {
 	smaller := *step
-	smaller.Bytes, smaller.Window = min(step.Bytes, bytes), int(max(1, bytes/step.Bytes))
+	smaller.Bytes = min(step.Bytes, bytes)
+	smaller.Window = int(max(1, bytes/step.Bytes))
 	return &smaller
 }
 
@@ -55,26 +57,26 @@ func (r *rank) measureFitted(step *plan.Step, mine *outcome) (*measurement, erro
 
 // timeOnce returns, on every rank of the team, how long one repetition took.
 func (r *rank) timeOnce(step *plan.Step, mine *outcome) (time.Duration, error) {
-	bench, err := r.runner.Prepare(r.task(step))
+	bench, err := r.runner.Open(r.kernelTask(step.Task))
 	if err != nil {
 		return 0, err
 	}
-	entered, left, wrong := bench.Run(&r.team.epoch, 0, 1)
-	if wrong != nil {
-		mine.Fault = r.team.corruption(step, step.Bytes, wrong)
+	defer bench.Close()
+	batch := bench.Run(&r.team.epoch, 0, 1)
+	if batch.Wrong != nil {
+		mine.Fault = r.team.corruption(step.Task, batch.Wrong)
 	}
-	longest := r.team.comm.Max([]int64{left[0] - entered[0]})[0]
+	longest := r.team.maxOnFirst(batch.Ns(0))
 	return time.Duration(announce(r.team.comm, longest)[0]), nil
 }
 
 // staysSlow reports whether a shrunk measurement is worth keeping. The trial before it may have met
 // a passing stall, and a short burst says little of a sound link.
 func (r *rank) staysSlow(shrunk *measurement) bool {
-	slow := int64(1)
-	if r.team.comm.Rank == 0 && !shrunk.damaged {
-		if stats.Summarise(&shrunk.point.Times).Median < leastFill*float64(shrunk.step.Fit) {
-			slow = 0
-		}
+	slow := true
+	if r.team.isFirst() && !shrunk.damaged {
+		medianNs := stats.Summarise(shrunk.point.Times()).Median
+		slow = medianNs >= leastFill*float64(shrunk.step.Fit)
 	}
-	return announce(r.team.comm, slow)[0] == 1
+	return announce(r.team.comm, boolWord(slow))[0] != 0
 }

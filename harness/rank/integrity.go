@@ -10,49 +10,57 @@ import (
 	"commbench/results"
 )
 
-// checkEach sends messages that each have their own pattern, and checks every one. It stops at the first that is wrong.
+// checkEach sends messages that each have their own pattern, and checks every one. It stops at the first wrong one.
 func (r *rank) checkEach(step *plan.Step, mine *outcome) error {
-	task := r.task(step)
+	task := r.kernelTask(step.Task)
 	task.CheckEach = true
-	bench, err := r.runner.Prepare(task)
+	bench, err := r.runner.Open(task)
 	if err != nil {
 		return err
 	}
-	perRepetition, began := int64(bench.Messages()), time.Now()
-	for damaged := false; ; r.collectGarbage() {
-		var reps int64
-		if r.team.comm.Rank == 0 && !damaged {
-			messages := int64(1) // whose time sizes the next batch
-			if mine.Checked > 0 {
-				messages = step.Sampling.Next(plan.Progress{Taken: mine.Checked, Made: mine.Checked, Spent: time.Since(began)})
-			}
-			reps = min((messages+perRepetition-1)/perRepetition, int64(bench.Capacity()))
-		}
+	defer bench.Close()
+	perRepetition := int64(bench.Messages())
+	began := time.Now()
+	reps := int64(1) // whose time sizes the next batch
+	for {
 		reps = announce(r.team.comm, reps)[0]
 		if reps == 0 {
 			return nil
 		}
-		var found int64
+		batch := bench.Run(&r.team.epoch, 0, int(reps))
 		mine.Checked += reps * perRepetition
-		if _, _, wrong := bench.Run(&r.team.epoch, 0, int(reps)); wrong != nil {
-			mine.Fault, found = r.team.corruption(step, step.Bytes, wrong), 1
+		if batch.Wrong != nil {
+			mine.Fault = r.team.corruption(step.Task, batch.Wrong)
 			mine.Fault.Checked = mine.Checked
 		}
-		damaged = r.team.comm.Max([]int64{found})[0] != 0
+		damaged := r.team.maxOnFirst(boolWord(batch.Wrong != nil)) != 0
+		r.collectGarbage()
+
+		messages := step.Sampling.Next(plan.Progress{Taken: mine.Checked, Made: mine.Checked, Spent: time.Since(began)})
+		reps = min((messages+perRepetition-1)/perRepetition, int64(bench.Capacity()))
+		if damaged {
+			reps = 0
+		}
 	}
 }
 
 // corruption describes wrong data that this rank received.
-func (t *team) corruption(step *plan.Step, bytes int64, wrong *kernels.Mismatch) *results.Fault {
+func (t *team) corruption(task plan.Task, wrong *kernels.Mismatch) *results.Fault {
 	fault := &results.Fault{
-		Kind: results.FaultCorruption, Ranks: t.ranks, Variant: step.Variant, Team: t.ranks, Bytes: bytes,
+		Kind:    results.FaultCorruption,
+		Ranks:   t.ranks,
+		Variant: task.Variant,
+		Team:    t.ranks,
+		Bytes:   task.Bytes,
 	}
-	receiver, from := t.ranks[t.comm.Rank], "the reduction"
+	receiver := t.ranks[t.comm.Rank]
+	origin := "the reduction"
 	if wrong.From != catalog.Everyone {
 		sender := t.ranks[wrong.From]
-		fault.Ranks, from = []int{sender, receiver}, fmt.Sprintf("rank %d", sender)
+		fault.Ranks = []int{sender, receiver}
+		origin = fmt.Sprintf("rank %d", sender)
 	}
 	fault.Message = fmt.Sprintf("%s of %d bytes delivered wrong data from %s to rank %d: at offset %d it is %s",
-		step.Kernel, bytes, from, receiver, wrong.Offset, wrong.What)
+		task.Kernel, task.Bytes, origin, receiver, wrong.Offset, wrong.What)
 	return fault
 }

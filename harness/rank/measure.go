@@ -8,147 +8,200 @@ import (
 	"commbench/harness/plan"
 	"commbench/harness/stats"
 	"commbench/kernels"
+	"commbench/kernels/catalog"
 	"commbench/mpibind"
 	"commbench/results"
 )
 
 const (
-	// A repetition shorter than quick has untimed ones run into it, to undo what checking the data did to the caches.
-	quick = time.Millisecond
-	// A warm-up batch lasts as long as a quick repetition may, or rewarm if the point has run before.
-	rewarm, mostWarmUps = quick / 5, 200
+	// A repetition shorter than quickRepetition has untimed ones run into it, to undo what checking the data did
+	// to the caches. There is one of those for every timedPerLead timed ones.
+	quickRepetition = time.Millisecond
+	timedPerLead    = 16
+	// A warm-up batch lasts firstWarmUp, or laterWarmUp if the point has run before, within mostWarmUps repetitions.
+	firstWarmUp = time.Millisecond
+	laterWarmUp = firstWarmUp / 5
+	mostWarmUps = 200
 	// shortestStretch is how long batches are gathered into one stretch.
 	shortestStretch = 100 * time.Millisecond
 )
 
 // A measurement is one team's way through one step. The team's first rank decides, and keeps the point.
 type measurement struct {
-	team       *team
-	step       *plan.Step
-	bench      *kernels.Bench
-	collective bool
-	// between is called between batches.
-	between func()
+	team   *team
+	step   *plan.Step
+	kernel *catalog.Kernel
+	bench  *kernels.Bench
 
-	point results.Point
+	point results.Measurement
 	// stretch has the times since stretchBegan, which are in no stretch of the point yet.
 	stretch      results.Distribution
 	stretchBegan time.Time
-	ownNs        int64
-	fault        *results.Fault
-	// each is the time that a repetition takes, barrier included, and damaged is set once any rank has seen wrong data.
-	each    time.Duration
+	// ownNs is this rank's own time over the repetitions that count.
+	ownNs int64
+	// fault is the wrong data that this rank received, and damaged is set once any rank has received some.
+	fault   *results.Fault
 	damaged bool
+	// each is the time that a repetition takes, with its barrier.
+	each time.Duration
 }
 
 // An order tells the team what to run next. No repetitions means that the step is over.
-type order struct{ lead, reps, keep, synchronise int64 }
-
-func (m *measurement) run() {
-	m.point = results.Point{
-		Variant: m.step.Variant, Purpose: m.step.Purpose, Bytes: m.step.Bytes, Window: m.step.Window,
-		Team: m.team.ranks, Members: make([]results.Member, len(m.team.ranks)),
-	}
-	m.each = m.step.Expected
-	var began time.Time
-	for batch := 0; ; batch++ {
-		var o order
-		if m.team.comm.Rank == 0 {
-			if m.point.Times.Count == 0 {
-				began = time.Now()
-				m.stretchBegan = began
-			}
-			o = m.decide(batch, time.Since(began))
-		}
-		words := announce(m.team.comm, o.lead, o.reps, o.keep, o.synchronise)
-		if o = (order{words[0], words[1], words[2], words[3]}); o.reps == 0 {
-			m.endStretch()
-			m.point.Began, m.point.Ended = began.UTC(), time.Now().UTC()
-			return
-		}
-		if o.synchronise != 0 {
-			m.team.synchronise()
-		}
-		m.runBatch(o)
-		m.between()
-	}
+type order struct {
+	lead, reps int64
+	// counts is false for a warm-up. synchronise asks for the clocks to be synchronised first.
+	counts, synchronise bool
 }
 
-// decide warms up with one repetition, and then with a batch if repetitions are quick. After that it samples.
-// A point that has run before needs only that batch.
+// measure times a step's task on this rank's team.
+func (r *rank) measure(step *plan.Step) (*measurement, error) {
+	bench, err := r.runner.Open(r.kernelTask(step.Task))
+	if err != nil {
+		return nil, err
+	}
+	defer bench.Close()
+	m := &measurement{team: r.team, step: step, kernel: catalog.Find(step.Kernel), bench: bench, each: step.Expected}
+	m.point = results.Measurement{
+		Variant: step.Variant,
+		Purpose: step.Purpose,
+		Bytes:   step.Bytes,
+		Window:  step.Window,
+		Team:    r.team.ranks,
+		Members: make([]results.Member, len(r.team.ranks)),
+	}
+	var began time.Time
+	for batch := 0; ; batch++ {
+		if m.taken() == 0 {
+			began = time.Now()
+			m.stretchBegan = began
+		}
+		var next order
+		if m.team.isFirst() {
+			next = m.decide(batch, time.Since(began))
+		}
+		next = m.team.announceOrder(next)
+		if next.reps == 0 {
+			break
+		}
+		m.runBatch(next)
+		r.collectGarbage()
+	}
+	m.endStretch()
+	m.point.Began = began.UTC()
+	m.point.Ended = time.Now().UTC()
+	return m, nil
+}
+
+// announceOrder returns the first rank's order on every rank.
+func (t *team) announceOrder(o order) order {
+	words := announce(t.comm, o.lead, o.reps, boolWord(o.counts), boolWord(o.synchronise))
+	return order{lead: words[0], reps: words[1], counts: words[2] != 0, synchronise: words[3] != 0}
+}
+
+// taken is how many repetitions count so far. Only the first rank knows.
+func (m *measurement) taken() int64 {
+	if m.point.Times() == nil {
+		return 0
+	}
+	return m.point.Times().Count
+}
+
+// decide returns the order for the next batch, given the time spent on repetitions that count.
 func (m *measurement) decide(batch int, spent time.Duration) order {
+	if m.damaged {
+		return order{}
+	}
 	capacity := int64(m.bench.Capacity())
-	warmUp := func(span time.Duration) order {
-		return order{reps: min(capacity, mostWarmUps, max(1, int64(span/max(1, m.each))))}
+	if reps := warmUpReps(m.step.Warm, batch, m.each); reps > 0 {
+		return order{reps: min(reps, capacity)}
+	}
+	progress := plan.Progress{Taken: m.taken(), Made: m.point.Calls, Spent: spent, Each: m.each}
+	next := order{counts: true, reps: m.step.Sampling.Next(progress)}
+	if m.each < quickRepetition {
+		next.lead = 1 + min(next.reps, capacity)/timedPerLead
+	}
+	next.reps = min(next.reps, capacity-next.lead)
+	next.synchronise = m.kernel.NeedsOneClock() && (m.taken() == 0 || m.team.clockIsStale())
+	return next
+}
+
+// warmUpReps returns how many repetitions a batch has as a warm-up, or 0 if the warm-up is over.
+// A point warms up with one repetition, and then with a batch if they are quick. A warm one needs only the batch.
+func warmUpReps(warm bool, batch int, each time.Duration) int64 {
+	span, batchOfWarmUps := firstWarmUp, 1
+	if warm {
+		span, batchOfWarmUps = laterWarmUp, 0
 	}
 	switch {
-	case m.damaged:
-		return order{}
-	case m.step.Warm && batch == 0 && m.each < quick:
-		return warmUp(rewarm)
-	case m.step.Warm:
-	case batch == 0:
-		return order{reps: 1}
-	case batch == 1 && m.each < quick:
-		return warmUp(quick)
+	case batch < batchOfWarmUps:
+		return 1
+	case batch == batchOfWarmUps && each < quickRepetition:
+		return min(mostWarmUps, max(1, int64(span/max(1, each))))
 	}
-	progress := plan.Progress{Taken: m.point.Times.Count, Made: m.point.Calls, Spent: spent, Each: m.each}
-	o := order{keep: 1, reps: m.step.Sampling.Next(progress)}
-	if m.each < quick {
-		o.lead = min(1+o.reps/16, capacity/16+1)
-	}
-	o.reps = min(o.reps, capacity-o.lead)
-	if m.collective && (m.point.Times.Count == 0 || m.team.clockIsStale()) {
-		o.synchronise = 1
-	}
-	return o
+	return 0
 }
 
 func (m *measurement) runBatch(o order) {
-	entered, left, wrong := m.bench.Run(&m.team.epoch, int(o.lead), int(o.reps))
+	if o.synchronise {
+		m.team.synchronise()
+	}
+	batch := m.bench.Run(&m.team.epoch, int(o.lead), int(o.reps))
 	m.point.Calls += o.lead + o.reps
+	if batch.Wrong != nil {
+		m.fault = m.team.corruption(m.step.Task, batch.Wrong)
+	}
+	mine := m.ownReadings(batch, o.counts)
+	all := mine.withValues(m.team.comm.Max(mine.values))
+	if !m.team.isFirst() {
+		return
+	}
 
-	// One reduction finds, for each repetition, the longest time and the ends of the arrivals and exits.
-	// A rank's number rides in the low digits of a time, so that the maximum also says whose it was.
-	n, size, me := len(entered), int64(m.team.comm.Size), int64(m.team.comm.Rank)
-	columns := 1
-	if m.collective {
-		columns = 4
+	m.damaged = all.damaged()
+	last := len(batch.Left) - 1
+	withBarrier := (batch.Left[last] - batch.Entered[0]) / o.reps
+	m.each = max(time.Duration(max(slices.Min(all.times()), withBarrier)), m.step.Imbalance)
+	if o.counts {
+		m.record(all)
+		m.recordSlowest(all, batch.Entered)
 	}
-	values := make([]int64, columns*n+2)
-	for i := range entered {
-		if m.bench.Timed() {
-			values[i] = max(1, left[i]-entered[i])
-			m.ownNs += values[i] * o.keep
+}
+
+func (m *measurement) ownReadings(batch kernels.Batch, counts bool) readings {
+	reps := len(batch.Entered)
+	mine := newReadings(reps, m.team.comm.Size, m.kernel.NeedsOneClock())
+	if m.bench.Timed() {
+		for i := range reps {
+			mine.times()[i] = batch.Ns(i)
+			if counts {
+				m.ownNs += batch.Ns(i)
+			}
 		}
-		if m.collective && o.keep != 0 {
-			in, out := m.team.sinceOrigin(entered[i]), m.team.sinceOrigin(left[i])
-			values[n+i], values[2*n+i], values[3*n+i] = -in, in*size+me, out*size+me
+	}
+	if mine.oneClock && counts {
+		for i := range reps {
+			mine.setStay(i, m.team.comm.Rank, m.team.sinceOrigin(batch.Entered[i]), m.team.sinceOrigin(batch.Left[i]))
 		}
 	}
-	values[columns*n] = m.team.clock.Error(left[n-1])
-	if wrong != nil {
-		m.fault, values[columns*n+1] = m.team.corruption(m.step, m.step.Bytes, wrong), 1
+	mine.setStatus(m.team.clock.Error(batch.Left[reps-1]), batch.Wrong != nil)
+	return mine
+}
+
+// record adds a batch to each of the series that the kernel declares.
+func (m *measurement) record(all readings) {
+	for _, series := range m.kernel.Series() {
+		m.point.AddSamples(series.Name, all.combine(series.Combine)...)
 	}
-	values = m.team.comm.Max(values)
-	if me != 0 {
-		return
-	}
-	m.damaged = values[columns*n+1] != 0
-	times := values[:n]
-	m.each = time.Duration(max(slices.Min(times), (left[n-1]-entered[0])/int64(n), int64(m.step.Imbalance)))
-	if o.keep == 0 {
-		return
-	}
-	m.point.Times.Add(times...)
-	m.stretch.Add(times...)
+	m.stretch.Add(all.times()...)
 	if time.Since(m.stretchBegan) > shortestStretch {
 		m.endStretch()
 	}
-	if m.collective {
-		m.addSplit(values[n:2*n], values[2*n:3*n], values[3*n:4*n], values[4*n])
+	if !all.oneClock {
+		return
 	}
-	m.addSlowest(values, entered)
+	m.point.ClockErrorNs = max(m.point.ClockErrorNs, all.clockErrorNs())
+	for i := range all.reps {
+		m.point.Members[all.lastIn(i).rank].LastIn++
+	}
 }
 
 func (m *measurement) endStretch() {
@@ -157,38 +210,28 @@ func (m *measurement) endStretch() {
 	}
 	now := time.Now()
 	m.point.AddStretches(results.NewStretch(m.stretchBegan, now, &m.stretch))
-	m.stretch, m.stretchBegan = results.Distribution{}, now
+	m.stretch = results.Distribution{}
+	m.stretchBegan = now
 }
 
-func (m *measurement) addSplit(negatedFirstIn, lastIn, lastOut []int64, clockError int64) {
-	size := int64(m.team.comm.Size)
-	wait, cost := make([]int64, len(lastIn)), make([]int64, len(lastIn))
-	for i := range lastIn {
-		wait[i], cost[i] = lastIn[i]/size+negatedFirstIn[i], lastOut[i]/size-lastIn[i]/size
-		m.point.Members[lastIn[i]%size].LastIn++
-	}
-	if m.point.Split == nil {
-		m.point.Split = &results.Split{}
-	}
-	m.point.Split.Wait.Add(wait...)
-	m.point.Split.Cost.Add(cost...)
-	m.point.Split.ClockErrorNs = max(m.point.Split.ClockErrorNs, clockError)
-}
-
-// addSlowest keeps the repetitions that are long enough to be a stall, however short the typical one turns out.
-func (m *measurement) addSlowest(values, entered []int64) {
-	n, size := len(entered), int64(m.team.comm.Size)
-	wall, now := time.Now(), mpibind.Now()
+// recordSlowest keeps the repetitions that are long enough to be a stall, however short the typical one turns out.
+func (m *measurement) recordSlowest(all readings, entered []int64) {
+	wallNow, clockNow := time.Now(), mpibind.Now()
 	// A pass may have a single sample, which only earlier passes show to be a stall.
-	quickest := min(m.point.Times.Min, cmp.Or(int64(m.step.Expected), m.point.Times.Min))
+	quickest := m.point.Times().Min
+	quickest = min(quickest, cmp.Or(int64(m.step.Expected), quickest))
+	threshold := stats.StallThreshold(float64(quickest))
+
 	var slowest []results.Slow
-	for i, ns := range values[:n] {
-		if float64(ns) <= stats.StallThreshold(float64(quickest)) {
+	for i, ns := range all.times() {
+		if float64(ns) <= threshold {
 			continue
 		}
-		slow := results.Slow{At: wall.Add(time.Duration(entered[i] - now)).UTC(), Ns: ns, LastIn: m.team.ranks[0], LastOut: m.team.ranks[0]}
-		if m.collective {
-			slow.LastIn, slow.LastOut = m.team.ranks[values[2*n+i]%size], m.team.ranks[values[3*n+i]%size]
+		at := wallNow.Add(time.Duration(entered[i] - clockNow))
+		slow := results.Slow{At: at.UTC(), Ns: ns, LastIn: m.team.ranks[0], LastOut: m.team.ranks[0]}
+		if all.oneClock {
+			slow.LastIn = m.team.ranks[all.lastIn(i).rank]
+			slow.LastOut = m.team.ranks[all.lastOut(i).rank]
 		}
 		slowest = append(slowest, slow)
 	}

@@ -1,84 +1,79 @@
 package rank
 
 import (
-	"time"
+	"slices"
+
+	"golang.org/x/sys/unix"
 
 	"commbench/harness/clock"
+	"commbench/harness/plan"
 	"commbench/mpibind"
 )
 
-const (
-	tagClock  = 101
-	exchanges = 12
-	// staleAfter is how old a reading of the clock may be when a batch starts.
-	staleAfter = 100 * time.Millisecond
-)
-
-// A team is the ranks that run a kernel together, with their common clock, which is the first rank's.
+// A team is the ranks that run a kernel together.
 type team struct {
-	comm          mpibind.Comm
+	comm mpibind.Comm
+	// ranks has each member's rank in the world, and hostOf has its host.
 	ranks, hostOf []int
 	// number is this team's alone, and epoch counts its fillings of a buffer, so that no two carry the same data.
 	number, epoch uint64
-	clock         clock.Model
-	// origin is the common time just before the clocks were last synchronised.
+	// clock converts this rank's times to the team's clock, which is the first rank's.
+	clock clock.Model
+	// origin is the team's time just before the clocks were last synchronised.
 	origin int64
 }
 
-func (t *team) clockIsStale() bool { return mpibind.Now()-t.origin > int64(staleAfter) }
+func (t *team) isFirst() bool { return t.comm.Rank == 0 }
 
-// sinceOrigin converts a local time. The result is small enough to be multiplied by a number of ranks.
-func (t *team) sinceOrigin(local int64) int64 { return max(0, t.clock.Reference(local)-t.origin) }
+// maxOnFirst returns, on the first rank, the largest of the ranks' values.
+func (t *team) maxOnFirst(value int64) int64 { return t.comm.Max([]int64{value})[0] }
 
-// synchronise passes the time down a binomial tree.
-func (t *team) synchronise() {
-	parent, children := clock.Tree(t.comm.Rank, t.comm.Size)
-	if parent < 0 {
-		t.origin = mpibind.Now()
-	} else {
-		t.learn(parent)
-	}
-	for _, child := range children {
-		for range t.exchangesWith(child) {
-			t.comm.Receive(nil, child, tagClock)
-			now := mpibind.Now()
-			t.comm.Send(sealed(t.clock.Reference(now), t.clock.Error(now), now, t.origin), child, tagClock)
+// teamOf returns the team that a rank is in, or nil.
+func teamOf(rank int, teams [][]int) []int {
+	for _, team := range teams {
+		if slices.Contains(team, rank) {
+			return team
 		}
+	}
+	return nil
+}
+
+// join puts this rank in its team, if it has one. It stays there for as long as the steps have the same teams.
+func (r *rank) join(teams [][]int) {
+	if slices.EqualFunc(teams, r.teams, slices.Equal) {
+		return
+	}
+	if r.team != nil && r.team.comm != r.world {
+		r.team.comm.Free()
+	}
+	r.team = nil
+	r.teams = teams
+	r.teamChanges++
+
+	ranks := teamOf(r.world.Rank, teams)
+	if ranks == nil {
+		return
+	}
+	r.team = &team{ranks: ranks, comm: r.world, number: r.teamChanges*plan.MaxRanks + uint64(ranks[0])}
+	isWorld := len(ranks) == r.world.Size && slices.IsSorted(ranks)
+	if !isWorld {
+		r.team.comm = r.world.Subset(ranks)
+	}
+	for _, rank := range ranks {
+		r.team.hostOf = append(r.team.hostOf, r.places.HostOf[rank])
 	}
 }
 
-func (t *team) sharesClock(rank int) bool { return t.hostOf[rank] == t.hostOf[t.comm.Rank] }
-
-func (t *team) exchangesWith(rank int) int {
-	if t.sharesClock(rank) {
-		return 1
+// bind gives this rank a core of its own if its machine has one for each active rank, and otherwise frees it.
+func (r *rank) bind(active []int) {
+	me := r.world.Rank
+	if !r.config.Bind || !r.places.Unbound[r.places.HostOf[me]] {
+		return
 	}
-	return exchanges
-}
-
-func (t *team) learn(parent int) {
-	var answer []int64
-	var asked []clock.Exchange
-	var parentError int64
-	for range t.exchangesWith(parent) {
-		message := make([]int64, 5)
-		sent := mpibind.Now()
-		t.comm.Send(nil, parent, tagClock)
-		t.comm.Receive(message, parent, tagClock)
-		answered := mpibind.Now()
-		answer = unsealed(message)
-		asked = append(asked, clock.Exchange{Sent: sent, Read: answer[0], Answered: answered})
-		parentError = max(parentError, answer[1])
+	cores := r.allowed
+	if index, found := r.places.coreOf(me, active, len(r.cores)); found {
+		cores.Zero()
+		cores.Set(r.cores[index])
 	}
-	reading := clock.Best(asked)
-	// Processes of one host can still have clocks of their own, and then the parent's does not fall within the exchange.
-	if local := answer[2]; t.sharesClock(parent) && asked[0].Sent <= local && local <= asked[0].Answered {
-		if reading = (clock.Reading{At: local, Offset: answer[0] - local}); reading.Offset == 0 && parentError == 0 {
-			t.origin = answer[3]
-			return
-		}
-	}
-	reading.Error += parentError
-	t.clock.Add(reading)
-	t.origin = answer[3]
+	_ = unix.SchedSetaffinity(0, &cores) // if it is refused, the shared core is found and reported
 }

@@ -10,6 +10,7 @@ import (
 	"commbench/harness/plan"
 	"commbench/harness/wire"
 	"commbench/results"
+	"commbench/results/words"
 )
 
 // Inside joins a session to the ranks that it is itself one of, where the user's own launcher started them.
@@ -78,7 +79,7 @@ func (in *Inside) Report(status wire.Status) {
 		if in.step != nil {
 			for _, team := range in.step.Teams {
 				if i := slices.Index(team, status.Rank); i >= 0 {
-					others = results.NameRanks(slices.Delete(slices.Clone(team), i, i+1), in.hosts)
+					others = words.NameRanks(slices.Delete(slices.Clone(team), i, i+1), in.hosts)
 				}
 			}
 		}

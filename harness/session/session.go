@@ -118,3 +118,7 @@ func (s *Session) add(launch, step int, records ...results.Record) (err error) {
 	}
 	return err
 }
+
+// GCPercent is the collector's setting for a process that holds a Run. A large one is columns of plain numbers,
+// which are cheap to mark, and would take twice their size under Go's default.
+const GCPercent = 40

@@ -14,12 +14,14 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"commbench/harness/analysis"
+	"commbench/harness/accept/acceptplan"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
+	"commbench/harness/reporting"
 	"commbench/harness/session"
 	"commbench/kernels/catalog"
 	"commbench/results"
+	"commbench/results/report"
 )
 
 // A fabric generates the records that a cluster of leaf switches would, with noise and planted faults.
@@ -114,15 +116,16 @@ func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record
 	}
 	if !step.Round {
 		for _, team := range step.Teams {
-			point := &results.Point{Variant: step.Variant, Purpose: step.Purpose, Bytes: step.Bytes, Team: team, Members: make([]results.Member, len(team)), Calls: 3}
-			point.Times.Add(1e5, 1e5, 1e5)
-			records = append(records, results.Record{Point: point})
+			point := &results.Measurement{Variant: step.Variant, Purpose: step.Purpose, Bytes: step.Bytes, Team: team, Members: make([]results.Member, len(team)), Calls: 3}
+			point.AddSamples(results.SeriesTime, 1e5, 1e5, 1e5)
+			records = append(records, results.Record{Measurement: point})
 		}
 		return records, true
 	}
 	n := len(step.Teams)
-	r := &results.Round{
-		Kernel: step.Kernel, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window, Src: make([]int32, n), Dst: make([]int32, n), Samples: make([]int32, n),
+	r := &results.Measurement{Variant: step.Variant, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window}
+	r.Pairs = &results.Pairs{
+		Src: make([]int32, n), Dst: make([]int32, n), Samples: make([]int32, n),
 		MinUs: make([]float32, n), MedianUs: make([]float32, n), MaxUs: make([]float32, n), Starved: make([]float32, n),
 	}
 	for i, team := range step.Teams {
@@ -135,7 +138,7 @@ func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record
 		if f.latency != nil {
 			us *= f.latency(f.up, src, dst)
 		}
-		if step.Kernel != catalog.PingPong {
+		if !catalog.IsRoundTrip(step.Kernel) {
 			us = float64(step.Bytes) * float64(step.Window*streams) / rate
 		}
 		if us *= f.noise(); f.burst > 0 && n > 1 {
@@ -151,15 +154,15 @@ func (f *fabric) Do(_ context.Context, step plan.Step) (records []results.Record
 			_, received := f.describe(dst)
 			r.Add(results.Traffic{Hosts: map[int]results.Counters{from: sent, to: received}})
 		}
-		if step.Kernel == catalog.PingPong {
+		if catalog.IsRoundTrip(step.Kernel) {
 			f.stall(r, i, f.loss[src]+f.loss[dst])
 		}
 	}
-	return []results.Record{{Round: r}}, true
+	return []results.Record{{Measurement: r}}, true
 }
 
 // stall adds to a team's round trips the stalls of lost packets, and those of the hosts' noise.
-func (f *fabric) stall(r *results.Round, i int, loss float64) {
+func (f *fabric) stall(r *results.Measurement, i int, loss float64) {
 	var stalls []results.Slow
 	for trip := int32(0); loss+f.noisy > 0 && trip < r.Samples[i]; trip++ {
 		switch chance := f.random.Float64(); {
@@ -206,7 +209,7 @@ func (f *fabric) check(step plan.Step) (records []results.Record) {
 	return records
 }
 
-func (f *fabric) accept(t *testing.T, seed uint64, accept plan.Accept) *results.Report {
+func (f *fabric) accept(t *testing.T, seed uint64, accept acceptplan.Planner) *report.Report {
 	t.Helper()
 	f.random, accept.Elapsed = rand.New(rand.NewPCG(seed, 0)), func() time.Duration { return f.elapsed }
 	for host := range f.hosts {
@@ -217,28 +220,28 @@ func (f *fabric) accept(t *testing.T, seed uint64, accept plan.Accept) *results.
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := analysis.Report(analysis.Options{}, run)
+	answer, err := reporting.Report(reporting.Options{}, run)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return report
+	return answer
 }
 
-func expect(t *testing.T, report *results.Report, want string) {
+func expect(t *testing.T, answer *report.Report, want string) {
 	t.Helper()
 	var got []string
-	for _, f := range report.Findings {
-		if f.Severity == results.SeverityFail {
+	for _, f := range answer.Findings {
+		if f.Severity == report.SeverityFail {
 			got = append(got, strings.TrimSuffix(fmt.Sprintf("%s:%s?%s", f.Kind, notation.Compress(f.Hosts), notation.Compress(f.Suspects)), "?"))
 		}
 	}
-	if slices.Sort(got); strings.Join(append([]string{string(report.Verdict)}, got...), " ") != want {
-		t.Errorf("got %s %v, want %s\n%.2000v\n%.600v", report.Verdict, got, want, report.Findings, report.Untested)
+	if slices.Sort(got); strings.Join(append([]string{string(answer.Verdict)}, got...), " ") != want {
+		t.Errorf("got %s %v, want %s\n%.2000v\n%.600v", answer.Verdict, got, want, answer.Findings, answer.Untested)
 	}
 }
 
 func TestLargeClusters(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(results.GCPercent))
+	defer debug.SetGCPercent(debug.SetGCPercent(session.GCPercent))
 	for _, hosts := range []int{400, 4000} {
 		t.Run(fmt.Sprint(hosts), func(t *testing.T) {
 			if hosts > 400 && testing.Short() {
@@ -248,7 +251,7 @@ func TestLargeClusters(t *testing.T) {
 				hosts: hosts, perLeaf: 20, sends: map[int]float64{17: 0.5, 230: 0.8}, receives: map[int]float64{230: 0.8}, loss: map[int]float64{301: 0.001},
 				links: map[[2]int]float64{{5, 390}: 0.6}, uplinks: map[int]float64{7: 0.5}, dead: []int{99},
 			}
-			expect(t, f.accept(t, 1, plan.Accept{}), "fail packet-loss:n0301 slow-host:n0017 slow-host:n0230 slow-link:?n[0005,0390] slow-link:?n[0140-0159] unreachable:n0099")
+			expect(t, f.accept(t, 1, acceptplan.Planner{}), "fail packet-loss:n0301 slow-host:n0017 slow-host:n0230 slow-link:?n[0005,0390] slow-link:?n[0140-0159] unreachable:n0099")
 			self, _ := procfs.Self()
 			status, _ := self.NewStatus()
 			if t.Logf("peak memory %d MB", status.VmHWM/1e6); status.VmHWM > 2e9 {
@@ -261,7 +264,7 @@ func TestLargeClusters(t *testing.T) {
 func TestHealthyClustersPass(t *testing.T) {
 	for seed := range uint64(60) {
 		f := &fabric{hosts: 2 + int(seed), perLeaf: 2 + 2*int(seed%7)}
-		expect(t, f.accept(t, seed, plan.Accept{Quick: seed%2 == 0}), "pass")
+		expect(t, f.accept(t, seed, acceptplan.Planner{Quick: seed%2 == 0}), "pass")
 	}
 }
 
@@ -273,25 +276,25 @@ func TestNearlyHalfTheHostsBad(t *testing.T) {
 			f.sends[host], f.receives[host], want = 0.7, 0.7, append(want, "slow-host:"+name(host))
 		}
 		slices.Sort(want)
-		expect(t, f.accept(t, seed, plan.Accept{Quick: seed%2 == 0}), strings.Join(want, " "))
+		expect(t, f.accept(t, seed, acceptplan.Planner{Quick: seed%2 == 0}), strings.Join(want, " "))
 	}
 }
 
 func TestTimeLimitCoversEveryHost(t *testing.T) {
 	f := &fabric{hosts: 301, perLeaf: 20, sends: map[int]float64{300: 0.5}}
-	report := f.accept(t, 1, plan.Accept{Limit: 20 * time.Second})
-	if expect(t, report, "fail slow-host:n0300"); f.elapsed > 20*time.Second || !strings.Contains(report.Headline[0], "301 of 301 hosts") || report.Untested == nil {
-		t.Errorf("after %s: %v, %v", f.elapsed, report.Headline, report.Untested)
+	answer := f.accept(t, 1, acceptplan.Planner{Limit: 20 * time.Second})
+	if expect(t, answer, "fail slow-host:n0300"); f.elapsed > 20*time.Second || !strings.Contains(answer.Headline[0], "301 of 301 hosts") || answer.Untested == nil {
+		t.Errorf("after %s: %v, %v", f.elapsed, answer.Headline, answer.Untested)
 	}
 }
 
 func TestWithNoTimeToRetestASuspectIsNamedAndNotBlamed(t *testing.T) {
-	report := (&fabric{hosts: 4, perLeaf: 4, receives: map[int]float64{2: 0.4}}).accept(t, 1, plan.Accept{Limit: 1500 * time.Millisecond})
-	if expect(t, report, "incomplete"); len(report.Findings) != 1 || !slices.Equal(report.Findings[0].Suspects, []string{"n0002"}) || *report.GoodHosts != "n[0000-0001,0003]" {
-		t.Error(report.Findings, *report.GoodHosts)
+	answer := (&fabric{hosts: 4, perLeaf: 4, receives: map[int]float64{2: 0.4}}).accept(t, 1, acceptplan.Planner{Limit: 1500 * time.Millisecond})
+	if expect(t, answer, "incomplete"); len(answer.Findings) != 1 || !slices.Equal(answer.Findings[0].Suspects, []string{"n0002"}) || *answer.GoodHosts != "n[0000-0001,0003]" {
+		t.Error(answer.Findings, *answer.GoodHosts)
 	}
-	if report := (&fabric{hosts: 8, perLeaf: 8}).accept(t, 1, plan.Accept{Limit: 200 * time.Millisecond}); len(report.Findings) != 0 || report.Verdict != results.Incomplete {
-		t.Error(report.Findings, report.Verdict)
+	if answer := (&fabric{hosts: 8, perLeaf: 8}).accept(t, 1, acceptplan.Planner{Limit: 200 * time.Millisecond}); len(answer.Findings) != 0 || answer.Verdict != report.Incomplete {
+		t.Error(answer.Findings, answer.Verdict)
 	}
 }
 
@@ -306,16 +309,16 @@ func TestSuspectsOfAnEarlierLaunchAreRetested(t *testing.T) {
 		}
 		return 1.6
 	}}
-	report := f.accept(t, 1, plan.Accept{})
-	if expect(t, report, "fail unreachable:?n[0001,0003]"); *report.GoodHosts != "n[0000,0002,0004-0005]" {
-		t.Error(*report.GoodHosts, report.Findings)
+	answer := f.accept(t, 1, acceptplan.Planner{})
+	if expect(t, answer, "fail unreachable:?n[0001,0003]"); *answer.GoodHosts != "n[0000,0002,0004-0005]" {
+		t.Error(*answer.GoodHosts, answer.Findings)
 	}
 }
 
 func TestALinkAloneIsNotHeldToTheBurstsOfACrowd(t *testing.T) {
 	for seed := range uint64(20) {
-		expect(t, (&fabric{hosts: 64, perLeaf: 64, burst: 0.16}).accept(t, seed, plan.Accept{Quick: true}), "pass")
-		expect(t, (&fabric{hosts: 64, perLeaf: 64, burst: 0.16, sends: map[int]float64{9: 0.7}}).accept(t, seed, plan.Accept{Quick: true}), "fail slow-host:n0009")
+		expect(t, (&fabric{hosts: 64, perLeaf: 64, burst: 0.16}).accept(t, seed, acceptplan.Planner{Quick: true}), "pass")
+		expect(t, (&fabric{hosts: 64, perLeaf: 64, burst: 0.16, sends: map[int]float64{9: 0.7}}).accept(t, seed, acceptplan.Planner{Quick: true}), "fail slow-host:n0009")
 	}
 }
 
@@ -330,19 +333,19 @@ func TestPortsAreJudged(t *testing.T) {
 				change(p, c)
 			}
 		}}
-		expect(t, f.accept(t, 1, plan.Accept{}), want)
+		expect(t, f.accept(t, 1, acceptplan.Planner{}), want)
 	}
 	spare := &fabric{hosts: 6, perLeaf: 6, spares: 1, port: func(host int, _ *results.Port, c results.Counters) {
 		c["mlx5_1:1/"+results.SymbolErrors] = int64(host / 5)
 	}}
-	report := spare.accept(t, 1, plan.Accept{})
-	if expect(t, report, "pass"); len(report.Findings) != 1 || !slices.Equal(report.Findings[0].Suspects, []string{"n0005"}) {
-		t.Error(report.Findings)
+	answer := spare.accept(t, 1, acceptplan.Planner{})
+	if expect(t, answer, "pass"); len(answer.Findings) != 1 || !slices.Equal(answer.Findings[0].Suspects, []string{"n0005"}) {
+		t.Error(answer.Findings)
 	}
 	faster := &fabric{hosts: 6, perLeaf: 6, port: func(host int, p *results.Port, _ results.Counters) { p.Mbit += int64(host/5) * 100000 }}
-	expect(t, faster.accept(t, 1, plan.Accept{}), "fail mismatch:?n[0000-0004]")
+	expect(t, faster.accept(t, 1, acceptplan.Planner{}), "fail mismatch:?n[0000-0004]")
 	slow := map[int]float64{0: 0.1, 1: 0.1, 2: 0.1}
-	expect(t, (&fabric{hosts: 3, perLeaf: 6, sends: slow}).accept(t, 1, plan.Accept{}), "fail below-expected:?n[0000-0002]")
+	expect(t, (&fabric{hosts: 3, perLeaf: 6, sends: slow}).accept(t, 1, acceptplan.Planner{}), "fail below-expected:?n[0000-0002]")
 }
 
 func TestAHostThatSpoilsOneMessageInAThousandIsNamed(t *testing.T) {
@@ -352,11 +355,11 @@ func TestAHostThatSpoilsOneMessageInAThousandIsNamed(t *testing.T) {
 		hosts := 3 + int(seed%30)
 		bad := int(seed) % hosts
 		f := &fabric{hosts: hosts, perLeaf: 64, spoils: map[int]float64{bad: 0.001}}
-		report := f.accept(t, seed, plan.Accept{Quick: seed%2 == 0})
-		if *report.BadHosts == name(bad) && len(report.Findings) == 1 {
+		answer := f.accept(t, seed, acceptplan.Planner{Quick: seed%2 == 0})
+		if *answer.BadHosts == name(bad) && len(answer.Findings) == 1 {
 			named++
-		} else if *report.BadHosts != "" {
-			t.Errorf("%s was blamed for %s", *report.BadHosts, name(bad))
+		} else if *answer.BadHosts != "" {
+			t.Errorf("%s was blamed for %s", *answer.BadHosts, name(bad))
 		}
 	}
 	if named < trials*39/40 {
@@ -364,7 +367,7 @@ func TestAHostThatSpoilsOneMessageInAThousandIsNamed(t *testing.T) {
 	}
 	for seed := range uint64(20) {
 		f := &fabric{hosts: 8, perLeaf: 64, spoils: map[int]float64{2: 0.01, 5: 0.01}}
-		expect(t, f.accept(t, seed, plan.Accept{}), "fail corruption:n0002 corruption:n0005")
+		expect(t, f.accept(t, seed, acceptplan.Planner{}), "fail corruption:n0002 corruption:n0005")
 	}
 }
 
@@ -376,7 +379,7 @@ func TestWrongDataEverywhereBlamesNoHost(t *testing.T) {
 		for host := range f.hosts {
 			f.spoils[host] = math.Pow(10, -2-float64(seed%6)/2)
 		}
-		if *f.accept(t, seed, plan.Accept{}).BadHosts != "" {
+		if *f.accept(t, seed, acceptplan.Planner{}).BadHosts != "" {
 			blamed++
 		}
 	}
@@ -390,20 +393,20 @@ func TestOtherTrafficDoesNotVouchForTheFabric(t *testing.T) {
 	f := &fabric{hosts: 4, perLeaf: 4, samples: 100, port: func(_ int, p *results.Port, _ results.Counters) {
 		*p = results.Port{Name: "eth0"}
 	}}
-	expect(t, f.accept(t, 1, plan.Accept{}), "incomplete")
+	expect(t, f.accept(t, 1, acceptplan.Planner{}), "incomplete")
 }
 
 func TestLossThatNoCounterShows(t *testing.T) {
-	report := (&fabric{hosts: 6, perLeaf: 6, blind: true}).accept(t, 1, plan.Accept{})
-	if expect(t, report, "incomplete"); !strings.Contains(fmt.Sprint(report.Untested), "packet loss on n[0000-0005]") ||
-		strings.Contains(fmt.Sprint(report.Headline), "could have missed") {
-		t.Error(report.Untested, report.Headline)
+	answer := (&fabric{hosts: 6, perLeaf: 6, blind: true}).accept(t, 1, acceptplan.Planner{})
+	if expect(t, answer, "incomplete"); !strings.Contains(fmt.Sprint(answer.Untested), "packet loss on n[0000-0005]") ||
+		strings.Contains(fmt.Sprint(answer.Headline), "could have missed") {
+		t.Error(answer.Untested, answer.Headline)
 	}
 	for seed := range uint64(30) {
 		for _, loss := range []float64{0.001, 0.2} {
 			f := &fabric{hosts: 3 + int(seed), perLeaf: 64, blind: true, loss: map[int]float64{1: loss}}
 			f.noisy = 1e-4 * float64(seed%2)
-			expect(t, f.accept(t, seed, plan.Accept{}), "fail packet-loss:n0001")
+			expect(t, f.accept(t, seed, acceptplan.Planner{}), "fail packet-loss:n0001")
 		}
 	}
 }
@@ -411,16 +414,16 @@ func TestLossThatNoCounterShows(t *testing.T) {
 func TestStallsOfEveryHostBlameNone(t *testing.T) {
 	for seed := range uint64(400) {
 		f := &fabric{hosts: 3 + int(seed%13), perLeaf: 64, noisy: math.Pow(10, -2-float64(seed%8)/2)}
-		expect(t, f.accept(t, seed, plan.Accept{Quick: seed%3 == 0}), "pass")
+		expect(t, f.accept(t, seed, acceptplan.Planner{Quick: seed%3 == 0}), "pass")
 	}
 }
 
 func TestAHostThatLosesHeavilyIsLeftOutAtOnce(t *testing.T) {
 	f := &fabric{hosts: 40, perLeaf: 64, loss: map[int]float64{7: 0.05}}
-	report := f.accept(t, 1, plan.Accept{})
-	expect(t, report, "fail packet-loss:n0007")
-	if slices.Contains(f.here, 7) || !strings.Contains(report.Headline[0], "39 passed") {
-		t.Error(f.here, report.Headline)
+	answer := f.accept(t, 1, acceptplan.Planner{})
+	expect(t, answer, "fail packet-loss:n0007")
+	if slices.Contains(f.here, 7) || !strings.Contains(answer.Headline[0], "39 passed") {
+		t.Error(f.here, answer.Headline)
 	}
 }
 
@@ -433,12 +436,12 @@ func TestASlowSpellBlamesNoHost(t *testing.T) {
 		}
 		return 1
 	}
-	expect(t, f.accept(t, 1, plan.Accept{}), "pass")
+	expect(t, f.accept(t, 1, acceptplan.Planner{}), "pass")
 	slow := &fabric{hosts: 6, perLeaf: 6, latency: func(_, src, dst int) float64 {
 		if src == 2 || dst == 2 {
 			return 2.5
 		}
 		return 1
 	}}
-	expect(t, slow.accept(t, 1, plan.Accept{}), "fail slow-host:n0002")
+	expect(t, slow.accept(t, 1, acceptplan.Planner{}), "fail slow-host:n0002")
 }

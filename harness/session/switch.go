@@ -64,11 +64,9 @@ func (c *SwitchCounters) attach(ctx context.Context, records []results.Record) {
 	if c == nil || len(records) == 0 {
 		return
 	}
-	switch last := records[len(records)-1]; {
-	case last.Point != nil && last.Point.Resent() > 0:
-		last.Point.Switch = c.rise(ctx)
-	case last.Round != nil && last.Round.Resent() > 0:
-		last.Round.Switch = c.rise(ctx)
+	last := records[len(records)-1].Measurement
+	if last != nil && last.Resent() > 0 {
+		last.Switch = c.rise(ctx)
 	}
 }
 

@@ -33,14 +33,14 @@ func TestSummaryMatchesTheSamples(t *testing.T) {
 func TestIntervalAllowsForCorrelation(t *testing.T) {
 	random, covered := rand.New(rand.NewPCG(1, 1)), 0
 	for trial := range 400 {
-		p, drift := &results.Point{}, random.NormFloat64()
+		p, drift := &results.Measurement{}, random.NormFloat64()
 		for range 6 {
 			var pass results.Distribution
 			for range 300 + 4*trial {
 				drift = 0.95*drift + math.Sqrt(1-0.95*0.95)*random.NormFloat64()
 				pass.Add(int64(100000 + 10000*drift))
 			}
-			p.Times.Merge(&pass)
+			p.AddSamples(results.SeriesTime, pass.Samples...)
 			p.AddStretches(results.NewStretch(time.Time{}, time.Time{}, &pass))
 		}
 		if s := SummarisePoint(p); s.Low <= 100000 && 100000 <= s.High {
@@ -56,10 +56,10 @@ func TestIntervalAllowsForCorrelation(t *testing.T) {
 func TestIntervalAllowsForDriftBetweenPasses(t *testing.T) {
 	random, covered := rand.New(rand.NewPCG(3, 3)), 0
 	for range 400 {
-		p := &results.Point{}
+		p := &results.Measurement{}
 		for range 6 {
 			pass := distribution(slices.Repeat([]int64{int64(100000 + 10000*random.NormFloat64())}, 900)...)
-			p.Times.Merge(pass)
+			p.AddSamples(results.SeriesTime, pass.Samples...)
 			p.AddStretches(results.NewStretch(time.Time{}, time.Time{}, pass))
 		}
 		if s := SummarisePoint(p); s.Low <= 100000 && 100000 <= s.High {

@@ -98,8 +98,8 @@ func Parts[T any](series []T, n int, statistic func([]T) float64) []float64 {
 
 // SummarisePoint describes a point's times, with an interval that allows for drift.
 // Neighbouring samples are alike, but the medians of passes, or of long parts of the run, are nearly independent.
-func SummarisePoint(p *results.Point) Summary {
-	s := Summarise(&p.Times)
+func SummarisePoint(p *results.Measurement) Summary {
+	s := Summarise(p.Times())
 	switch {
 	case len(p.Stretches) >= fewestStretches:
 		medians := make([]float64, len(p.Stretches))
@@ -107,7 +107,7 @@ func SummarisePoint(p *results.Point) Summary {
 			medians[i] = stretch.MedianNs()
 		}
 		s.widen(medians)
-	case p.Times.Samples == nil:
+	case p.Times().Samples == nil:
 		s.Low, s.High = math.NaN(), math.NaN() // a histogram alone says nothing of drift
 	}
 	return s

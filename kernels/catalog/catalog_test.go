@@ -51,7 +51,7 @@ func TestOrderedExchangeDeliversAllWithoutCrowding(t *testing.T) {
 
 func TestAnyDamageIsFound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p, block := Payload{Epoch: rapid.Uint64Range(1, 1e6).Draw(t, "epoch"), Ranks: 4, Type: Types[0]}, Block{1, 2}
+		p, block := Payload{Epoch: rapid.Uint64Range(1, 1e6).Draw(t, "epoch"), Ranks: 4, Type: Types[0]}, Block{From: 1, Index: 2}
 		buffer := make([]byte, rapid.IntRange(1, 40000).Draw(t, "size"))
 		at := rapid.IntRange(0, len(buffer)-1).Draw(t, "offset")
 		if p.Fill(buffer, block); p.Check(buffer, block) != nil {
@@ -68,7 +68,7 @@ func TestAnyDamageIsFound(t *testing.T) {
 				t.Fatal("another team's data, or another message's, passed")
 			}
 		}
-		if p.Fill(buffer, Block{2, 2}); len(buffer) > 4 && p.Check(buffer, block) == nil {
+		if p.Fill(buffer, Block{From: 2, Index: 2}); len(buffer) > 4 && p.Check(buffer, block) == nil {
 			t.Fatal("another rank's data passed")
 		}
 	})

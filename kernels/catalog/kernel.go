@@ -1,123 +1,176 @@
-// Package catalog defines the kernels: each one's buffers, its call, the data
-// that it must deliver and the bytes that it moves. It needs no cgo, so planning
-// and analysis can read it. The timing loop, in the package above, runs them.
+// Package catalog declares the kernels. A declaration says all that is particular to a kernel: its options, teams,
+// buffers, C operations and metrics. Commands, plans, columns, plots and comparisons follow from it.
+//
+// The package needs no cgo, so that planning and judging can read it. The package above runs the kernels.
 package catalog
 
-import "commbench/results"
+import (
+	"slices"
 
-// A Call is what the timing loop does in one repetition.
-type Call int
-
-// The calls. Each Like call is an MPI function with the signature of the one named.
-const (
-	RoundTrip Call = iota
-	Stream
-	OrderedExchange
-	LikeBarrier
-	LikeBcast
-	LikeReduce
-	LikeAllreduce
-	LikeGather
-	LikeAllgather
+	"commbench/results"
 )
-
-// A Place is where one rank stands in its team.
-type Place struct{ Rank, Ranks, Root int }
-
-// A Block is one message-sized piece of a rank's send buffer.
-type Block struct{ Rank, Index int }
-
-// Everyone, as a Block's Rank, means the reduction of that block over all ranks.
-const Everyone = -1
 
 // A Kernel is one pattern of communication.
 type Kernel struct {
-	Name, Summary string
-	// Sizes is the default sweep.
-	Sizes    string
-	Call     Call
-	Function string
-	// Sends is how many blocks a rank's send buffer holds.
-	Sends func(Place) int
-	// Receives says where each block of its receive buffer must have come from.
-	Receives func(Place) []Block
-	// Targets lists the ranks that a stream sends to.
-	Targets func(Place) []int
-	// Moves is how many blocks the bandwidth figure counts in a repetition.
+	Name string
+	// Summary and Example are its command's help.
+	Summary, Example string
+	// Hidden kernels have no command. Another kernel's option, or a plan, chooses them.
+	Hidden bool
+	// Sizes is the default sweep. It is empty for a kernel that moves no data.
+	Sizes   string
+	Options []Option
+
+	// Needs lists the MPI functions that it calls, beyond those that every run needs.
+	// They are looked up when the kernel runs, so a library that lacks one loses only this kernel.
+	Needs []string
+	// Operations names its C operations, which CB_OPERATIONS defines. They get the first of Needs as their function.
+	Operations string
+	// Algorithms has its own ways of doing the work, by name, which --algorithm runs in place of Operations.
+	Algorithms map[string]Algorithm
+
+	Teams Teams
+	// Sends and Receives list the blocks of a rank's two buffers, in the order in which they lie there.
+	Sends, Receives func(Place) []Block
+	// Timed says whether a rank's clock counts. Nil means that every rank's does.
+	Timed func(Place) bool
+	// Converges says that several ranks send to one at the same time, which can overflow a switch's queue.
+	Converges bool
+
+	Repetition Repetition
+	// Moves is how many messages of the size the rates count, for each message or call that the time is of.
 	Moves func(ranks int) int
-	// OSU is the title of OSU's counterpart.
-	OSU string
+	// Metrics lists its figures. The first is the one that its users mostly want.
+	Metrics []*Metric
+	OSU     OSU
+}
+
+// An Algorithm is a kernel's work done by commbench's own schedule of messages.
+type Algorithm struct {
+	Operations string
+	// Schedule returns the numbers that the operations read.
+	Schedule  func(Place) []int32
+	Converges bool
+	// Remedy is said where the library's own algorithm overflows a queue, and this one would not.
+	Remedy string
+}
+
+// Teams is the shape of the ranks that run a kernel together.
+type Teams int
+
+// The shapes of teams.
+const (
+	// OnePair is two ranks. A sweep measures a pair within a host, and a pair between hosts.
+	OnePair Teams = iota + 1
+	// Pairs is any even number of ranks. The first half is paired with the second.
+	Pairs
+	// AllRanks is any number of ranks, which enter each repetition together.
+	AllRanks
+)
+
+// A Repetition says what one timed repetition of a kernel is.
+type Repetition struct {
+	// Name fits in the sentence "NAME took 3 ms".
+	Name string
+	// RoundTrip says that a message goes to the partner and comes back before the next one leaves.
+	// The time that is reported is half of that. Such a kernel shows a link's latency, and fills no queue.
+	RoundTrip bool
+	// Windowed says that many messages are in flight. The time that is reported is for one of them.
+	Windowed bool
+	// Explanation tells the reader of a table what its times are.
+	Explanation string
+}
+
+// OSU describes a kernel's counterpart in the OSU benchmarks, for --format osu.
+type OSU struct {
+	Title string
+	// Rate says that OSU prints a bandwidth, and not a time.
+	Rate bool
+	// ManyPairsTitle, if set, is the title with more than one pair. OSU then prints a message rate too.
+	ManyPairsTitle string
+	// WholeVector says that OSU's size is that of all the ranks' blocks together.
+	WholeVector bool
+}
+
+// All lists the kernels, in the order in which the help shows them.
+var All = []*Kernel{
+	PingPong, Bandwidth, BiBandwidth, ManyToOne,
+	Alltoall, Reduce, Allreduce, ReduceScatter, Bcast, Gather, Scatter, Allgather, Barrier,
 }
 
 // Find returns the kernel of that name, or nil.
 func Find(name string) *Kernel {
-	for _, kernels := range [][]*Kernel{pointToPoint, Collectives} {
-		for _, kernel := range kernels {
-			if kernel.Name == name {
-				return kernel
-			}
+	for _, kernel := range All {
+		if kernel.Name == name {
+			return kernel
 		}
 	}
 	return nil
 }
 
-// Collective reports whether every rank of the team enters one call together.
-func (k *Kernel) Collective() bool { return k.Call >= OrderedExchange }
-
-// Reduces reports whether the kernel takes an operation.
-func (k *Kernel) Reduces() bool { return k.Call == LikeReduce || k.Call == LikeAllreduce }
-
-// Rooted reports whether the kernel takes a root.
-func (k *Kernel) Rooted() bool {
-	return k.Call == LikeBcast || k.Call == LikeReduce || k.Call == LikeGather
+// Foreign describes a table of another benchmark for which there is no kernel. It cannot be run.
+func Foreign(name string) *Kernel {
+	return &Kernel{
+		Name:       name,
+		Sizes:      "unknown",
+		Teams:      AllRanks,
+		Repetition: collectiveCall,
+		Moves:      func(int) int { return 0 },
+		Metrics:    collectiveMetrics,
+		OSU:        OSU{Title: name},
+	}
 }
 
-// MessageUs turns a repetition's nanoseconds into the time that is reported: half of a round trip, one message of a window, or a whole call.
+// Functions lists every MPI function that some kernel needs.
+func Functions() []string {
+	var names []string
+	for _, kernel := range All {
+		names = append(names, kernel.Needs...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Variant returns the kernel with every option at its default.
+func (k *Kernel) Variant() results.Variant { return k.Defaults().Variants()[0] }
+
+// MovesData reports whether the kernel's messages have a size.
+func (k *Kernel) MovesData() bool { return k.Sizes != "" }
+
+// ConvergesWith reports whether several ranks send to one at the same time, under the algorithm of that name.
+func (k *Kernel) ConvergesWith(algorithm string) bool {
+	if own, found := k.Algorithms[algorithm]; found {
+		return own.Converges
+	}
+	return k.Converges
+}
+
+// MessageUs turns a repetition's nanoseconds into the time that is reported:
+// half of a round trip, one message of a window, or a whole call.
 func (k *Kernel) MessageUs(ns float64, window int) float64 {
-	if k.Call == RoundTrip {
-		return ns / 2e3
-	}
-	return ns / 1e3 / float64(max(1, window))
+	return ns / 1e3 / k.messagesInTurn(window)
 }
 
-// coldPool bounds the memory that a cold ping-pong's buffers rotate through, each way.
-const coldPool = 8 << 20
-
-// Slots returns how many copies of its buffers a rank keeps, and the distance between them.
-// Cold buffers are used once a batch, and lie over a page apart so that no prefetcher helps.
-func Slots(variant results.Variant, bytes int64) (count int, stride int64) {
-	if !variant.Cold {
-		return 1, 0
+// PairUs is the median time of one message of a round's team i.
+// A file may name a kernel that this release lacks, whose time is then left as it is.
+func PairUs(round *results.Measurement, i int) float64 {
+	us := float64(round.MedianUs[i])
+	if kernel := Find(round.Kernel); kernel != nil {
+		return us / kernel.messagesInTurn(round.Window)
 	}
-	stride = (bytes/4096+2)*4096 + 64
-	return int(max(2, coldPool/stride)), stride
+	return us
 }
 
-// Memory returns the bytes of a rank's two buffers.
-func (k *Kernel) Memory(variant results.Variant, at Place, bytes int64) (send, receive int64) {
-	slots, stride := Slots(variant, bytes)
-	spare := int64(slots-1) * stride
-	return int64(k.Sends(at))*bytes + spare, int64(len(k.Receives(at)))*bytes + spare
+// IsRoundTrip reports whether the kernel of that name sends one message there and back at a time.
+func IsRoundTrip(name string) bool {
+	kernel := Find(name)
+	return kernel != nil && kernel.Repetition.RoundTrip
 }
 
-func one(Place) int            { return 1 }
-func perRank(at Place) int     { return at.Ranks }
-func oneBlock(int) int         { return 1 }
-func otherRanks(ranks int) int { return ranks - 1 }
-
-// fromEach lists block index of every rank.
-func fromEach(at Place, index int) []Block {
-	blocks := make([]Block, at.Ranks)
-	for rank := range blocks {
-		blocks[rank] = Block{rank, index}
+// messagesInTurn is how many messages share the time of one repetition.
+func (k *Kernel) messagesInTurn(window int) float64 {
+	if k.Repetition.RoundTrip {
+		return 2
 	}
-	return blocks
-}
-
-// when returns value if the condition holds, and otherwise none.
-func when[T any](condition bool, value T) (none T) {
-	if condition {
-		return value
-	}
-	return none
+	return float64(max(1, window))
 }

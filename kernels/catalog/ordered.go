@@ -1,60 +1,139 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+
+	"commbench/results"
+)
+
+var (
+	orderedExchange = Algorithm{
+		Operations: "ordered_exchange",
+		Schedule:   orderedSchedule,
+		Remedy:     "An alltoall can avoid it with an ordered exchange.",
+	}
+	algorithmOption = Option{
+		Name: "algorithm", Placeholder: "list",
+		Help: "run the library's alltoall, an ordered exchange that fills no queue, or both: library,ordered",
+		Value: ChoiceList{
+			Choices: []string{results.AlgorithmLibrary, results.AlgorithmOrdered},
+			Default: results.AlgorithmLibrary,
+			Set:     func(s *Settings, algorithms []string) { s.Algorithms = algorithms },
+		},
+		Describe: func(variant results.Variant) string {
+			if variant.Algorithm == results.AlgorithmLibrary {
+				return ""
+			}
+			return variant.Algorithm
+		},
+	}
+)
 
 // Nobody marks a part of a Move that does not happen.
 const Nobody = -1
 
-// A Move is one rank's step in the ordered exchange: wait for the host's turn from
-// TurnFrom, invite and receive From's block, send to To once invited, pass the turn to TurnTo.
+// A Move is one rank's step in the ordered exchange. The rank waits for its host's turn from TurnFrom, invites and
+// receives From's block, sends to To once it is invited, and passes the turn to TurnTo.
 type Move struct{ TurnFrom, From, To, TurnTo int32 }
 
-// OrderedMoves schedules an alltoall in which one block at a time enters each host's
-// link, so that no switch queue fills. hostOf gives the host of each rank of the team.
-//
-// In shift s each host receives from the one s before it. Its ranks take turns,
-// and each invites the senders one by one. All ranks follow one global order of
-// (shift, receiver, sender), which is why the exchange cannot deadlock.
-func OrderedMoves(hostOf []int, rank int) []Move {
-	var hosts [][]int32
-	index, widest := map[int]int{}, 0
-	for r, host := range hostOf {
-		if _, known := index[host]; !known {
-			index[host], hosts = len(hosts), append(hosts, nil)
-		}
-		hosts[index[host]] = append(hosts[index[host]], int32(r))
-		widest = max(widest, len(hosts[index[host]]))
-	}
-	home := index[hostOf[rank]]
-	local := hosts[home]
-	me, n := slices.Index(local, int32(rank)), len(local)
+var noMove = Move{TurnFrom: Nobody, From: Nobody, To: Nobody, TurnTo: Nobody}
 
-	var moves []Move
-	for shift := 1; shift < n; shift++ {
-		moves = append(moves, Move{Nobody, local[(me+n-shift)%n], local[(me+shift)%n], Nobody})
+// orderedSchedule lays the moves out as struct move in ordered.c has them.
+func orderedSchedule(at Place) []int32 {
+	var numbers []int32
+	for _, move := range OrderedMoves(at.HostOf, at.Rank) {
+		numbers = append(numbers, move.TurnFrom, move.From, move.To, move.TurnTo)
 	}
-	for shift := 1; shift < len(hosts); shift++ {
-		senders, receivers := hosts[(home+len(hosts)-shift)%len(hosts)], hosts[(home+shift)%len(hosts)]
-		for receiver := range widest {
-			for sender := range widest {
-				move := Move{Nobody, Nobody, Nobody, Nobody}
-				if sender == me && receiver < len(receivers) {
-					move.To = receivers[receiver]
-				}
-				if receiver == me && sender < len(senders) {
-					move.From = senders[sender]
-					if n > 1 && sender == 0 && (shift > 1 || me > 0) {
-						move.TurnFrom = local[(me+n-1)%n]
-					}
-					if n > 1 && sender == len(senders)-1 && (shift < len(hosts)-1 || me < n-1) {
-						move.TurnTo = local[(me+1)%n]
-					}
-				}
-				if move.From != Nobody || move.To != Nobody {
-					moves = append(moves, move)
-				}
+	return numbers
+}
+
+// An orderedRank is one rank's view of the hosts.
+type orderedRank struct {
+	// hosts has the ranks of each host, and widest is the most that any host has.
+	hosts  [][]int32
+	widest int
+	// The rank is hosts[home][position].
+	home, position int
+}
+
+// OrderedMoves schedules an alltoall in which one block at a time enters each host's link,
+// so that no switch queue fills. hostOf gives the host of each rank of the team.
+//
+// In shift s, each host receives from the host s places before it. Its ranks take turns, and each invites the senders
+// one by one. All ranks follow one order of (shift, receiver, sender), which is why the exchange cannot deadlock.
+func OrderedMoves(hostOf []int, rank int) []Move {
+	var r orderedRank
+	indexOf := map[int]int{}
+	for other, host := range hostOf {
+		if _, known := indexOf[host]; !known {
+			indexOf[host] = len(r.hosts)
+			r.hosts = append(r.hosts, nil)
+		}
+		index := indexOf[host]
+		r.hosts[index] = append(r.hosts[index], int32(other))
+		r.widest = max(r.widest, len(r.hosts[index]))
+	}
+	r.home = indexOf[hostOf[rank]]
+	r.position = slices.Index(r.hosts[r.home], int32(rank))
+
+	moves := r.movesWithinHost()
+	for shift := 1; shift < len(r.hosts); shift++ {
+		moves = append(moves, r.movesOfShift(shift)...)
+	}
+	return moves
+}
+
+// neighbour returns the rank that many places on from this one, around its own host.
+func (r orderedRank) neighbour(places int) int32 {
+	local := r.hosts[r.home]
+	return local[(r.position+places+len(local))%len(local)]
+}
+
+func (r orderedRank) movesWithinHost() (moves []Move) {
+	for distance := 1; distance < len(r.hosts[r.home]); distance++ {
+		move := noMove
+		move.From = r.neighbour(-distance)
+		move.To = r.neighbour(distance)
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+func (r orderedRank) movesOfShift(shift int) (moves []Move) {
+	senders := r.hosts[(r.home-shift+len(r.hosts))%len(r.hosts)]
+	receivers := r.hosts[(r.home+shift)%len(r.hosts)]
+	for receiver := range r.widest {
+		for sender := range r.widest {
+			move := noMove
+			if receiver == r.position && sender < len(senders) {
+				move = r.receiveMove(shift, senders, sender)
+			}
+			if sender == r.position && receiver < len(receivers) {
+				move.To = receivers[receiver]
+			}
+			if move != noMove {
+				moves = append(moves, move)
 			}
 		}
 	}
 	return moves
+}
+
+// receiveMove receives from one sender. The turn comes before the first sender, and is passed on after the last.
+func (r orderedRank) receiveMove(shift int, senders []int32, sender int) Move {
+	move := noMove
+	move.From = senders[sender]
+	localRanks := len(r.hosts[r.home])
+	if localRanks == 1 {
+		return move
+	}
+	beginsExchange := shift == 1 && r.position == 0
+	if sender == 0 && !beginsExchange {
+		move.TurnFrom = r.neighbour(-1)
+	}
+	endsExchange := shift == len(r.hosts)-1 && r.position == localRanks-1
+	if sender == len(senders)-1 && !endsExchange {
+		move.TurnTo = r.neighbour(1)
+	}
+	return move
 }

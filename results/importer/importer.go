@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"commbench/results"
+	"commbench/results/textfile"
 )
 
 // maxForeign bounds another benchmark's output.
@@ -28,7 +29,7 @@ func Open(path string) (*results.Run, error) {
 	}
 	defer file.Close()
 	var run *results.Run
-	text := bufio.NewReader(results.Text(file))
+	text := bufio.NewReader(textfile.Decode(file))
 	opening, err := text.Peek(4096)
 	switch info, _ := file.Stat(); {
 	case len(opening) == 0 && errors.Is(err, io.EOF):
@@ -123,7 +124,7 @@ func bare(line []byte) string {
 // Read reads the output of OSU, IMB or NetPIPE. A table that comes again belongs to a further launch.
 func Read(r io.Reader) (*results.Run, error) {
 	limited := &io.LimitedReader{R: r, N: maxForeign + 1}
-	lines := results.Lines(limited, maxForeign+1)
+	lines := textfile.Lines(limited, maxForeign+1)
 	read := &reading{}
 	titled, netpipe := &titled{reading: read}, &netpipe{reading: read}
 	for lines.Scan() {
@@ -197,10 +198,10 @@ func (t *table) record(launch int, r *row) results.Record {
 		return results.Record{Launch: launch, Fault: fault}
 	}
 	r.Ranks, r.Mode = t.ranks, t.mode
-	point := &results.Point{
+	point := &results.Measurement{
 		Variant: results.Variant{Kernel: t.kernel}, Bytes: r.bytes, Window: t.window, Imported: &r.Imported,
 	}
-	return results.Record{Launch: launch, Point: point}
+	return results.Record{Launch: launch, Measurement: point}
 }
 
 var decimal = regexp.MustCompile(`^\d{1,15}\.\d{2,12}$`)

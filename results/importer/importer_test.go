@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"commbench/results"
+	"commbench/results/words"
 )
 
 // digest lists each point as launch, kernel, ranks, bytes, and the mean, best trial and rate that it has.
@@ -24,7 +24,7 @@ func digest(text string) string {
 				if line += " "; figure == nil {
 					line += "-"
 				} else {
-					line += results.Number(*figure)
+					line += words.Number(*figure)
 				}
 			}
 			points = append(points, strings.TrimSpace(line+" "+p.Imported.Mode))

@@ -9,7 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"commbench/results"
+	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // forPrograms prints a cell, with six significant digits and no exponent.
@@ -17,7 +18,7 @@ func forPrograms(cell any) string {
 	switch value := cell.(type) {
 	case nil:
 		return ""
-	case results.Size:
+	case words.Size:
 		return strconv.FormatInt(int64(value), 10)
 	case float64:
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 6, 64), 64)
@@ -34,7 +35,7 @@ func inert(text string) string {
 	return text
 }
 
-func writeCSV(w *bufio.Writer, r *results.Report, _ int) error {
+func writeCSV(w *bufio.Writer, r *report.Report, _ int) error {
 	out := csv.NewWriter(w)
 	line := make([]string, len(r.Data.Columns))
 	for i, name := range r.Data.Columns {
@@ -54,7 +55,7 @@ func writeCSV(w *bufio.Writer, r *results.Report, _ int) error {
 }
 
 // writeJSON streams the rows into the report's object, a line each, since there may be millions.
-func writeJSON(w *bufio.Writer, r *results.Report, _ int) error {
+func writeJSON(w *bufio.Writer, r *report.Report, _ int) error {
 	head, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
 		return err

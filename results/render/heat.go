@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 // heatPalette darkens steadily towards the bad end, so that it reads without colour. Its last entry is for no value.
@@ -26,7 +26,7 @@ func heatPalette() color.Palette {
 const shadeCount = 64
 
 // heatImage has that many pixels a side for each cell.
-func heatImage(h *results.Heatmap, rows, columns, pixels int) image.Image {
+func heatImage(h *report.Heatmap, rows, columns, pixels int) image.Image {
 	picture := image.NewPaletted(image.Rect(0, 0, columns*pixels, rows*pixels), heatPalette())
 	for i := range picture.Pix {
 		picture.Pix[i] = shadeCount
@@ -38,7 +38,7 @@ func heatImage(h *results.Heatmap, rows, columns, pixels int) image.Image {
 }
 
 // scaleImage runs from High at the top to Low at the bottom.
-func scaleImage(h *results.Heatmap) image.Image {
+func scaleImage(h *report.Heatmap) image.Image {
 	scale := *h
 	scale.Values = make([]float32, shadeCount)
 	for i := range scale.Values {
@@ -47,7 +47,7 @@ func scaleImage(h *results.Heatmap) image.Image {
 	return heatImage(&scale, shadeCount, 1, 4)
 }
 
-func heatPanel(h *results.Heatmap) func(draw.Canvas) {
+func heatPanel(h *report.Heatmap) func(draw.Canvas) {
 	const pixels, labelled = 256, 16
 	small, _ := h.Shrunk(pixels)
 	n := len(small.Labels)

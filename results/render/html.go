@@ -11,7 +11,8 @@ import (
 	"image/png"
 	"strings"
 
-	"commbench/results"
+	"commbench/results/report"
+	"commbench/results/words"
 )
 
 //go:embed report.html
@@ -21,7 +22,7 @@ var page string
 const mostHovered = 1280
 
 type pageHeat struct {
-	*results.Heatmap
+	*report.Heatmap
 	// By is how many hosts a row stands for.
 	By             int
 	Picture, Scale template.URL
@@ -38,7 +39,7 @@ func dataURL(picture image.Image) template.URL {
 	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(encoded.Bytes()))
 }
 
-func heatForPage(h *results.Heatmap) (pageHeat, error) {
+func heatForPage(h *report.Heatmap) (pageHeat, error) {
 	small, by := h.Shrunk(mostHovered)
 	packed, err := binary.Append(nil, binary.LittleEndian, small.Values)
 	n := len(small.Labels)
@@ -46,17 +47,17 @@ func heatForPage(h *results.Heatmap) (pageHeat, error) {
 }
 
 // chartForPage relies on the plotting library to escape the text in its SVG.
-func chartForPage(chart results.Chart) (template.HTML, error) {
+func chartForPage(chart report.Chart) (template.HTML, error) {
 	var svg strings.Builder
 	err := drawPanels(&svg, "svg", chartPanel(chart))
 	_, element, _ := strings.Cut(svg.String(), "<svg")
 	return template.HTML("<svg" + element), err
 }
 
-func writeHTML(w *bufio.Writer, r *results.Report, _ int) error {
+func writeHTML(w *bufio.Writer, r *report.Report, _ int) error {
 	layout, err := template.New("").Funcs(template.FuncMap{
 		"charts": charts, "chart": chartForPage, "heat": heatForPage, "listed": listedFacts, "cell": forPeople,
-		"number": func(x float32) string { return results.Number(float64(x)) },
+		"number": func(x float32) string { return words.Number(float64(x)) },
 		"words":  func(cell any) bool { _, isText := cell.(string); return isText },
 	}).Parse(page)
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 type junitProblem struct {
@@ -33,7 +33,7 @@ type junitSuite struct {
 }
 
 // writeJUnit gives an undecided check as an error, since CI systems take a skipped one for a pass.
-func writeJUnit(w *bufio.Writer, r *results.Report, _ int) error {
+func writeJUnit(w *bufio.Writer, r *report.Report, _ int) error {
 	var findings strings.Builder
 	Findings(&findings, r.Findings, 0)
 	suite := junitSuite{Name: "commbench " + r.Title, Skipped: len(r.Untested), Output: findings.String()}
@@ -42,9 +42,9 @@ func writeJUnit(w *bufio.Writer, r *results.Report, _ int) error {
 		summary, _, _ := strings.Cut(check.Detail, "\n")
 		c, problem := junitCase{Name: check.Name, Class: class}, &junitProblem{summary, check.Detail}
 		switch check.Verdict {
-		case results.Fail:
+		case report.Fail:
 			c.Failure, suite.Failures = problem, suite.Failures+1
-		case results.Incomplete:
+		case report.Incomplete:
 			c.Error, suite.Errors = problem, suite.Errors+1
 		}
 		suite.Cases = append(suite.Cases, c)

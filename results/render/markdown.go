@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]#&~]")
@@ -15,13 +15,13 @@ func literal(text string) string {
 	return strings.ReplaceAll(markup.ReplaceAllString(harmless(text), `\$0`), "\n", "; ")
 }
 
-func writeMarkdown(w *bufio.Writer, r *results.Report, _ int) error {
+func writeMarkdown(w *bufio.Writer, r *report.Report, _ int) error {
 	paragraphs := func(lines []string) {
 		for _, line := range lines {
 			fmt.Fprintf(w, "\n%s\n", literal(line))
 		}
 	}
-	facts := func(facts []results.Fact) {
+	facts := func(facts []report.Fact) {
 		for i, fact := range facts {
 			fmt.Fprintf(w, "%s- **%s:** %s\n", strings.Repeat("\n", 1-min(1, i)), literal(fact.Name), literal(fact.Value))
 		}

@@ -6,12 +6,13 @@ import (
 	"fmt"
 
 	"commbench/results"
+	"commbench/results/report"
 )
 
 // ErrNoOSU says that a result has no counterpart among OSU's.
 var ErrNoOSU = errors.New("--format osu is for curves: pingpong, bandwidth and the collectives")
 
-func writeOSU(w *bufio.Writer, r *results.Report, _ int) error {
+func writeOSU(w *bufio.Writer, r *report.Report, _ int) error {
 	if r.Kind != results.KindCurves {
 		return ErrNoOSU
 	}

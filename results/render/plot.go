@@ -14,7 +14,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"commbench/results"
+	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // PlotFormats are the endings of the files that Plot writes.
@@ -26,7 +27,7 @@ var inks = []color.NRGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 25
 const panelWidth, panelHeight = 19 * vg.Centimeter, 10 * vg.Centimeter
 
 // Plot draws a report's heat maps and charts as one figure.
-func Plot(w io.Writer, r *results.Report, format string) error {
+func Plot(w io.Writer, r *report.Report, format string) error {
 	var panels []func(draw.Canvas)
 	for _, section := range r.Sections {
 		if section.Heat != nil {
@@ -68,7 +69,7 @@ func newPlot(title string) *plot.Plot {
 // mostNamed is how many series a legend names.
 const mostNamed = 12
 
-func chartPanel(chart results.Chart) func(draw.Canvas) {
+func chartPanel(chart report.Chart) func(draw.Canvas) {
 	p := newPlot(chart.Title)
 	p.X.Label.Text, p.Y.Label.Text = chart.XLabel, chart.YLabel
 	grid := plotter.NewGrid()
@@ -101,7 +102,7 @@ func chartPanel(chart results.Chart) func(draw.Canvas) {
 	}
 }
 
-func addSeries(p *plot.Plot, chart results.Chart, series results.Series, i int) []plot.Thumbnailer {
+func addSeries(p *plot.Plot, chart report.Chart, series report.Series, i int) []plot.Thumbnailer {
 	var middle, low, high plotter.XYs
 	for _, point := range series.Points {
 		if chart.SizeAxis {
@@ -114,11 +115,11 @@ func addSeries(p *plot.Plot, chart results.Chart, series results.Series, i int) 
 	marks := &plotter.Scatter{XYs: middle, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2.2, Shape: plotutil.Shape(i)}}
 	line := &plotter.Line{XYs: middle, LineStyle: draw.LineStyle{Color: ink, Width: 1.2, Dashes: plotutil.Dashes(i)}}
 	switch series.Style {
-	case results.Dots:
+	case report.Dots:
 		marks.Radius, marks.Shape = 1.2, draw.BoxGlyph{}
-	case results.Alarms:
+	case report.Alarms:
 		marks.GlyphStyle = draw.GlyphStyle{Color: inks[1], Radius: 4, Shape: draw.PyramidGlyph{}}
-	case results.Bars:
+	case report.Bars:
 		for _, top := range middle {
 			x := top.X * math.Pow(1.2, float64(i))
 			p.Add(&plotter.Line{XYs: plotter.XYs{{X: x, Y: 0.5}, {X: x, Y: top.Y}}, LineStyle: draw.LineStyle{Color: ink, Width: 5, Dashes: plotutil.Dashes(i)}})
@@ -154,7 +155,7 @@ func sizeTicks(low, high float64) (ticks []plot.Tick) {
 	for bits := int(math.Ceil(math.Log2(low))); math.Exp2(float64(bits)) <= high; bits++ {
 		tick := plot.Tick{Value: math.Exp2(float64(bits))}
 		if bits%every == 0 || bits < 0 {
-			tick.Label = results.Size(tick.Value).String()
+			tick.Label = words.Size(tick.Value).String()
 		}
 		ticks = append(ticks, tick)
 	}

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"commbench/results"
+	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // A Format is one way to print a report.
@@ -16,7 +17,7 @@ type Format struct {
 	Name string
 	// HasFindings is false where the layout has no place for them, so that they must be told elsewhere.
 	HasFindings bool
-	write       func(w *bufio.Writer, r *results.Report, width int) error
+	write       func(w *bufio.Writer, r *report.Report, width int) error
 }
 
 // Formats lists them, the default first.
@@ -42,7 +43,7 @@ func Find(name string) (Format, error) {
 }
 
 // Write prints a report. width is the terminal's, or 0 if the output is no terminal.
-func (f Format) Write(w io.Writer, r *results.Report, width int) error {
+func (f Format) Write(w io.Writer, r *report.Report, width int) error {
 	buffered := bufio.NewWriter(w)
 	if err := f.write(buffered, r, width); err != nil {
 		return err
@@ -56,42 +57,42 @@ func forPeople(cell any) string {
 	case nil:
 		return ""
 	case float64:
-		return results.Number(value)
+		return words.Number(value)
 	}
 	return fmt.Sprint(cell)
 }
 
 // listedFacts are the lists that follow the findings.
-func listedFacts(r *results.Report) (facts []results.Fact) {
+func listedFacts(r *report.Report) (facts []report.Fact) {
 	if r.Untested != nil {
-		facts = append(facts, results.Fact{Name: "Not tested", Value: strings.Join(r.Untested, "\n")})
+		facts = append(facts, report.Fact{Name: "Not tested", Value: strings.Join(r.Untested, "\n")})
 	}
 	for _, hosts := range []struct {
 		name string
 		list *string
 	}{{"Good hosts", r.GoodHosts}, {"Bad hosts", r.BadHosts}} {
 		if hosts.list != nil && *hosts.list != "" {
-			facts = append(facts, results.Fact{Name: hosts.name, Value: *hosts.list})
+			facts = append(facts, report.Fact{Name: hosts.name, Value: *hosts.list})
 		}
 	}
 	return facts
 }
 
 // charts joins those of all sections that share a title, so that curves and runs are overlaid. A section's lone curve has one ink in all of them.
-func charts(r *results.Report) (joined []results.Chart) {
+func charts(r *report.Report) (joined []report.Chart) {
 	ink := 0
 	for _, section := range r.Sections {
 		ink += min(1, len(section.Charts))
 		for _, chart := range section.Charts {
-			if len(chart.Series) == 1 && chart.SizeAxis && chart.Series[0].Style != results.Bars {
+			if len(chart.Series) == 1 && chart.SizeAxis && chart.Series[0].Style != report.Bars {
 				chart.Series[0].Ink = ink
 			}
-			if i := slices.IndexFunc(joined, func(c results.Chart) bool { return c.Title == chart.Title }); i >= 0 {
+			if i := slices.IndexFunc(joined, func(c report.Chart) bool { return c.Title == chart.Title }); i >= 0 {
 				joined[i].Series = slices.Concat(joined[i].Series, chart.Series)
 			} else {
 				joined = append(joined, chart)
 			}
 		}
 	}
-	return slices.DeleteFunc(joined, func(c results.Chart) bool { return len(c.Series) == 0 })
+	return slices.DeleteFunc(joined, func(c report.Chart) bool { return len(c.Series) == 0 })
 }

@@ -8,33 +8,33 @@ import (
 	"strings"
 	"testing"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 const hostile = "=1|<img src=x onerror=\"document.title='owned'\"></script>,\x1b[2J"
 
 // hostileReport has users' text in every place that takes some, and a matrix with one bad cell.
-func hostileReport(hosts int) *results.Report {
+func hostileReport(hosts int) *report.Report {
 	labels := []string{hostile}
 	for len(labels) < hosts {
 		labels = append(labels, fmt.Sprintf("node%04d", len(labels)))
 	}
-	heat := results.NewHeatmap("Bandwidth", "MB/s", labels, false)
+	heat := report.NewHeatmap("Bandwidth", "MB/s", labels, false)
 	for i := range heat.Values {
 		heat.Values[i] = 100
 	}
 	heat.Low, heat.High = 50, 100
 	heat.Worsen(hosts/2, hosts/4, 50)
-	table := results.NewTable([]string{hostile, "n"}, []results.Row{{hostile, 1.5}, {"-3", nil}})
-	chart := results.Chart{Title: hostile, SizeAxis: true, LogY: true, Series: []results.Series{{Name: hostile, Points: []results.ChartPoint{{X: 0, Y: 1, Low: 1, High: 1}}}}}
-	return &results.Report{
-		Title: hostile, Verdict: results.Fail, Headline: []string{hostile}, Data: table, Untested: []string{hostile}, About: []results.Fact{{Name: hostile, Value: hostile}},
-		Findings: []results.Finding{{Severity: results.SeverityFail, Message: hostile, Evidence: []string{hostile}}}, Checks: []results.Check{{Name: hostile, Verdict: results.Fail, Detail: hostile}},
-		Sections: []results.Section{{Title: hostile, Table: table, Heat: heat, Charts: []results.Chart{chart}}},
+	table := report.NewTable([]string{hostile, "n"}, []report.Row{{hostile, 1.5}, {"-3", nil}})
+	chart := report.Chart{Title: hostile, SizeAxis: true, LogY: true, Series: []report.Series{{Name: hostile, Points: []report.ChartPoint{{X: 0, Y: 1, Low: 1, High: 1}}}}}
+	return &report.Report{
+		Title: hostile, Verdict: report.Fail, Headline: []string{hostile}, Data: table, Untested: []string{hostile}, About: []report.Fact{{Name: hostile, Value: hostile}},
+		Findings: []report.Finding{{Severity: report.SeverityFail, Message: hostile, Evidence: []string{hostile}}}, Checks: []report.Check{{Name: hostile, Verdict: report.Fail, Detail: hostile}},
+		Sections: []report.Section{{Title: hostile, Table: table, Heat: heat, Charts: []report.Chart{chart}}},
 	}
 }
 
-func rendered(t *testing.T, name string, r *results.Report, width int) string {
+func rendered(t *testing.T, name string, r *report.Report, width int) string {
 	t.Helper()
 	var out strings.Builder
 	format, _ := Find(name)

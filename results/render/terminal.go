@@ -8,11 +8,12 @@ import (
 
 	"github.com/guptarohit/asciigraph"
 
-	"commbench/results"
+	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // badness places a value on a heat map's scale, from 0 to 1.
-func badness(h *results.Heatmap, value float32) float64 {
+func badness(h *report.Heatmap, value float32) float64 {
 	share := min(1, max(0, float64((value-h.Low)/(h.High-h.Low))))
 	if h.HighIsBad {
 		return share
@@ -23,12 +24,12 @@ func badness(h *results.Heatmap, value float32) float64 {
 func unmeasured(value float32) bool { return math.IsNaN(float64(value)) }
 
 // heatText prints the figures themselves where they fit the width, and otherwise a shade for each cell or block of cells.
-func heatText(h *results.Heatmap, width int) string {
+func heatText(h *report.Heatmap, width int) string {
 	const mostFigures, mostShades = 16, 48
 	if len(h.Labels) <= mostFigures {
-		var rows []results.Row
+		var rows []report.Row
 		for i, label := range h.Labels {
-			row := results.Row{label}
+			row := report.Row{label}
 			for _, value := range h.Values[i*len(h.Labels):][:len(h.Labels)] {
 				if row = append(row, float64(value)); unmeasured(value) {
 					row[len(row)-1] = "-"
@@ -36,7 +37,7 @@ func heatText(h *results.Heatmap, width int) string {
 			}
 			rows = append(rows, row)
 		}
-		figures := plainTable(results.NewTable(append([]string{h.Unit + " to:"}, h.Labels...), rows))
+		figures := plainTable(report.NewTable(append([]string{h.Unit + " to:"}, h.Labels...), rows))
 		if header, _, _ := strings.Cut(figures, "\n"); len(header) <= width {
 			return figures
 		}
@@ -60,7 +61,7 @@ func heatText(h *results.Heatmap, width int) string {
 	if h.HighIsBad {
 		best, worst = worst, best
 	}
-	fmt.Fprintf(&out, "  Rows send to columns. %s runs from %s to %s %s.", string(shades), results.Number(float64(best)), results.Number(float64(worst)), h.Unit)
+	fmt.Fprintf(&out, "  Rows send to columns. %s runs from %s to %s %s.", string(shades), words.Number(float64(best)), words.Number(float64(worst)), h.Unit)
 	if by > 1 {
 		fmt.Fprintf(&out, "\n  Each cell is the worst of %d by %d.", by, by)
 	}
@@ -68,7 +69,7 @@ func heatText(h *results.Heatmap, width int) string {
 }
 
 // sketch draws a chart's first few series small, on logarithmic axes.
-func sketch(chart results.Chart, width int) string {
+func sketch(chart report.Chart, width int) string {
 	first := chart.Series[0].Points
 	var lines [][]float64
 	var names []string
@@ -83,7 +84,7 @@ func sketch(chart results.Chart, width int) string {
 		lines, names = append(lines, logs), append(names, series.Name)
 	}
 	graph := asciigraph.PlotMany(lines, asciigraph.Height(8), asciigraph.Width(max(10, min(60, width-14))),
-		asciigraph.YAxisValueFormatter(func(log float64) string { return results.Number(math.Pow(10, log)) }))
+		asciigraph.YAxisValueFormatter(func(log float64) string { return words.Number(math.Pow(10, log)) }))
 	return harmless(fmt.Sprintf("%s, %s, from %s to %s\n%s\n%s", chart.Title, chart.YLabel,
-		results.Size(first[0].X).Text(), results.Size(first[len(first)-1].X).Text(), graph, strings.Join(names, "\n")))
+		words.Size(first[0].X).Text(), words.Size(first[len(first)-1].X).Text(), graph, strings.Join(names, "\n")))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"commbench/results"
+	"commbench/results/report"
 )
 
 // harmless keeps users' text from steering the terminal.
@@ -38,7 +38,7 @@ func paragraph(w io.Writer, width int, lead, body string) {
 }
 
 // Findings prints findings as the table format does.
-func Findings(w io.Writer, findings []results.Finding, width int) {
+func Findings(w io.Writer, findings []report.Finding, width int) {
 	const indent = "      "
 	for _, f := range findings {
 		paragraph(w, width, strings.ToUpper(string(f.Severity))+"  ", f.Message+" ["+string(f.Kind)+"]")
@@ -50,7 +50,7 @@ func Findings(w io.Writer, findings []results.Finding, width int) {
 }
 
 // grid fills a table, with its text to the left and its figures to the right.
-func grid(t results.Table, escape func(string) string) table.Writer {
+func grid(t report.Table, escape func(string) string) table.Writer {
 	grid := table.NewWriter()
 	header, configs := make(table.Row, len(t.Columns)), make([]table.ColumnConfig, len(t.Columns))
 	for i, name := range t.Columns {
@@ -71,14 +71,14 @@ func grid(t results.Table, escape func(string) string) table.Writer {
 	return grid
 }
 
-func plainTable(t results.Table) string {
+func plainTable(t report.Table) string {
 	g := grid(t, harmless)
 	g.SetStyle(table.Style{Box: table.BoxStyle{PaddingLeft: "  "}})
 	g.SuppressTrailingSpaces()
 	return g.Render()
 }
 
-func writeFacts(w io.Writer, facts []results.Fact, width int) {
+func writeFacts(w io.Writer, facts []report.Fact, width int) {
 	longest := 0
 	for _, fact := range facts {
 		longest = max(longest, len(fact.Name))
@@ -89,7 +89,7 @@ func writeFacts(w io.Writer, facts []results.Fact, width int) {
 }
 
 // writeText puts a verdict's findings first. Elsewhere they come last, where a terminal leaves them in sight.
-func writeText(w *bufio.Writer, r *results.Report, width int) error {
+func writeText(w *bufio.Writer, r *report.Report, width int) error {
 	started := false
 	block := func(present bool, write func()) {
 		if present && started {
@@ -124,7 +124,7 @@ func writeText(w *bufio.Writer, r *results.Report, width int) error {
 			lines(section.Notes)()
 		})
 	}
-	if all := charts(r); width > 0 && len(all) > 0 && all[0].SizeAxis && all[0].Series[0].Style == results.Line && len(all[0].Series[0].Points) > 3 {
+	if all := charts(r); width > 0 && len(all) > 0 && all[0].SizeAxis && all[0].Series[0].Style == report.Line && len(all[0].Series[0].Points) > 3 {
 		block(true, func() { fmt.Fprintln(w, sketch(all[0], width)) })
 	}
 	block(r.Conclusions != nil, lines(r.Conclusions))

@@ -1,0 +1,115 @@
+package catalog
+
+import "commbench/results"
+
+// A Place is where one rank stands in its team, and what the team is to run.
+type Place struct {
+	results.Variant
+	Rank, Ranks int
+	// Bytes is the message size.
+	Bytes int64
+	// HostOf gives the host of each rank of the team. Only an Algorithm's Schedule may count on it.
+	HostOf []int
+}
+
+// A Block is a piece of data that one rank sends and another receives.
+type Block struct {
+	// From is the rank that sends it, and Index is its position among that rank's blocks. They decide its data.
+	From, Index int
+	// To is the rank that receives it.
+	To    int
+	Bytes int64
+}
+
+// Everyone, as a Block's To, means all the ranks that the call delivers to.
+// As its From, it means the reduction of that block over all ranks.
+const Everyone = -1
+
+const (
+	// coldPool bounds the memory that cold buffers rotate through, each way.
+	coldPool  = 8 << 20
+	pageBytes = 4096
+	// CacheLineBytes is the distance at which two addresses are in different cache lines.
+	CacheLineBytes = 64
+)
+
+// Slots returns how many copies of its buffers a rank keeps, and the distance between them.
+// Cold buffers are used once in a batch, and lie over a page apart so that no prefetcher helps.
+func Slots(variant results.Variant, bytes int64) (count int, stride int64) {
+	if !variant.Cold {
+		return 1, 0
+	}
+	stride = (bytes/pageBytes+2)*pageBytes + CacheLineBytes
+	return int(max(2, coldPool/stride)), stride
+}
+
+// Memory returns the bytes of a rank's two buffers.
+func (k *Kernel) Memory(at Place) (send, receive int64) {
+	slots, stride := Slots(at.Variant, at.Bytes)
+	otherSlots := int64(slots-1) * stride
+	return TotalBytes(k.Sends(at)) + otherSlots, TotalBytes(k.Receives(at)) + otherSlots
+}
+
+// TotalBytes adds up the sizes of blocks.
+func TotalBytes(blocks []Block) (total int64) {
+	for _, block := range blocks {
+		total += block.Bytes
+	}
+	return total
+}
+
+// sendTo returns this rank's only block.
+func (at Place) sendTo(rank int) []Block {
+	return []Block{{From: at.Rank, To: rank, Bytes: at.Bytes}}
+}
+
+// sendToEach returns a block for every rank.
+func (at Place) sendToEach() []Block {
+	blocks := make([]Block, at.Ranks)
+	for rank := range blocks {
+		blocks[rank] = Block{From: at.Rank, Index: rank, To: rank, Bytes: at.Bytes}
+	}
+	return blocks
+}
+
+// receiveFrom returns one block of one rank.
+func (at Place) receiveFrom(rank, index int) []Block {
+	return []Block{{From: rank, Index: index, To: at.Rank, Bytes: at.Bytes}}
+}
+
+// receiveFromEach returns the same block of every rank.
+func (at Place) receiveFromEach(index int) []Block {
+	blocks := make([]Block, at.Ranks)
+	for rank := range blocks {
+		blocks[rank] = Block{From: rank, Index: index, To: at.Rank, Bytes: at.Bytes}
+	}
+	return blocks
+}
+
+// partner pairs the first half of a team with the second.
+func partner(at Place) int { return (at.Rank + at.Ranks/2) % at.Ranks }
+
+// The ranks for which a declaration can say something.
+func isRoot(at Place) bool       { return at.Rank == at.Root }
+func isNotRoot(at Place) bool    { return at.Rank != at.Root }
+func inFirstHalf(at Place) bool  { return at.Rank < at.Ranks/2 }
+func inSecondHalf(at Place) bool { return at.Rank >= at.Ranks/2 }
+
+// onlyWhere gives blocks to some ranks, and none to the others.
+func onlyWhere(applies func(Place) bool, blocks func(Place) []Block) func(Place) []Block {
+	return func(at Place) []Block {
+		if !applies(at) {
+			return nil
+		}
+		return blocks(at)
+	}
+}
+
+// The layouts that several kernels have.
+func noBlocks(Place) []Block        { return nil }
+func toPartner(at Place) []Block    { return at.sendTo(partner(at)) }
+func fromPartner(at Place) []Block  { return at.receiveFrom(partner(at), 0) }
+func toRoot(at Place) []Block       { return at.sendTo(at.Root) }
+func toEveryone(at Place) []Block   { return at.sendTo(Everyone) }
+func fromEachRank(at Place) []Block { return at.receiveFromEach(0) }
+func reduction(at Place) []Block    { return at.receiveFrom(Everyone, 0) }

@@ -1,0 +1,71 @@
+/* The MPI functions that commbench calls, each as X(name, (parameters), (arguments)).
+ *
+ * A handle is an int in one ABI and a pointer in the others, so the tables leave its type open. Handle is the type of
+ * a handle and Address that of a pointer to one. handle() and address() convert an argument to them. */
+#ifndef COMMBENCH_FUNCTIONS_H
+#define COMMBENCH_FUNCTIONS_H
+
+/* Every run needs these, and they are all in MPI 3.0. A library that lacks one cannot be loaded. */
+#define CB_CORE_FUNCTIONS(X, Handle, Address, handle, address) \
+  X(Init, (int *argc, char ***argv), (argc, argv)) \
+  X(Get_library_version, (char *text, int *length), (text, length)) \
+  X(Comm_rank, (Handle comm, int *rank), (handle(comm), rank)) \
+  X(Comm_size, (Handle comm, int *size), (handle(comm), size)) \
+  X(Comm_set_errhandler, (Handle comm, Handle handler), (handle(comm), handle(handler))) \
+  X(Comm_group, (Handle comm, Address group), (handle(comm), address(group))) \
+  X(Group_incl, \
+    (Handle all, int count, const int *ranks, Address group), \
+    (handle(all), count, ranks, address(group))) \
+  X(Group_free, (Address group), (address(group))) \
+  X(Comm_create_group, \
+    (Handle comm, Handle group, int tag, Address made), \
+    (handle(comm), handle(group), tag, address(made))) \
+  X(Comm_free, (Address comm), (address(comm))) \
+  X(Send, \
+    (const void *data, int count, Handle type, int to, int tag, Handle comm), \
+    (data, count, handle(type), to, tag, handle(comm))) \
+  X(Recv, \
+    (void *data, int count, Handle type, int from, int tag, Handle comm, void *status), \
+    (data, count, handle(type), from, tag, handle(comm), status)) \
+  X(Isend, \
+    (const void *data, int count, Handle type, int to, int tag, Handle comm, Address request), \
+    (data, count, handle(type), to, tag, handle(comm), address(request))) \
+  X(Irecv, \
+    (void *data, int count, Handle type, int from, int tag, Handle comm, Address request), \
+    (data, count, handle(type), from, tag, handle(comm), address(request))) \
+  X(Test, (Address request, int *done, void *status), (address(request), done, status)) \
+  X(Wait, (Address request, void *status), (address(request), status)) \
+  X(Waitall, (int count, Address requests, void *statuses), (count, address(requests), statuses)) \
+  X(Barrier, (Handle comm), (handle(comm))) \
+  X(Bcast, \
+    (void *data, int count, Handle type, int root, Handle comm), \
+    (data, count, handle(type), root, handle(comm))) \
+  X(Reduce, \
+    (const void *send, void *receive, int count, Handle type, Handle op, int root, Handle comm), \
+    (send, receive, count, handle(type), handle(op), root, handle(comm))) \
+  X(Ibarrier, (Handle comm, Address request), (handle(comm), address(request))) \
+  X(Ibcast, \
+    (void *data, int count, Handle type, int root, Handle comm, Address request), \
+    (data, count, handle(type), root, handle(comm), address(request))) \
+  X(Igatherv, \
+    (const void *send, int count, Handle type, void *receive, const int *counts, const int *offsets, \
+     Handle receive_type, int root, Handle comm, Address request), \
+    (send, count, handle(type), receive, counts, offsets, handle(receive_type), root, handle(comm), address(request)))
+
+/* Only kernels need these. Each is looked up when a kernel that lists it under Needs is run. */
+#define CB_KERNEL_FUNCTIONS(X, Handle, Address, handle, address) \
+  X(Ssend, \
+    (const void *data, int count, Handle type, int to, int tag, Handle comm), \
+    (data, count, handle(type), to, tag, handle(comm))) \
+  X(Allreduce, \
+    (const void *send, void *receive, int count, Handle type, Handle op, Handle comm), \
+    (send, receive, count, handle(type), handle(op), handle(comm))) \
+  X(Gather, \
+    (const void *send, int count, Handle type, void *receive, int receive_count, Handle receive_type, int root, \
+     Handle comm), \
+    (send, count, handle(type), receive, receive_count, handle(receive_type), root, handle(comm))) \
+  X(Allgather, \
+    (const void *send, int count, Handle type, void *receive, int receive_count, Handle receive_type, Handle comm), \
+    (send, count, handle(type), receive, receive_count, handle(receive_type), handle(comm)))
+
+#endif

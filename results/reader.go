@@ -1,0 +1,89 @@
+package results
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"commbench/results/textfile"
+)
+
+const (
+	// maxLine bounds a record. The largest describes the hosts of a launch.
+	maxLine = 256 << 20
+	// openingBytes is how far into a file its first record is looked for.
+	openingBytes = 256
+)
+
+// ErrNotResult says that a file does not begin as a result file does.
+var ErrNotResult = errors.New("not a commbench result: it does not start with a header record")
+
+// Read reads a result as a stream. One that was cut short opens without its End.
+func Read(r io.Reader) (*Run, error) {
+	text := bufio.NewReader(textfile.Decode(r))
+	opening, _ := text.Peek(openingBytes)
+	if !bytes.HasPrefix(bytes.TrimSpace(opening), []byte("{")) {
+		return nil, ErrNotResult
+	}
+	lines := textfile.Lines(text, maxLine)
+	run := &Run{}
+	var order order
+	for number := 1; lines.Scan(); number++ {
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		record, err := decodeRecord(line, run.Header.Format)
+		if errors.Is(err, io.ErrUnexpectedEOF) && !lines.Scan() {
+			break // the file ends in the middle of its last line
+		}
+		if err != nil {
+			return nil, damagedLine(number, err)
+		}
+		if err := checkFormat(run, record); err != nil {
+			return nil, err
+		}
+		if err := order.next(run, record, line); err != nil {
+			return nil, damagedLine(number, err)
+		}
+		if err := run.Add(record); err != nil {
+			return nil, damagedLine(number, err)
+		}
+	}
+	return run, lines.Err()
+}
+
+// decodeRecord reads a line of a file of that format.
+func decodeRecord(line []byte, format int) (Record, error) {
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	if format == 1 {
+		var old format1Record
+		err := decoder.Decode(&old)
+		return old.migrate(), err
+	}
+	var record Record
+	err := decoder.Decode(&record)
+	return record, err
+}
+
+// checkFormat refuses a first record that is no header, and a header of a later release.
+func checkFormat(run *Run, record Record) error {
+	header := record.Header
+	isFirst := run.Header.Format == 0
+	if isFirst && (header == nil || header.Format < 1) {
+		return ErrNotResult
+	}
+	if header != nil && header.Format > FormatVersion {
+		return fmt.Errorf("the file has format %d and this commbench reads up to %d: use a newer one",
+			header.Format, FormatVersion)
+	}
+	return nil
+}
+
+func damagedLine(number int, cause error) error {
+	return fmt.Errorf("line %d is damaged: %w. The lines before it still open: head -n %d FILE > part.jsonl",
+		number, cause, number-1)
+}

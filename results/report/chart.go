@@ -1,0 +1,34 @@
+package report
+
+// A Chart is a set of series on shared axes.
+type Chart struct {
+	Title, XLabel, YLabel string
+	// SizeAxis makes x a logarithmic axis of message sizes.
+	SizeAxis, LogY bool
+	// Rule is a value of y to mark with a line, or 0.
+	Rule   float64
+	Series []Series
+}
+
+// A Series is a line with its spread, or loose marks.
+type Series struct {
+	Name   string
+	Style  SeriesStyle
+	Points []ChartPoint
+	// Ink, unless zero, numbers its colour, dashes and marks, in place of its position in the chart.
+	Ink int
+}
+
+// SeriesStyle says how a series is drawn.
+type SeriesStyle int
+
+// The styles of series.
+const (
+	Line SeriesStyle = iota
+	Dots
+	Bars
+	Alarms
+)
+
+// A ChartPoint has a spread from Low to High, which may both equal Y.
+type ChartPoint struct{ X, Y, Low, High float64 }

@@ -1,0 +1,20 @@
+package report
+
+// A View chooses the table that a report gives as its data.
+type View string
+
+// The views. The empty one is each kind of result's own.
+const (
+	ViewMatrix    View = "matrix"
+	ViewRanks     View = "ranks"
+	ViewFunctions View = "functions"
+	ViewSizes     View = "sizes"
+	ViewStalls    View = "stalls"
+	ViewTime      View = "time"
+)
+
+// ShowStalls makes the stalls a report's data, and all that it shows.
+func ShowStalls(r *Report, stalls Table) {
+	r.Data, r.Conclusions = stalls, nil
+	r.Sections = []Section{{Title: "The worst stalls of each size, as whole round trips, windows or calls", Table: stalls}}
+}
