@@ -11,6 +11,7 @@ import (
 	"commbench/harness/accept"
 	"commbench/harness/accept/acceptplan"
 	"commbench/harness/accept/blame"
+	"commbench/harness/fabric"
 	"commbench/harness/launch"
 	"commbench/harness/notation"
 	"commbench/results"
@@ -36,7 +37,7 @@ func (c *criteria) bind(command *cobra.Command) {
 		}
 		return accept.Baseline(run)
 	}, "baseline", "file", "", "an earlier acceptance: fail if the typical link has under 0.9 of its bandwidth, or over 1.5 times its latency")
-	flag(flags, &c.switches, func(path string) ([]results.Group, error) { return notation.ReadFile(path, notation.Topology) },
+	flag(flags, &c.switches, func(path string) ([]results.Group, error) { return notation.ReadFile(path, fabric.Topology) },
 		"topology", "file", "", "Slurm's topology.conf, which says what hosts share an uplink")
 }
 

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"commbench/results"
 	"commbench/results/textfile"
 )
 
@@ -45,8 +44,8 @@ func ReadFile[T any](path string, parse func(text string) (T, error)) (none T, _
 	return parsed, nil
 }
 
-// eachLine calls read with the words of each line, less comments, and numbers its errors.
-func eachLine(text string, read func(words []string) error) error {
+// EachLine calls read with the words of each line, less comments, and numbers its errors.
+func EachLine(text string, read func(words []string) error) error {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
@@ -95,7 +94,7 @@ func Hosts(text string) ([]Host, error) {
 // HostFile reads a host file: Hydra's (host:4), Open MPI's (host slots=4), PBS's (a line a slot), or lists of names.
 func HostFile(text string) ([]Host, error) {
 	set := hostSet{index: map[string]int{}}
-	if err := eachLine(text, set.add); err != nil {
+	if err := EachLine(text, set.add); err != nil {
 		return nil, err
 	}
 	return set.result()
@@ -191,47 +190,7 @@ func (s *hostSet) addHosts(e entry) error {
 		s.hosts[s.index[name]].Slots += slots
 	}
 	if s.named += len(names); len(s.hosts) > MaxHosts || s.named > 100*MaxHosts {
-		return errTooManyHosts
+		return ErrTooManyHosts
 	}
 	return nil
-}
-
-// Topology reads Slurm's topology.conf, and returns the leaf switches with their hosts.
-func Topology(text string) ([]results.Group, error) {
-	var leaves []results.Group
-	placed := map[string]bool{}
-	named := 0
-	err := eachLine(strings.ReplaceAll(text, "\\\n", ""), func(words []string) error {
-		settings, key := map[string]string{}, ""
-		for _, word := range words {
-			if name, value, found := strings.Cut(word, "="); found {
-				key, word = strings.ToLower(name), value
-			}
-			settings[key] += strings.Trim(word, `"`) + ","
-		}
-		for key := range settings {
-			if !strings.Contains(" switchname nodes switches linkspeed ", " "+key+" ") || settings["switchname"] == "" {
-				return errors.New("expected SwitchName=NAME with Nodes=HOSTS or Switches=NAMES")
-			}
-		}
-		hosts, err := Expand(strings.ToLower(settings["nodes"]))
-		if named += len(hosts); named > 10*MaxHosts {
-			return errTooManyHosts
-		}
-		// A host with several rails is listed under several switches; the first stands for it.
-		leaf := results.Group{Name: strings.TrimSuffix(settings["switchname"], ",")}
-		for _, host := range hosts {
-			if !placed[host] {
-				placed[host], leaf.Hosts = true, append(leaf.Hosts, host)
-			}
-		}
-		if leaf.Hosts != nil {
-			leaves = append(leaves, leaf)
-		}
-		return err
-	})
-	if err == nil && leaves == nil {
-		err = errors.New("no switch has Nodes=")
-	}
-	return leaves, err
 }

@@ -19,7 +19,7 @@ var (
 	numberRange = regexp.MustCompile(`^(\d{1,9})(?:-(\d{1,9}))?$`)
 	lastNumber  = regexp.MustCompile(`^(.*?)(\d{1,9})$`)
 
-	errTooManyHosts = fmt.Errorf("more than %d hosts", MaxHosts)
+	ErrTooManyHosts = fmt.Errorf("more than %d hosts", MaxHosts)
 )
 
 // splitList divides a list at the commas and spaces that lie outside brackets.
@@ -40,7 +40,7 @@ func Expand(text string) ([]string, error) {
 			return nil, err
 		}
 		if hosts = append(hosts, names...); len(hosts) > MaxHosts {
-			return nil, errTooManyHosts
+			return nil, ErrTooManyHosts
 		}
 	}
 	return hosts, nil
@@ -64,7 +64,7 @@ func expandItem(item string) ([]string, error) {
 			}
 		}
 		if len(names)*len(numbers) > MaxHosts {
-			return nil, errTooManyHosts
+			return nil, ErrTooManyHosts
 		}
 		longer := make([]string, 0, len(names)*len(numbers))
 		for _, name := range names {
@@ -92,7 +92,7 @@ func expandNumbers(ranges string) ([]string, error) {
 			return nil, fmt.Errorf("the range %s is reversed", part)
 		}
 		if len(numbers)+high-low >= MaxHosts {
-			return nil, errTooManyHosts
+			return nil, ErrTooManyHosts
 		}
 		for n := low; n <= high; n++ {
 			numbers = append(numbers, fmt.Sprintf("%0*d", len(ends[1]), n))

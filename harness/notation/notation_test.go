@@ -82,13 +82,6 @@ func TestSpec(t *testing.T) {
 	}
 }
 
-func TestTopology(t *testing.T) {
-	leaves, err := Topology("# leaves\nSwitchName=a Nodes=n[1-2],x LinkSpeed=1\nswitchname=b \\\n nodes=N3\nSwitchName=top Switches=a,b\n")
-	if got := fmt.Sprint(leaves, err); got != "[{a [n1 n2 x]} {b [n3]}] <nil>" {
-		t.Error(got)
-	}
-}
-
 // Whatever a parser accepts must be within its limits.
 func FuzzParsers(f *testing.F) {
 	for _, seed := range []string{"1K..4M/4,0", "a:2 slots=3\nn[01-03,7]x[1-2]", "min_bandwidth: 1GB/s\nmtu: 9000", "SwitchName=a Nodes=n[1-4]"} {
@@ -106,9 +99,6 @@ func FuzzParsers(f *testing.F) {
 		}
 		if limits, err := Spec(text); err == nil && (limits.MinMBPerS < 0 || limits.MaxLatencyUs < 0) {
 			t.Error(limits)
-		}
-		if leaves, err := Topology(text); err == nil && len(leaves[0].Hosts) == 0 {
-			t.Error(leaves)
 		}
 	})
 }
