@@ -29,7 +29,8 @@ func (m *hostMemory) reserve(size int64) error {
 	mpibind.Free(m.bytes)
 	m.bytes = mpibind.Alloc(int(size))
 	if m.bytes == nil {
-		return fmt.Errorf("cannot allocate %d bytes: choose smaller --sizes, or raise the memory limit (ulimit -v)", size)
+		const remedy = "choose smaller --sizes, or raise the memory limit (ulimit -v)"
+		return fmt.Errorf("cannot allocate %d bytes: %s", size, remedy)
 	}
 	clear(m.bytes) // so that no page is first touched while it is being timed
 	return nil

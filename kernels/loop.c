@@ -23,8 +23,9 @@ const struct cb_operations *cb_find_operations(const char *name) {
   return NULL;
 }
 
-void cb_set_up(struct cb_batch *b) {
-  if (b->operations->set_up != NULL) b->operations->set_up(b);
+const char *cb_set_up(struct cb_batch *b) {
+  if (b->operations->set_up == NULL) return NULL;
+  return b->operations->set_up(b);
 }
 
 void cb_tear_down(struct cb_batch *b) {

@@ -52,8 +52,8 @@ struct cb_batch {
 
 /* What a kernel does. It has either repeat or repeat_chained, and the rest may be left out. */
 struct cb_operations {
-  /* These run once for a task, and are not timed. */
-  void (*set_up)(struct cb_batch *batch);
+  /* These run once for a task, and are not timed. set_up returns NULL, or a message that says why it failed. */
+  const char *(*set_up)(struct cb_batch *batch);
   void (*tear_down)(struct cb_batch *batch);
   /* These run after the data is laid out, and before it is checked. They are not timed. */
   void (*before_batch)(const struct cb_batch *batch);
@@ -79,7 +79,7 @@ void cb_register(struct cb_operations *operations);
 /* Returns the operations of that name, or NULL. */
 const struct cb_operations *cb_find_operations(const char *name);
 
-void cb_set_up(struct cb_batch *batch);
+const char *cb_set_up(struct cb_batch *batch);
 void cb_run(const struct cb_batch *batch);
 void cb_tear_down(struct cb_batch *batch);
 /* Rises with every repetition, for the watchdog. */

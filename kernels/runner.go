@@ -94,13 +94,20 @@ func (r *Runner) Open(task Task) (*Bench, error) {
 	b.describeOperations()
 	b.describeMessages()
 	b.describeMemory()
-	C.cb_set_up(b.batch)
+	if problem := C.cb_set_up(b.batch); problem != nil {
+		b.free()
+		return nil, fmt.Errorf("%s cannot run: %s", task.Kernel, C.GoString(problem))
+	}
 	return b, nil
 }
 
 // Close tears the task down.
 func (b *Bench) Close() {
 	C.cb_tear_down(b.batch)
+	b.free()
+}
+
+func (b *Bench) free() {
 	for _, memory := range b.allocations {
 		C.free(memory)
 	}

@@ -14,6 +14,9 @@ const (
 )
 
 // A Distribution holds times in nanoseconds, in bounded memory. Count, Sum, Min and Max are exact.
+//
+// Its histogram is part of the file format. An HdrHistogram would have other buckets, so saved results would give
+// other figures, and it would take some 250 KB for each series where this one has a few hundred buckets.
 type Distribution struct {
 	Count int64 `json:"count"`
 	Sum   int64 `json:"sum_ns"`
@@ -30,7 +33,9 @@ func (d *Distribution) Add(samples ...int64) {
 	if len(samples) == 0 {
 		return
 	}
-	batch := Distribution{Count: int64(len(samples)), Min: slices.Min(samples), Max: slices.Max(samples), Samples: samples}
+	batch := Distribution{Count: int64(len(samples)), Samples: samples}
+	batch.Min = slices.Min(samples)
+	batch.Max = slices.Max(samples)
 	for _, ns := range samples {
 		batch.Sum += ns
 	}
@@ -63,11 +68,14 @@ func (d *Distribution) Merge(later *Distribution) {
 	}
 }
 
+// spill counts samples in the histogram.
 func (d *Distribution) spill(samples []int64) {
 	for _, ns := range samples {
-		d.Histogram[int(math.Round(math.Log(float64(max(ns, 1)))*bucketsPerE))]++
+		d.Histogram[bucketOf(ns)]++
 	}
 }
+
+func bucketOf(ns int64) int { return int(math.Round(math.Log(float64(max(ns, 1))) * bucketsPerE)) }
 
 // Weighted returns the distinct times in rising order, and how many samples each stands for.
 func (d *Distribution) Weighted() (ns, counts []float64) {
@@ -75,7 +83,8 @@ func (d *Distribution) Weighted() (ns, counts []float64) {
 	slices.Sort(sorted)
 	for i, sample := range sorted {
 		if i == 0 || sample != sorted[i-1] {
-			ns, counts = append(ns, float64(sample)), append(counts, 0)
+			ns = append(ns, float64(sample))
+			counts = append(counts, 0)
 		}
 		counts[len(counts)-1]++
 	}
@@ -96,7 +105,10 @@ func (d *Distribution) consistent() bool {
 		}
 		held += count
 	}
-	if held != d.Count || d.Count <= 0 || d.Min < 0 || d.Min > d.Max || (d.Count > SampleCap) != (len(d.Samples) == 0) {
+	countIsRight := held == d.Count && d.Count > 0
+	boundsAreRight := 0 <= d.Min && d.Min <= d.Max
+	formIsRight := (d.Count > SampleCap) == (len(d.Samples) == 0)
+	if !countIsRight || !boundsAreRight || !formIsRight {
 		return false
 	}
 	if len(d.Samples) == 0 {

@@ -38,7 +38,8 @@ func (o *order) next(run *Run, record Record, line []byte) error {
 
 func (o *order) nextOfFormat1(run *Run, record Record, line []byte) error {
 	if o.seen == nil {
-		o.seen, o.seed = map[uint64]bool{}, maphash.MakeSeed()
+		o.seen = map[uint64]bool{}
+		o.seed = maphash.MakeSeed()
 	}
 	hash := maphash.Bytes(o.seed, line)
 	if o.seen[hash] {

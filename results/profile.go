@@ -1,6 +1,11 @@
 package results
 
-import "errors"
+import (
+	"errors"
+	"maps"
+	"math"
+	"slices"
+)
 
 // Profile is what the counter saw of one run of an application.
 type Profile struct {
@@ -9,9 +14,10 @@ type Profile struct {
 	Seen  []RankProfile `json:"-"`
 	// Jobs is how many MPI jobs the command ran. Their counts are summed by rank and host.
 	Jobs int `json:"jobs"`
-	// Seconds is the time for which any of them ran. Mixed says that they overlapped, or placed their ranks differently.
+	// Seconds is the time for which any of them ran.
 	Seconds float64 `json:"seconds,omitempty"`
-	Mixed   bool    `json:"mixed,omitempty"`
+	// Mixed says that they overlapped, or placed their ranks differently.
+	Mixed bool `json:"mixed,omitempty"`
 	// Partial says why the counts are not the whole, or is empty.
 	Partial  string  `json:"partial,omitempty"`
 	Library  Library `json:"library"`
@@ -89,21 +95,38 @@ func (p *Profile) Add(rank *RankProfile) error {
 
 // Sound reports whether these can be the counts of a rank among that many.
 func (r *RankProfile) Sound(ranks int) bool {
-	const longestSeconds = 1e9
-	isTime := func(seconds float64) bool { return seconds >= 0 && seconds < longestSeconds }
-	sound := ranks <= MaxProfiledRanks && within(ranks, r.Rank) &&
-		isTime(r.Seconds) && isTime(r.MPISeconds) && isTime(r.WaitSeconds)
-	for _, f := range r.Functions {
-		sound = sound && f.Calls >= 0 && f.Bytes >= 0 && isTime(f.Seconds)
+	if ranks > MaxProfiledRanks || !within(ranks, r.Rank) {
+		return false
+	}
+	seconds := []float64{r.Seconds, r.MPISeconds, r.WaitSeconds}
+	counts := slices.Collect(maps.Values(r.Interfaces))
+	for _, function := range r.Functions {
+		seconds = append(seconds, function.Seconds)
+		counts = append(counts, function.Calls, function.Bytes)
 	}
 	for _, partner := range r.Partners {
-		sound = sound && within(ranks+1, partner.Rank+1) && partner.Messages >= 0 && partner.Bytes >= 0
+		if partner.Rank < -1 || partner.Rank >= ranks {
+			return false
+		}
+		counts = append(counts, partner.Messages, partner.Bytes)
 	}
 	for _, size := range r.Sizes {
-		sound = sound && within(63, size.Bits) && size.Messages >= 0 && size.Bytes >= 0
+		if !within(sizeBits, size.Bits) {
+			return false
+		}
+		counts = append(counts, size.Messages, size.Bytes)
 	}
-	for _, sent := range r.Interfaces {
-		sound = sound && sent >= 0
-	}
-	return sound
+	return !slices.ContainsFunc(seconds, isNoTime) && !slices.ContainsFunc(counts, isNegative)
 }
+
+const (
+	// sizeBits is more binary digits than any size has.
+	sizeBits = 63
+	// longestSeconds is longer than any run.
+	longestSeconds = 1e9
+)
+
+func isNoTime(seconds float64) bool {
+	return math.IsNaN(seconds) || seconds < 0 || seconds >= longestSeconds
+}
+func isNegative(count int64) bool { return count < 0 }

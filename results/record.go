@@ -29,7 +29,7 @@ type Record struct {
 	End         *End         `json:"end,omitempty"`
 }
 
-// A Kind says which analysis a run wants.
+// A Kind says which question a run answers.
 type Kind string
 
 // The kinds of run.

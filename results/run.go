@@ -9,7 +9,7 @@ import (
 	"commbench/results/words"
 )
 
-// A Run is the records so far, arranged for planning and analysis.
+// A Run is the records so far, arranged for planning and judging.
 type Run struct {
 	// Name is the file that the run was read from, if any.
 	Name     string
@@ -25,11 +25,12 @@ type Run struct {
 type Launch struct {
 	Start   *Start
 	Contact *Contact
-	Points  []*Measurement
-	Rounds  []*Measurement
-	Skips   []*Skip
-	Faults  []*Fault
-	Timing  *Timing
+	// Points and Rounds are its measurements of single teams, and of many pairs.
+	Points []*Measurement
+	Rounds []*Measurement
+	Skips  []*Skip
+	Faults []*Fault
+	Timing *Timing
 
 	Integrity []*Integrity
 	// LastChecked is the fewest messages of any team in the latest Integrity record.
@@ -42,6 +43,15 @@ type Launch struct {
 	checked map[pointKey]*Integrity
 }
 
+func newLaunch() *Launch {
+	return &Launch{
+		Complaints: map[ComplaintKind]int{},
+		known:      map[pointKey]*Measurement{},
+		checked:    map[pointKey]*Integrity{},
+	}
+}
+
+// A pointKey is what the measurements that are merged have in common.
 type pointKey struct {
 	Variant
 	purpose Purpose
@@ -107,9 +117,7 @@ func (r *Run) Add(record Record) error {
 	case record.Rank != nil:
 		return r.Profile.Add(record.Rank)
 	case record.Launch == len(r.Launches)+1:
-		r.Launches = append(r.Launches, &Launch{
-			Complaints: map[ComplaintKind]int{}, known: map[pointKey]*Measurement{}, checked: map[pointKey]*Integrity{},
-		})
+		r.Launches = append(r.Launches, newLaunch())
 	case record.Launch < 1 || record.Launch > len(r.Launches):
 		return fmt.Errorf("launch %d is out of order", record.Launch)
 	}
@@ -153,8 +161,9 @@ func (l *Launch) Point(variant Variant, team []int, bytes int64) *Measurement {
 }
 
 func (l *Launch) addPoint(point *Measurement) {
-	key := pointKey{point.Variant, point.Purpose, point.Bytes, fmt.Sprint(point.Team)}
-	if earlier := l.known[key]; earlier != nil && point.Imported == nil && earlier.Imported == nil {
+	key := pointKey{Variant: point.Variant, purpose: point.Purpose, bytes: point.Bytes, team: fmt.Sprint(point.Team)}
+	earlier := l.known[key]
+	if earlier != nil && point.Imported == nil && earlier.Imported == nil {
 		earlier.merge(point)
 		return
 	}
@@ -180,7 +189,8 @@ func (l *Launch) addIntegrity(later *Integrity) {
 func RunNames(runs []*Run) []string {
 	short, full := make([]string, len(runs)), make([]string, len(runs))
 	for i, run := range runs {
-		short[i], full[i] = filepath.Base(run.Name), run.Name
+		short[i] = filepath.Base(run.Name)
+		full[i] = run.Name
 	}
 	if len(words.Distinct(short)) < len(runs) {
 		return full

@@ -59,7 +59,7 @@ func (w *Writer) Write(records ...Record) error {
 	return unsaved(err)
 }
 
-// Replace makes these records the file's whole content. What is no regular file, such as a pipe, gets the final ones alone.
+// Replace makes these records the file's whole content. A pipe or a device gets only the final records.
 // The new content is written beside the old and then takes its name, so that a kill or a full disk loses neither.
 func (w *Writer) Replace(final bool, records ...Record) error {
 	info, err := w.file.Stat()
@@ -74,7 +74,8 @@ func (w *Writer) Replace(final bool, records ...Record) error {
 		return err
 	}
 	defer os.Remove(next.Name())
-	if err := errors.Join((&Writer{file: next}).Write(records...), next.Close()); err != nil {
+	replacement := &Writer{file: next}
+	if err := errors.Join(replacement.Write(records...), next.Close()); err != nil {
 		return err
 	}
 	_ = os.Chmod(next.Name(), info.Mode()) // a FAT stick has no modes
@@ -84,11 +85,13 @@ func (w *Writer) Replace(final bool, records ...Record) error {
 
 // beside creates a file in the result file's folder, and returns the result file's real path too.
 func (w *Writer) beside() (next *os.File, path string, err error) {
-	if path, err = filepath.EvalSymlinks(w.file.Name()); err == nil {
+	path, err = filepath.EvalSymlinks(w.file.Name())
+	if err == nil {
 		next, err = os.CreateTemp(filepath.Dir(path), ".commbench.")
 	}
 	if err != nil {
-		return nil, "", fmt.Errorf("cannot save the result: %w. Give -o a path in a folder that you may write to", err)
+		const remedy = "Give -o a path in a folder that you may write to"
+		return nil, "", fmt.Errorf("cannot save the result: %w. %s", err, remedy)
 	}
 	return next, path, nil
 }
@@ -121,7 +124,9 @@ func unsaved(err error) error {
 
 // Close closes the file, and removes it if nothing was ever written to it.
 func (w *Writer) Close() error {
-	if info, err := w.file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 && !w.replaced {
+	info, err := w.file.Stat()
+	isEmpty := err == nil && info.Mode().IsRegular() && info.Size() == 0
+	if isEmpty && !w.replaced {
 		return errors.Join(w.file.Close(), os.Remove(w.file.Name()))
 	}
 	return w.file.Close()

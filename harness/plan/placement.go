@@ -19,34 +19,69 @@ type Placement struct {
 	Ranks, PPN []int
 }
 
-// Layout returns enough ranks for the whole sweep. Where nothing is said, that is one a host, or local ranks here.
-func (p Placement) Layout(local int) (Layout, error) {
-	hosts := max(1, len(p.Hosts))
+// A Layout gives Slots[i] ranks to Hosts[i]. Without hosts, Slots[0] ranks start here.
+type Layout struct {
+	Hosts []string
+	Slots []int
+}
+
+// Even gives each host the same number of ranks.
+func Even(hosts []string, ppn int) Layout {
+	return Layout{Hosts: hosts, Slots: slices.Repeat([]int{ppn}, max(1, len(hosts)))}
+}
+
+// Ranks returns the number of ranks.
+func (l Layout) Ranks() (ranks int) {
+	for _, slots := range l.Slots {
+		ranks += slots
+	}
+	return ranks
+}
+
+// Layout returns enough ranks for the whole sweep.
+// Where the user named no number, that is one rank on each host, or localRanks if there is only one host.
+func (p Placement) Layout(localRanks int) (Layout, error) {
 	layout := Even(p.Hosts, 1)
 	switch {
 	case p.Slots != nil:
 		layout.Slots = p.Slots
 	case p.PPN != nil && p.Ranks != nil:
-		if most := slices.Max(p.PPN); slices.Max(p.Ranks) > most*hosts {
-			return layout, fmt.Errorf("%d ranks at %d a host need more than %d hosts: give more --hosts, or a higher --ppn", slices.Max(p.Ranks), most, hosts)
+		ranks, ppn := slices.Max(p.Ranks), slices.Max(p.PPN)
+		if ranks > ppn*p.hostCount() {
+			return layout, fmt.Errorf("%d ranks at %d a host need more than %d hosts: "+
+				"give more --hosts, or a higher --ppn", ranks, ppn, p.hostCount())
 		}
-		layout = Even(p.Hosts[:min(len(p.Hosts), CeilDiv(slices.Max(p.Ranks), slices.Min(p.PPN)))], slices.Max(p.PPN))
+		layout = Even(p.firstHosts(CeilDiv(ranks, slices.Min(p.PPN))), ppn)
 	case p.PPN != nil:
 		layout = Even(p.Hosts, slices.Max(p.PPN))
 	case p.Ranks != nil:
-		layout = Even(p.Hosts[:min(len(p.Hosts), slices.Max(p.Ranks))], CeilDiv(slices.Max(p.Ranks), hosts))
-		if len(p.Ranks) == 1 {
-			for i := range layout.Slots {
-				layout.Slots[i] = CeilDiv(p.Ranks[0]-i, len(layout.Slots))
-			}
-		}
-	case hosts == 1:
-		layout.Slots[0] = local
+		layout = p.spreadRanks()
+	case p.hostCount() == 1:
+		layout.Slots[0] = localRanks
 	}
 	if ranks := layout.Ranks(); ranks < 2 || ranks > MaxRanks {
-		return layout, fmt.Errorf("a run takes 2 to %d ranks, and this one has %d: see -n, --ppn and --hosts", MaxRanks, ranks)
+		return layout, fmt.Errorf("a run takes 2 to %d ranks, and this one has %d: see -n, --ppn and --hosts",
+			MaxRanks, ranks)
 	}
 	return layout, nil
 }
 
+// hostCount counts this host where the user named none.
+func (p Placement) hostCount() int { return max(1, len(p.Hosts)) }
+
+func (p Placement) firstHosts(most int) []string { return p.Hosts[:min(len(p.Hosts), most)] }
+
+// spreadRanks spreads the largest count of ranks over the hosts. A single count gets exactly that many ranks.
+func (p Placement) spreadRanks() Layout {
+	ranks := slices.Max(p.Ranks)
+	layout := Even(p.firstHosts(ranks), CeilDiv(ranks, p.hostCount()))
+	if len(p.Ranks) == 1 {
+		for i := range layout.Slots {
+			layout.Slots[i] = CeilDiv(ranks-i, len(layout.Slots))
+		}
+	}
+	return layout
+}
+
+// CeilDiv divides and rounds up.
 func CeilDiv(a, b int) int { return (a + b - 1) / b }

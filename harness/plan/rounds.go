@@ -10,34 +10,36 @@ import (
 	"commbench/results"
 )
 
-// PowerOfTwo returns the power of two nearest to n, within bounds.
-func PowerOfTwo(n, least, most int64) int64 {
-	return max(least, min(most, 1<<bits.Len64(uint64(n*7/10))))
-}
+const (
+	// LossTrips round trips find a loss of 0.1% all but once in 20,000 times.
+	LossTrips = 10000
+	// latencyBytes is the size of a ping-pong that measures latency alone.
+	latencyBytes = 8
+	// A calibration is short even on a slow link, and long enough to show a fast one's rate roughly.
+	calibrationBytes  = 64 << 10
+	calibrationWindow = 2
+	calibrationBudget = 5 * time.Millisecond
+)
 
+// PingPongRound measures the latency of many pairs at once.
 func PingPongRound(teams [][]int, purpose results.Purpose, sampling Sampling) Step {
-	return Step{
-		Task:     Task{Variant: catalog.PingPong.Variant(), Bytes: 8, Teams: teams},
-		Purpose:  purpose,
-		Round:    true,
-		Sampling: sampling,
-	}
+	task := Task{Variant: catalog.PingPong.Variant(), Bytes: latencyBytes, Teams: teams}
+	return Step{Task: task, Purpose: purpose, Round: true, Sampling: sampling}
 }
 
+// StreamRound measures the bandwidth of many teams at once, from each one's first half to its second.
 func StreamRound(teams [][]int, purpose results.Purpose, bytes int64, window int, sampling Sampling) Step {
-	return Step{
-		Task:     Task{Variant: catalog.Bandwidth.Variant(), Bytes: bytes, Window: window, Teams: teams},
-		Purpose:  purpose,
-		Round:    true,
-		Sampling: sampling,
-	}
+	task := Task{Variant: catalog.Bandwidth.Variant(), Bytes: bytes, Window: window, Teams: teams}
+	return Step{Task: task, Purpose: purpose, Round: true, Sampling: sampling}
 }
 
 // Calibration is a short stream that shows roughly how fast the links are, and which ports carry the bytes.
 func Calibration(teams [][]int) Step {
-	return StreamRound(teams, results.PurposeCalibrate, 64<<10, 2, Sampling{Floor: 1, Budget: 5 * time.Millisecond})
+	sampling := Sampling{Floor: 1, Budget: calibrationBudget}
+	return StreamRound(teams, results.PurposeCalibrate, calibrationBytes, calibrationWindow, sampling)
 }
 
+// MedianRate is the median over a round's teams of each one's best rate, in MB/s.
 func MedianRate(round *results.Measurement) float64 {
 	rates := make([]float64, len(round.Src))
 	for i := range rates {
@@ -49,10 +51,16 @@ func MedianRate(round *results.Measurement) float64 {
 // Reversed swaps the halves of each team.
 func Reversed(teams [][]int) (swapped [][]int) {
 	for _, team := range teams {
-		swapped = append(swapped, slices.Concat(team[len(team)/2:], team[:len(team)/2]))
+		half := len(team) / 2
+		swapped = append(swapped, slices.Concat(team[half:], team[:half]))
 	}
 	return swapped
 }
 
-// LossTrips round trips find a loss of 0.1% all but once in 20,000 times.
-const LossTrips = 10000
+// PowerOfTwo returns the power of two that is nearest to n by ratio, within bounds.
+func PowerOfTwo(n, least, most int64) int64 {
+	// The next power above n divided by the root of two is the nearest to n.
+	overRootOfTwo := n * 7 / 10
+	nearest := int64(1) << bits.Len64(uint64(overRootOfTwo))
+	return max(least, min(most, nearest))
+}

@@ -103,7 +103,7 @@ var (
 	windowOption = Option{
 		Name: "window", Placeholder: "n",
 		Help:  "keep this many messages in flight (default 64, or fewer where they make 8 MiB)",
-		Value: Number{Least: 1, Most: mostInFlight, Set: func(s *Settings, messages int64) { s.Window = int(messages) }},
+		Value: Number{Least: 1, Most: mostInFlight, Set: func(s *Settings, n int64) { s.Window = int(n) }},
 	}
 	bidirectionalOption = Option{
 		Name: "bidirectional", Help: "stream both ways at once",

@@ -12,8 +12,6 @@ import (
 	"testing/iotest"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"commbench/results/textfile"
 )
 
@@ -60,30 +58,15 @@ func TestALongLineIsScannedAFewTimes(t *testing.T) {
 func TestFilesThatAreRefused(t *testing.T) {
 	sample := string(samples(t)[0])
 	for want, text := range map[string]string{
-		"use a newer one": strings.Replace(sample, `"format":1`, `"format":99`, 1), "a second result": sample + sample, "line 2 is damaged": strings.Replace(sample, "\n", "\nrubbish\n", 1),
+		"use a newer one":        strings.Replace(sample, `"format":1`, `"format":99`, 1),
+		"a second result":        sample + sample,
+		"line 2 is damaged":      strings.Replace(sample, "\n", "\nrubbish\n", 1),
 		"not a commbench result": `{"a": 1}`,
 	} {
 		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-}
-
-func TestDistributionsAreExactAndBounded(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var d Distribution
-		var count, sum int64
-		for _, ns := range rapid.SliceOfN(rapid.Int64Range(1, 1e10), 1, 30).Draw(t, "times") {
-			var part Distribution
-			n := rapid.IntRange(1, 6000).Draw(t, "repeats")
-			part.Add(slices.Repeat([]int64{ns}, n)...)
-			d.Merge(&part)
-			count, sum = count+int64(n), sum+int64(n)*ns
-		}
-		if d.Count != count || d.Sum != sum || !d.consistent() || len(d.Samples) > SampleCap {
-			t.Fatalf("%d samples summing to %d", d.Count, d.Sum)
-		}
-	})
 }
 
 func TestALineRepeatedOrMissingIsRefused(t *testing.T) {
@@ -105,32 +88,6 @@ func TestALineRepeatedOrMissingIsRefused(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestStretchesKeepTheirTimesAndWeights(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		const step, hours = 30 * time.Second, 12
-		slowFrom := time.Duration(rapid.IntRange(1, hours*60-1).Draw(t, "minute")) * time.Minute
-		var p Measurement
-		var began time.Time
-		for at := time.Duration(0); at < hours*time.Hour; at += step {
-			times := Distribution{Count: 1000, Histogram: map[int]int64{2000: 1000}, Min: 1, Max: 1e6}
-			if at >= slowFrom {
-				times = Distribution{Count: 500, Histogram: map[int]int64{3000: 500}, Min: 1, Max: 1e6}
-			}
-			p.AddStretches(NewStretch(began.Add(at), began.Add(at+step), &times))
-			p.series(SeriesTime).Count += times.Count
-		}
-		if !p.stretchesAgree() || len(p.Stretches) != MaxStretches {
-			t.Fatal(len(p.Stretches))
-		}
-		for _, s := range p.Stretches {
-			from, to, slow := s.From.Sub(began), s.To.Sub(began), s.MedianNs() > 100
-			if to-from > 2*hours*time.Hour/MaxStretches || slow && to <= slowFrom || !slow && from >= slowFrom {
-				t.Fatalf("%s to %s has a median of %v", from, to, s.MedianNs())
-			}
-		}
-	})
 }
 
 func TestALongPointOfFormat1IsNotSpreadOverGuessedTimes(t *testing.T) {

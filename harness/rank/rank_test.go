@@ -1,0 +1,152 @@
+package rank
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"commbench/harness/plan"
+	"commbench/harness/wire"
+	"commbench/results"
+)
+
+func introductionOf(name, machine string, cores ...int) introduction {
+	return introduction{Host: results.Host{Name: name, Machine: machine}, Cores: cores}
+}
+
+func TestHostsAndMachinesAreToldApart(t *testing.T) {
+	all := []introduction{
+		introductionOf("a", "one", 0, 1),
+		introductionOf("b", "one", 0),
+		introductionOf("a", "one", 0, 1),
+		introductionOf("b", "one", 1),
+		introductionOf("a", "two", 0, 1), // another machine that has the same name
+	}
+	all[0].ConnectNs = map[int]int64{1: 9000, 2: 2000, 4: 5000}
+	start, known := describeStart(all, true)
+	if !slices.Equal(start.HostOf, []int{0, 1, 0, 1, 2}) || !slices.Equal(known.MachineOf, []int{0, 0, 0, 0, 1}) {
+		t.Error(known)
+	}
+	if !slices.Equal(known.Unbound, []bool{true, false, true}) || start.Binding != "by the launcher" {
+		t.Error(known.Unbound, start.Binding)
+	}
+	if start.ConnectUs[results.IntraNode] != 2 || start.ConnectUs[results.InterNode] != 9 {
+		t.Error(start.ConnectUs)
+	}
+}
+
+func TestARankGetsACoreOnlyIfAllOnItsMachineDo(t *testing.T) {
+	known := places{MachineOf: []int{0, 0, 0, 1}}
+	if index, found := known.coreOf(2, []int{3, 0, 2}, 2); index != 1 || !found {
+		t.Error("with cores to spare:", index, found)
+	}
+	if _, found := known.coreOf(2, []int{0, 1, 2}, 2); found {
+		t.Error("three ranks were bound to two cores")
+	}
+	if _, found := known.coreOf(1, []int{0, 2}, 2); found {
+		t.Error("an idle rank was bound")
+	}
+}
+
+func TestWarmUps(t *testing.T) {
+	for name, c := range map[string]struct {
+		warm bool
+		each time.Duration
+		want []int64
+	}{
+		"a quick new point":  {each: 10 * time.Microsecond, want: []int64{1, 100, 0}},
+		"a very quick one":   {each: 100 * time.Nanosecond, want: []int64{1, mostWarmUps, 0}},
+		"a slow new point":   {each: time.Second, want: []int64{1, 0, 0}},
+		"a quick warm point": {warm: true, each: 10 * time.Microsecond, want: []int64{20, 0, 0}},
+		"a slow warm point":  {warm: true, each: time.Second, want: []int64{0, 0, 0}},
+	} {
+		for batch, want := range c.want {
+			if got := warmUpReps(c.warm, batch, c.each); got != want {
+				t.Errorf("%s: batch %d has %d warm-ups, want %d", name, batch, got, want)
+			}
+		}
+	}
+}
+
+func TestAResizedStreamKeepsItsMessagesWhileItCan(t *testing.T) {
+	step := &plan.Step{Task: plan.Task{Bytes: 1 << 20, Window: 8}}
+	if smaller := resized(step, 3<<20); smaller.Bytes != 1<<20 || smaller.Window != 3 {
+		t.Error(smaller.Task)
+	}
+	if smaller := resized(step, 5000); smaller.Bytes != 5000 || smaller.Window != 1 {
+		t.Error(smaller.Task)
+	}
+}
+
+// isRefused reports whether reading a message found it damaged.
+func isRefused(read func()) (refused bool) {
+	defer func() { refused = recover() == any(ErrDamaged) }()
+	read()
+	return false
+}
+
+func TestAnyWrongBitInTheBookkeepingIsFound(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		words := rapid.SliceOfN(rapid.Int64(), 1, 5).Draw(t, "words")
+		message, text := sealed(words...), encode(words)
+		if !slices.Equal(unsealed(message), words) || !slices.Equal(decode[[]int64](text), words) {
+			t.Fatal("a right message was misread")
+		}
+		bit := rapid.IntRange(0, 1<<20).Draw(t, "bit")
+		message[bit/64%len(message)] ^= 1 << (bit % 64)
+		text[bit/8%len(text)] ^= 1 << (bit % 8)
+		if !isRefused(func() { unsealed(message) }) || !isRefused(func() { decode[[]int64](text) }) {
+			t.Fatal("a wrong message passed")
+		}
+	})
+}
+
+func TestTheWatchdogCountsOnlyTimeSpentWaiting(t *testing.T) {
+	var now time.Time
+	w := &watchdog{config: wire.Config{Timeout: 20 * time.Second}}
+	stuckAfter := func(sleep time.Duration, repetitions uint64) time.Duration {
+		now = now.Add(sleep)
+		return w.look(now, repetitions).Stuck / time.Second
+	}
+	got := []time.Duration{
+		stuckAfter(5*time.Second, 0),
+		stuckAfter(5*time.Second, 0),
+		stuckAfter(5*time.Second, 1), // a repetition has ended
+		stuckAfter(5*time.Second, 1),
+		stuckAfter(time.Hour, 1), // the job was suspended
+	}
+	if want := []time.Duration{5, 10, 0, 5, 0}; !slices.Equal(got, want) {
+		t.Errorf("got %d, want %d", got, want)
+	}
+}
+
+// converse plays round trips of those lengths, and returns the conversation and the time at its end.
+func converse(bytes int, trips ...time.Duration) (*conversation, time.Time) {
+	c := newConversation(0, 1)
+	c.Pending = bytes
+	for _, trip := range trips {
+		c.endTrip(c.heard.Add(trip))
+	}
+	return c, c.heard
+}
+
+func TestWhichConversationsAreGivenUp(t *testing.T) {
+	const quick, resend, patience = 20 * time.Microsecond, 200 * time.Millisecond, 4 * time.Second
+	for name, c := range map[string]struct {
+		trips    []time.Duration
+		stalls   int
+		hopeless bool
+	}{
+		"late start": {trips: []time.Duration{3 * time.Second, quick, quick}},
+		"one loss":   {trips: []time.Duration{quick, quick, resend, quick}, stalls: 1},
+		"heavy loss": {trips: slices.Repeat([]time.Duration{quick, quick, resend}, 6), stalls: 6, hopeless: true},
+		"crawling":   {trips: slices.Repeat([]time.Duration{40 * time.Millisecond}, 120), hopeless: true},
+	} {
+		conversation, now := converse(8, c.trips...)
+		if conversation.Stalls != c.stalls || conversation.hopeless(now, patience) != c.hopeless {
+			t.Errorf("%s: %+v", name, conversation.progress(now))
+		}
+	}
+}
