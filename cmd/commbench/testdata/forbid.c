@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 int main(int argc, char **argv) {
+  if (argc < 2) return 1;
+
+  /* Each of the two calls jumps to the last rule. */
   struct sock_filter rules[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 2, 0),
@@ -15,8 +18,11 @@ int main(int argc, char **argv) {
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
   };
-  struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
-  if (argc < 2 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)) return 1;
-  if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter)) return 1;
+  struct sock_fprog filter = {.len = sizeof rules / sizeof *rules, .filter = rules};
+
+  int error = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  if (error) return 1;
+  error = prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+  if (error) return 1;
   return execvp(argv[1], argv + 1);
 }

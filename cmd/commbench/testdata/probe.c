@@ -8,8 +8,15 @@ extern int MPI_Finalize(void) __attribute__((weak));
 extern int MPI_Send_c(void) __attribute__((weak));
 extern int PMPI_Allreduce_init(void) __attribute__((weak));
 
+static int dlsym_finds(const char *name) { return dlsym(RTLD_DEFAULT, name) != NULL; }
+
 int main(void) {
   printf("weak: %d %d %d\n", MPI_Init != NULL, MPI_Send_c != NULL, PMPI_Allreduce_init != NULL);
-  printf("dlsym: %d %d\n", dlsym(RTLD_DEFAULT, "MPI_Send") != NULL, dlsym(RTLD_DEFAULT, "MPI_Send_c") != NULL);
-  return MPI_Init ? MPI_Init(NULL, NULL) || MPI_Finalize() : 0;
+  printf("dlsym: %d %d\n", dlsym_finds("MPI_Send"), dlsym_finds("MPI_Send_c"));
+  if (!MPI_Init) return 0;
+
+  int error = MPI_Init(NULL, NULL);
+  if (error) return 1;
+  error = MPI_Finalize();
+  return error != 0;
 }

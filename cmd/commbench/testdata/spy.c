@@ -10,25 +10,37 @@
 #include <unistd.h>
 
 enum { MOST_RANGES = 4096 };
-static struct { const char *from, *to; } heap[MOST_RANGES];
+
+struct range {
+  const char *from, *to;
+};
+
+static struct range heap[MOST_RANGES];
 static int ranges;
 static long last_send;
 
 /* Go maps its heap at fixed addresses, from the program itself and so outside any shared library. */
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
   char *memory = (char *)syscall(SYS_mmap, address, size, protection, flags, file, offset);
-  const int by_program = (size_t)__builtin_return_address(0) < (size_t)1 << 32;
-  if (by_program && flags & MAP_FIXED && memory != MAP_FAILED && ranges < MOST_RANGES) {
-    heap[ranges].from = memory;
-    heap[ranges++].to = memory + size;
+  if (memory == MAP_FAILED) return memory;
+
+  /* The program lies in the first 4 GiB of the address space, and shared libraries lie far above. */
+  const size_t end_of_program = (size_t)1 << 32;
+  const size_t caller = (size_t)__builtin_return_address(0);
+  const int is_heap = caller < end_of_program && (flags & MAP_FIXED);
+  if (is_heap && ranges < MOST_RANGES) {
+    heap[ranges] = (struct range){.from = memory, .to = memory + size};
+    ranges++;
   }
   return memory;
 }
 
 static void inspect(const char *function, const void *memory) {
-  for (int i = 0; i < ranges; i++)
-    if ((const char *)memory >= heap[i].from && (const char *)memory < heap[i].to)
-      fprintf(stderr, "spy: Go memory in %s\n", function);
+  const char *address = memory;
+  for (int i = 0; i < ranges; i++) {
+    const int is_inside = heap[i].from <= address && address < heap[i].to;
+    if (is_inside) fprintf(stderr, "spy: Go memory in %s\n", function);
+  }
 }
 
 static long now(void) {
@@ -73,12 +85,14 @@ int MPI_Reduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op o
 /* Each gather is followed by a reduction of the spy's own, in which rank 0 learns when the first rank began it. */
 int MPI_Igatherv(const void *in, int count, MPI_Datatype type, void *out, const int counts[], const int offsets[],
                  MPI_Datatype out_type, int root, MPI_Comm comm, MPI_Request *request) {
-  long began = now(), first = 0;
-  int rank;
+  const long began = now();
   inspect(__func__, in);
   inspect(__func__, out);
   inspect(__func__, counts);
   inspect(__func__, offsets);
+
+  int rank;
+  long first = 0;
   PMPI_Comm_rank(comm, &rank);
   PMPI_Reduce(&began, &first, 1, MPI_LONG, MPI_MIN, 0, comm);
   if (rank == 0 && first < last_send) fputs("spy: a rank gathered while rank 0 was being timed\n", stderr);
