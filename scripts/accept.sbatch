@@ -15,9 +15,12 @@ set -uo pipefail
 result=accept-$SLURM_JOB_ID.jsonl
 commbench accept -o "$result" "$@"
 status=$?
+
 bad=$(commbench report "$result" 2>/dev/null | sed -n 's/^Bad hosts: *//p')
 if [[ -n $bad ]]; then
-  printf '\nTo drain the bad hosts:\n  scontrol update NodeName=%s State=DRAIN Reason="commbench accept, job %s"\n' "$bad" "$SLURM_JOB_ID"
+  reason="commbench accept, job $SLURM_JOB_ID"
+  printf '\nTo drain the bad hosts:\n'
+  printf '  scontrol update NodeName=%s State=DRAIN Reason="%s"\n' "$bad" "$reason"
 fi
 printf '\nResult: %s\n' "$result"
 exit "$status"
