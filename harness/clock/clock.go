@@ -3,7 +3,7 @@ package clock
 
 import "math"
 
-// maxDrift is how fast two clocks are taken to part until it has been measured: two crystals, each within 100 ppm.
+// maxDrift is how fast two clocks may drift apart, until that has been measured. Each crystal is within 100 ppm.
 const maxDrift = 200e-6
 
 // An Exchange is one question to another clock: sent and answered by our own, and read in between on the other.
@@ -16,8 +16,10 @@ type Reading struct{ At, Offset, Error int64 }
 func Best(exchanges []Exchange) Reading {
 	best := Reading{Error: math.MaxInt64}
 	for _, e := range exchanges {
-		if half := (e.Answered - e.Sent + 1) / 2; half < best.Error {
-			best = Reading{At: e.Sent + half, Offset: e.Read - e.Sent - half, Error: half}
+		halfTrip := (e.Answered - e.Sent + 1) / 2
+		if halfTrip < best.Error {
+			middle := e.Sent + halfTrip
+			best = Reading{At: middle, Offset: e.Read - middle, Error: halfTrip}
 		}
 	}
 	return best
@@ -25,12 +27,13 @@ func Best(exchanges []Exchange) Reading {
 
 // A Model turns local times into reference times. Its zero value is the reference clock itself.
 type Model struct {
+	// The drift is measured from anchor to a later reading, and times are converted from latest.
 	anchor, latest    Reading
 	drift, driftError float64
 	known             bool
 }
 
-// anchorAge is how long a drift is trusted to stay the same: time daemons and temperature change it.
+// anchorAge is for how many nanoseconds a drift is trusted to stay the same: time daemons and temperature change it.
 const anchorAge = 10e9
 
 // Add takes in a new reading. The drift is the slope since an earlier one.
@@ -41,9 +44,10 @@ func (m *Model) Add(r Reading) {
 	}
 	m.latest = r
 	span := float64(r.At - m.anchor.At)
-	doubt := float64(r.Error+m.anchor.Error) / span
-	if doubt < m.driftError || span > anchorAge {
-		m.drift, m.driftError = float64(r.Offset-m.anchor.Offset)/span, doubt
+	slopeError := float64(r.Error+m.anchor.Error) / span
+	if slopeError < m.driftError || span > anchorAge {
+		m.drift = float64(r.Offset-m.anchor.Offset) / span
+		m.driftError = slopeError
 	}
 	if span > anchorAge {
 		m.anchor = r
@@ -57,21 +61,26 @@ func (m *Model) Reference(local int64) int64 {
 
 // Error bounds the error of Reference at a local time.
 func (m *Model) Error(local int64) int64 {
-	return m.latest.Error + int64(math.Ceil(m.driftError*math.Abs(float64(local-m.latest.At))))
+	age := math.Abs(float64(local - m.latest.At))
+	return m.latest.Error + int64(math.Ceil(m.driftError*age))
 }
 
 // Tree places a rank in a binomial tree: it learns the time from parent, then teaches its children in order.
 // That reaches all ranks in log2(ranks) steps. Rank 0's parent is -1.
 func Tree(rank, ranks int) (parent int, children []int) {
-	span := rank & -rank
-	if parent = rank - span; rank == 0 {
-		for parent, span = -1, 1; span < ranks; {
-			span *= 2
+	// A rank's subtree has as many ranks as its lowest set bit is worth. Rank 0's has them all.
+	subtree := rank & -rank
+	parent = rank - subtree
+	if rank == 0 {
+		parent = -1
+		subtree = 1
+		for subtree < ranks {
+			subtree *= 2
 		}
 	}
-	for span /= 2; span > 0; span /= 2 {
-		if rank+span < ranks {
-			children = append(children, rank+span)
+	for distance := subtree / 2; distance > 0; distance /= 2 {
+		if rank+distance < ranks {
+			children = append(children, rank+distance)
 		}
 	}
 	return parent, children

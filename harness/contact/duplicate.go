@@ -1,25 +1,19 @@
 package contact
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"commbench/results"
+	"commbench/results/words"
 )
 
-// Remedy says how to keep MPI from using the address.
-func Remedy(d *results.DuplicateAddress) string {
-	return fmt.Sprintf("Keep MPI off %s with --env %s, and set the same for your jobs. "+
-		"If that does not help, look for a firewall, which would give the same silence", d.Interface, d.Setting)
-}
-
-// FindDuplicate notes an address whose holders all failed to reach each other. addresses has each rank's, with their
-// interfaces, and partners says whom a rank tried. Many clusters have such an address and do not use it,
-// so it is no cause unless nearly every pair that shares it failed.
-func FindDuplicate(c *results.Contact, addresses []map[string]string, library results.Library, partners func(rank, ranks int) []int) {
-	const nearlyAll = 0.9
+// FindDuplicate sets c.Duplicate if several hosts have the same address, and nearly all failed to reach each other.
+// addresses maps each rank's addresses to their interfaces, and partners says which ranks a rank tried.
+func FindDuplicate(
+	c *results.Contact, addresses []map[string]string, library results.Library, partners func(rank, ranks int) []int,
+) {
 	holders := map[string][]int{}
 	for rank, own := range addresses {
 		for address := range own {
@@ -27,49 +21,83 @@ func FindDuplicate(c *results.Contact, addresses []map[string]string, library re
 		}
 	}
 	for _, address := range slices.Sorted(maps.Keys(holders)) {
-		share := func(a, b int) bool {
-			return c.Hosts[a] != c.Hosts[b] && addresses[a][address] != "" && addresses[b][address] != ""
-		}
-		var tried, failed float64
-		var hosts []string
-		for _, rank := range holders[address] {
-			hosts = append(hosts, c.Hosts[rank])
-		}
-		hosts = slices.Compact(slices.Sorted(slices.Values(hosts)))
+		ranks := holders[address]
+		hosts := hostsOf(c, ranks)
 		if len(hosts) < 2 {
 			continue
 		}
-		for _, rank := range holders[address] {
-			for _, partner := range partners(rank, len(c.Hosts)) {
-				if rank < partner && share(rank, partner) {
-					tried++
-				}
-			}
+		share := func(a, b int) bool {
+			return c.Hosts[a] != c.Hosts[b] && addresses[a][address] != "" && addresses[b][address] != ""
 		}
-		for _, f := range c.Failures {
-			if share(f.A, f.B) && f.Passed == 0 {
-				failed++
-			}
+		tried := countTried(ranks, len(c.Hosts), partners, share)
+		failed := countUnanswered(c.Failures, share)
+		if failed == 0 || float64(failed) < duplicateFailedShare*float64(tried) {
+			continue
 		}
-		if failed > 0 && failed >= nearlyAll*tried {
-			own := addresses[holders[address][0]]
-			c.Duplicate = &results.DuplicateAddress{Address: address, Interface: own[address], Hosts: hosts, Setting: avoiding(library, own[address], own)}
-			return
+		interfaces := addresses[ranks[0]]
+		c.Duplicate = &results.DuplicateAddress{
+			Address:   address,
+			Interface: interfaces[address],
+			Hosts:     hosts,
+			Setting:   settingToAvoid(library, interfaces[address], interfaces),
 		}
+		return
 	}
 }
 
-// avoiding returns the setting that keeps a library off one of a host's interfaces.
-func avoiding(library results.Library, shunned string, interfaces map[string]string) string {
-	others := append(slices.Sorted(maps.Values(interfaces)), "INTERFACE")
-	others = slices.DeleteFunc(others, func(name string) bool { return name == shunned })
+func hostsOf(c *results.Contact, ranks []int) []string {
+	var hosts []string
+	for _, rank := range ranks {
+		hosts = append(hosts, c.Hosts[rank])
+	}
+	return words.Distinct(hosts)
+}
+
+// countTried counts the pairs that share an address and tried each other, given the ranks that hold the address.
+func countTried(holders []int, ranks int, partners func(rank, ranks int) []int, share func(a, b int) bool) int {
+	tried := 0
+	for _, rank := range holders {
+		for _, partner := range partners(rank, ranks) {
+			if rank < partner && share(rank, partner) {
+				tried++
+			}
+		}
+	}
+	return tried
+}
+
+// countUnanswered counts the pairs that share an address, and between which nothing passed.
+func countUnanswered(failures []results.ContactFailure, share func(a, b int) bool) int {
+	unanswered := 0
+	for _, failure := range failures {
+		if share(failure.A, failure.B) && failure.Passed == 0 {
+			unanswered++
+		}
+	}
+	return unanswered
+}
+
+// settingToAvoid returns the variable that keeps a library off one of a host's interfaces.
+// Only Open MPI can be told which interface to leave out. The others are told which one to use.
+func settingToAvoid(library results.Library, avoided string, interfaces map[string]string) string {
+	other := otherInterface(avoided, interfaces)
 	switch {
 	case strings.HasPrefix(library.Version, "Open MPI"):
-		return "OMPI_MCA_btl_tcp_if_exclude=lo," + shunned
+		return "OMPI_MCA_btl_tcp_if_exclude=lo," + avoided
 	case strings.Contains(library.Device, "ucx"):
-		return "UCX_NET_DEVICES=" + others[0]
+		return "UCX_NET_DEVICES=" + other
 	case strings.HasPrefix(library.Device, "ch3"):
-		return "HYDRA_IFACE=" + others[0]
+		return "HYDRA_IFACE=" + other
 	}
-	return "FI_TCP_IFACE=" + others[0]
+	return "FI_TCP_IFACE=" + other
+}
+
+// otherInterface names another of a host's interfaces, or else a placeholder for the user to fill in.
+func otherInterface(avoided string, interfaces map[string]string) string {
+	for _, name := range slices.Sorted(maps.Values(interfaces)) {
+		if name != avoided {
+			return name
+		}
+	}
+	return "INTERFACE"
 }

@@ -20,7 +20,7 @@ func Allowed() (set unix.CPUSet) {
 
 // coreOf names a processor's physical core by its first hardware thread.
 func coreOf(cpu int) int {
-	siblings := text(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu))
+	siblings := readText(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu))
 	first, _, _ := strings.Cut(strings.ReplaceAll(siblings, "-", ","), ",")
 	if core, err := strconv.Atoi(first); err == nil {
 		return core
@@ -31,13 +31,15 @@ func coreOf(cpu int) int {
 // Cores returns one processor of each physical core in a set.
 func Cores(set unix.CPUSet) (cpus []int) {
 	taken := map[int]bool{}
-	for cpu, left := 0, set.Count(); left > 0; cpu++ {
+	left := set.Count()
+	for cpu := 0; left > 0; cpu++ {
 		if !set.IsSet(cpu) {
 			continue
 		}
 		left--
 		if core := coreOf(cpu); !taken[core] {
-			taken[core], cpus = true, append(cpus, cpu)
+			taken[core] = true
+			cpus = append(cpus, cpu)
 		}
 	}
 	return cpus
@@ -53,15 +55,18 @@ func CurrentCore() int {
 // Starved returns how long this thread has waited for a processor in all.
 func Starved() time.Duration {
 	var running, waiting time.Duration
-	_, _ = fmt.Sscan(text("/proc/thread-self/schedstat"), &running, &waiting)
+	_, _ = fmt.Sscan(readText("/proc/thread-self/schedstat"), &running, &waiting)
 	return waiting
 }
 
+// leastCacheBytes is assumed where the kernel shows a smaller cache or none, as in some virtual machines.
+const leastCacheBytes = 8 << 20
+
 // CacheBytes returns the size of the largest processor cache, and at least 8 MiB.
 var CacheBytes = sync.OnceValue(func() int {
-	largest := int64(8 << 20)
+	largest := int64(leastCacheBytes)
 	for _, path := range This.glob("sys/devices/system/cpu/cpu0/cache/index*/size") {
-		size, _ := units.RAMInBytes(text(path))
+		size, _ := units.RAMInBytes(readText(path))
 		largest = max(largest, size)
 	}
 	return int(largest)

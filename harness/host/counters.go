@@ -37,23 +37,18 @@ var rdmaCounters = map[string]string{
 	ackTimeouts:                                results.AckTimeouts,
 }
 
+// rdmaWordBytes is the unit in which an RDMA port counts data.
+const rdmaWordBytes = 4
+
 // Counters reads the host's network counters.
 func (r Root) Counters() results.Counters {
 	counters := results.Counters{}
-	if proc, err := procfs.NewFS(r.path("proc")); err == nil {
-		r.readInterfaces(proc, counters)
-	}
+	r.readInterfaces(counters)
 	r.readTCP(counters)
 	for _, folder := range r.glob(rdmaPortFolders) {
-		for file, name := range rdmaCounters {
-			if value, found := number(folder, file); found {
-				if name == results.TxBytes || name == results.RxBytes {
-					value *= 4 // the port counts 32-bit words
-				}
-				counters[rdmaName(folder)+"/"+name] = value
-			}
-		}
+		readRDMAPort(folder, counters)
 	}
+	// These come from the running kernel, and not from files.
 	if r == This {
 		readQueues(counters)
 		readPauseFrames(counters)
@@ -61,64 +56,101 @@ func (r Root) Counters() results.Counters {
 	return counters
 }
 
-func (r Root) readInterfaces(proc procfs.FS, counters results.Counters) {
+func readRDMAPort(folder string, counters results.Counters) {
+	for file, name := range rdmaCounters {
+		value, found := readNumber(folder, file)
+		if !found {
+			continue
+		}
+		if name == results.TxBytes || name == results.RxBytes {
+			value *= rdmaWordBytes
+		}
+		counters[rdmaName(folder)+"/"+name] = value
+	}
+}
+
+func (r Root) readInterfaces(counters results.Counters) {
+	proc, err := procfs.NewFS(r.path("proc"))
+	if err != nil {
+		return
+	}
 	interfaces, _ := proc.NetDev()
 	for name, line := range interfaces {
-		for counter, value := range map[string]uint64{
-			results.TxBytes: line.TxBytes, results.RxBytes: line.RxBytes, results.TxPackets: line.TxPackets,
-			results.TxDropped: line.TxDropped, results.RxDropped: line.RxDropped, results.RxOverruns: line.RxFIFO,
-			results.TxErrors: line.TxErrors, results.RxErrors: line.RxErrors,
-		} {
+		values := map[string]uint64{
+			results.TxBytes:    line.TxBytes,
+			results.RxBytes:    line.RxBytes,
+			results.TxPackets:  line.TxPackets,
+			results.TxDropped:  line.TxDropped,
+			results.RxDropped:  line.RxDropped,
+			results.RxOverruns: line.RxFIFO,
+			results.TxErrors:   line.TxErrors,
+			results.RxErrors:   line.RxErrors,
+		}
+		for counter, value := range values {
 			counters[name+"/"+counter] = int64(value)
 		}
-		if flaps, found := number(r.path("sys/class/net", name, "carrier_down_count")); found {
+		if flaps, found := readNumber(r.path("sys/class/net", name, "carrier_down_count")); found {
 			counters[name+"/"+results.Flaps] = flaps
 		}
 	}
 }
 
-// readTCP reads files whose lines come in twos, names and then values. procfs's own reader lacks TCPDSACKRecvSegs.
+// readTCP parses the kernel's files itself, since the procfs package lacks TCPDSACKRecvSegs.
 func (r Root) readTCP(counters results.Counters) {
-	all := map[string]int64{}
-	lines := strings.Split(text(r.path("proc/self/net/snmp"))+"\n"+text(r.path("proc/self/net/netstat")), "\n")
-	for two := range slices.Chunk(lines, 2) {
-		if !strings.HasPrefix(two[0], "Tcp") {
+	snmp := readText(r.path("proc/self/net/snmp"))
+	netstat := readText(r.path("proc/self/net/netstat"))
+	tcp := parseTCP(snmp + "\n" + netstat)
+	counters[results.Segments] = tcp["Tcp:OutSegs"]
+	counters[results.Retransmitted] = tcp["Tcp:RetransSegs"]
+	// Before Linux 5.9 the kernel counts only the receiver's reports of duplicates, and not the segments in them.
+	reports := tcp["TcpExt:TCPDSACKRecv"] + tcp["TcpExt:TCPDSACKOfoRecv"]
+	counters[results.Needless] = max(tcp["TcpExt:TCPDSACKRecvSegs"], reports)
+}
+
+// parseTCP picks the counts of segments and of duplicates from lines that come in twos: names, and then values.
+// Both lines start with the name of their group.
+func parseTCP(lines string) map[string]int64 {
+	tcp := map[string]int64{}
+	for group := range slices.Chunk(strings.Split(lines, "\n"), 2) {
+		if len(group) < 2 || !strings.HasPrefix(group[0], "Tcp") {
 			continue
 		}
-		names, values := strings.Fields(two[0]), strings.Fields(two[len(two)-1])
+		names := strings.Fields(group[0])
+		values := strings.Fields(group[1])
 		for i := range min(len(names), len(values)) {
 			if strings.HasSuffix(names[i], "Segs") || strings.HasPrefix(names[i], "TCPDSACK") {
-				all[names[0]+names[i]], _ = strconv.ParseInt(values[i], 10, 64)
+				tcp[names[0]+names[i]], _ = strconv.ParseInt(values[i], 10, 64)
 			}
 		}
 	}
-	counters[results.Segments] = all["Tcp:OutSegs"]
-	counters[results.Retransmitted] = all["Tcp:RetransSegs"]
-	// Before Linux 5.9 the kernel counts the receiver's reports, and not the segments in them.
-	counters[results.Needless] = max(all["TcpExt:TCPDSACKRecvSegs"], all["TcpExt:TCPDSACKRecv"]+all["TcpExt:TCPDSACKOfoRecv"])
+	return tcp
 }
-
-// readQueues reads the drops of each interface's outermost queue, which include those of the queues inside it.
-func readQueues(counters results.Counters) {
-	queues, _ := netlink.QdiscList(nil)
-	interfaces, _ := allInterfaces()
-	for _, queue := range queues {
-		q := queue.Attrs()
-		i := slices.IndexFunc(interfaces, func(device net.Interface) bool { return device.Index == q.LinkIndex })
-		if i >= 0 && q.Parent == netlink.HANDLE_ROOT && q.Statistics != nil && q.Statistics.Queue != nil {
-			counters[interfaces[i].Name+"/"+results.QueueDrops] = int64(q.Statistics.Queue.Drops)
-		}
-	}
-}
-
-// pauseFrames matches the names that drivers give to their counts of flow-control frames.
-var pauseFrames = regexp.MustCompile(`(?i)(pause(_ctrl_phy|_frames?|_frames_ok)?|xoff(_rx|_tx)?|[rt]x_pause(_frames)?\.nic)$`)
 
 // The interfaces are looked for once, since their counters are read twice a step.
 var (
 	allInterfaces  = sync.OnceValues(net.Interfaces)
 	realInterfaces = sync.OnceValue(func() []string { return This.glob("sys/class/net/*/device") })
 )
+
+// readQueues reads the drops of each interface's outermost queue, which include those of the queues inside it.
+func readQueues(counters results.Counters) {
+	queues, _ := netlink.QdiscList(nil)
+	interfaces, _ := allInterfaces()
+	for _, discipline := range queues {
+		queue := discipline.Attrs()
+		if queue.Parent != netlink.HANDLE_ROOT || queue.Statistics == nil || queue.Statistics.Queue == nil {
+			continue
+		}
+		i := slices.IndexFunc(interfaces, func(device net.Interface) bool { return device.Index == queue.LinkIndex })
+		if i >= 0 {
+			counters[interfaces[i].Name+"/"+results.QueueDrops] = int64(queue.Statistics.Queue.Drops)
+		}
+	}
+}
+
+// pauseFrames matches the names that drivers give to their counts of flow-control frames.
+var pauseFrames = regexp.MustCompile(
+	`(?i)(pause(_ctrl_phy|_frames?|_frames_ok)?|xoff(_rx|_tx)?|[rt]x_pause(_frames)?\.nic)$`)
 
 func readPauseFrames(counters results.Counters) {
 	devices := realInterfaces()
@@ -139,16 +171,4 @@ func readPauseFrames(counters results.Counters) {
 			}
 		}
 	}
-}
-
-// CarriesIP reports whether what an RDMA port sent was an interface's TCP, as with IPoIB, where both count the same bytes.
-func CarriesIP(c results.Counters, port string) bool {
-	sent := c[port+"/"+results.TxBytes]
-	for key, rise := range c {
-		if other, name := results.SplitCounter(key); results.IsRDMA(port) && !results.IsRDMA(other) && other != results.Loopback && name == results.TxBytes &&
-			5*rise >= 4*sent && 10*rise <= 11*sent && 2*c[results.Segments] >= c[other+"/"+results.TxPackets] {
-			return true
-		}
-	}
-	return false
 }

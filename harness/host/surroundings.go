@@ -10,29 +10,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// FreeShm returns the room in /dev/shm, which is none if it cannot be written to.
+// FreeShm returns the room in /dev/shm. That is 0 if it cannot be written to, and nil if it has no limit.
 func FreeShm() *int64 {
 	var shm unix.Statfs_t
 	if unix.Statfs("/dev/shm", &shm) != nil || unix.Access("/dev/shm", unix.W_OK) != nil {
 		return new(int64(0))
 	}
 	if shm.Blocks == 0 {
-		return nil // it has no limit
+		return nil
 	}
 	return new(int64(shm.Bavail) * shm.Bsize)
 }
 
+// mostAddresses keeps a rank's status within one frame.
+const mostAddresses = 10
+
 // Addresses maps the first few addresses that an MPI library might dial to their interfaces.
 func Addresses() map[string]string {
-	const most = 10 // a rank's status must fit in one frame
 	found := map[string]string{}
 	interfaces, _ := net.Interfaces()
 	for _, device := range interfaces {
+		if device.Flags&net.FlagUp == 0 {
+			continue
+		}
 		addresses, _ := device.Addrs()
 		for _, address := range addresses {
 			prefix, err := netip.ParsePrefix(address.String())
-			usable := err == nil && device.Flags&net.FlagUp != 0 && prefix.Addr().IsGlobalUnicast()
-			if usable && len(found) < most {
+			usable := err == nil && prefix.Addr().IsGlobalUnicast()
+			if usable && len(found) < mostAddresses {
 				found[prefix.Addr().String()] = device.Name
 			}
 		}
