@@ -2,19 +2,21 @@ package session
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"sync"
 	"time"
 
+	"commbench/harness/diagnosis"
 	"commbench/harness/plan"
 	"commbench/harness/wire"
 	"commbench/results"
-	"commbench/results/words"
 )
 
-// Inside joins a session to the ranks that it is itself one of, where the user's own launcher started them.
-// On rank 0 it is the session's Starter and Job; on every rank it is the rank's link. It has no second launch to give.
+// contactReportWait is how long rank 0 waits for the other ranks' account of a failed first contact.
+// Theirs says more than its own, but travels through MPI and may never arrive.
+const contactReportWait = time.Second
+
+// Inside runs a session within a job that the user's own launcher started, where there is no supervisor.
+// On every rank it is the rank's link. On rank 0 it is also the session's Starter and Job, for a single launch.
 type Inside struct {
 	config wire.Config
 	// describe fills in what a Start says of the launcher.
@@ -24,9 +26,10 @@ type Inside struct {
 	troubles chan *results.Fault
 	ended    chan struct{}
 
-	// met is set once the ranks have been waited for, and sound once the job has ended well.
-	met, sound bool
+	// started is set once the session has waited for the ranks, and healthy once the job has ended well.
+	started, healthy bool
 
+	// mutex guards what the rank's watchdog reads: the step under way, and the host of each rank.
 	mutex sync.Mutex
 	step  *plan.Step
 	hosts []string
@@ -35,8 +38,12 @@ type Inside struct {
 // NewInside makes the link of one rank.
 func NewInside(config wire.Config, describe func(*results.Start)) *Inside {
 	return &Inside{
-		config: config, describe: describe,
-		steps: make(chan *plan.Step, 1), replies: make(chan []results.Record, 1), troubles: make(chan *results.Fault, 1), ended: make(chan struct{}),
+		config:   config,
+		describe: describe,
+		steps:    make(chan *plan.Step, 1),
+		replies:  make(chan []results.Record, 1),
+		troubles: make(chan *results.Fault, 1),
+		ended:    make(chan struct{}),
 	}
 }
 
@@ -46,11 +53,12 @@ func (in *Inside) Next() *plan.Step { return <-in.steps }
 // Reply takes rank 0's records.
 func (in *Inside) Reply(records []results.Record) { in.replies <- records }
 
-// Began notes the step that this rank is in.
+// Began notes the step that this rank is in. A nil step says that there are no more.
 func (in *Inside) Began(step *plan.Step) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	if in.step = step; step == nil {
+	in.step = step
+	if step == nil {
 		close(in.ended)
 	}
 }
@@ -61,46 +69,37 @@ func (in *Inside) Ended() <-chan struct{} { return in.ended }
 // Troubles yields what this rank's own watchdog finds wrong.
 func (in *Inside) Troubles() <-chan *results.Fault { return in.troubles }
 
-// Report judges this rank's status, since there is no supervisor to.
+// Report judges this rank's status, since there is no supervisor to do that.
 func (in *Inside) Report(status wire.Status) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	me := fmt.Sprintf("rank %d on %s", status.Rank, status.Host)
-	const alone = "Started alone, with --hosts, 'commbench accept' finds the fault and goes on around it"
-	var fault *results.Fault
-	switch {
-	case status.Error != "":
-		fault = status.Fault()
-	case status.Failure != nil:
-		fault = &results.Fault{Kind: results.FaultContact, Message: fmt.Sprintf("%s got no answer from rank %d (largest message that passed: %d bytes). %s",
-			me, status.Failure.A+status.Failure.B-status.Rank, status.Failure.Passed, alone)}
-	case status.Phase != wire.Idle && status.Stuck > in.step.Patience(in.config.Timeout):
-		others := "the other ranks"
-		if in.step != nil {
-			for _, team := range in.step.Teams {
-				if i := slices.Index(team, status.Rank); i >= 0 {
-					others = words.NameRanks(slices.Delete(slices.Clone(team), i, i+1), in.hosts)
-				}
-			}
-		}
-		fault = &results.Fault{Kind: results.FaultHang, Message: fmt.Sprintf("%s waited %s for %s %s. Check whether a rank was stopped or a link failed. %s",
-			me, status.Stuck.Round(time.Second), others, in.step.During(), alone)}
-	// An idle rank cannot see the others work, so it gives them far longer than any step of bounded length takes.
-	case status.Phase == wire.Idle && (in.step == nil || in.step.Sampling.Budget > 0) && status.Stuck > in.step.Longest(in.config.Timeout):
-		fault = &results.Fault{Kind: results.FaultHang, Message: fmt.Sprintf("%s waited %s for the other ranks %s. Check whether a rank was stopped or a link failed. %s",
-			me, status.Stuck.Round(time.Second), in.step.During(), alone)}
-	default:
+	fault := in.faultIn(status)
+	if fault == nil {
 		return
 	}
 	select {
 	case in.troubles <- fault:
-	default:
+	default: // an earlier fault has not been read yet, and one is enough
 	}
+}
+
+// faultIn returns the fault that a status shows, or nil.
+func (in *Inside) faultIn(status wire.Status) *results.Fault {
+	if status.Error != "" {
+		return status.Fault()
+	}
+	if status.Failure != nil {
+		return diagnosis.OwnContactFault(status)
+	}
+	if hang, isHung := diagnosis.OwnHang(status, in.step, in.config.Timeout); isHung {
+		return hang.OwnFault(status, in.hosts)
+	}
+	return nil
 }
 
 // Start implements Starter.
 func (in *Inside) Start(ctx context.Context, _ plan.Launch) (Job, []results.Record) {
-	in.met = true
+	in.started = true
 	records, alive := in.await(ctx)
 	if !alive {
 		return nil, records
@@ -120,35 +119,42 @@ func (in *Inside) Do(ctx context.Context, step plan.Step) ([]results.Record, boo
 }
 
 // Close implements Job. The ranks stay until Release, so that no launcher ends rank 0 before it has reported.
-func (in *Inside) Close(context.Context) { in.sound = true }
+func (in *Inside) Close(context.Context) { in.healthy = true }
 
 // Release lets the ranks finish, and reports whether they are in a state to.
-// If the session never began, they are first met and sent away, since a launcher may wait for ever on a rank that does not join.
+// If the session never began, it first waits until they are up. A launcher may wait for ever on a rank that leaves
+// before it has joined the job.
 func (in *Inside) Release() bool {
-	if !in.met {
-		_, in.sound = in.await(context.Background())
+	if !in.started {
+		_, in.healthy = in.await(context.Background())
 	}
-	if in.sound {
+	if in.healthy {
 		in.steps <- nil
 	}
-	return in.sound
+	return in.healthy
 }
 
-func (in *Inside) await(ctx context.Context) ([]results.Record, bool) {
+// await returns rank 0's next records, or the fault that keeps them from coming.
+func (in *Inside) await(ctx context.Context) (_ []results.Record, alive bool) {
 	select {
 	case records := <-in.replies:
-		return records, len(records) == 0 || records[0].Contact == nil
+		contactFailed := len(records) > 0 && records[0].Contact != nil
+		return records, !contactFailed
 	case fault := <-in.troubles:
-		// The other ranks' word on a failed contact says more than this one's, if it can get through.
-		if fault.Kind == results.FaultContact {
-			select {
-			case records := <-in.replies:
-				return records, false
-			case <-time.After(time.Second):
-			}
-		}
-		return []results.Record{{Fault: fault}}, false
+		return in.recordsOf(fault), false
 	case <-ctx.Done():
 		return nil, false
 	}
+}
+
+// recordsOf returns the best account of a fault that rank 0 has found.
+func (in *Inside) recordsOf(fault *results.Fault) []results.Record {
+	if fault.Kind == results.FaultContact {
+		select {
+		case records := <-in.replies:
+			return records
+		case <-time.After(contactReportWait):
+		}
+	}
+	return []results.Record{{Fault: fault}}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
@@ -22,6 +23,7 @@ type Starter interface {
 type Job interface {
 	// Do returns a step's records. A job that is no longer alive has cleaned up after itself.
 	Do(context.Context, plan.Step) (records []results.Record, alive bool)
+	// Close ends a job that is still alive.
 	Close(context.Context)
 }
 
@@ -29,8 +31,9 @@ type Job interface {
 type Session struct {
 	Starter Starter
 	// File, Switch and Progress may be nil.
-	File     *results.Writer
-	Switch   *SwitchCounters
+	File   *results.Writer
+	Switch *SwitchCounters
+	// Progress is called before each step, and with an empty step before each launch.
 	Progress func(launch int, step plan.Step, done int)
 
 	run *results.Run
@@ -39,30 +42,42 @@ type Session struct {
 	saving  bool
 }
 
-// Run carries out a plan. It returns the records so far even with an error, which is that they could not be kept.
+// Run carries out a plan. An error says that records could not be kept, and the run so far is returned with it.
 func (s *Session) Run(ctx context.Context, header results.Header, p plan.Plan) (*results.Run, error) {
 	s.run = &results.Run{}
 	began := time.Now()
-	header.Format, header.Started = results.FormatVersion, began.UTC().Truncate(time.Second)
+	header.Format = results.FormatVersion
+	header.Started = began.UTC().Truncate(time.Second)
 	err := s.add(0, 0, results.Record{Header: &header})
 	for launch := range p(s.run) {
-		if err = errors.Join(err, s.launch(ctx, launch)); err != nil || ctx.Err() != nil {
+		err = errors.Join(err, s.runLaunch(ctx, launch))
+		if err != nil || ctx.Err() != nil {
 			break
 		}
 	}
 	if err != nil {
 		return s.run, err
 	}
-	if ctx.Err() != nil {
-		fault := &results.Fault{Kind: results.FaultStopped, Message: fmt.Sprintf("the run was cut short: %v. What had finished is kept", context.Cause(ctx))}
-		err = s.add(max(1, len(s.run.Launches)), 0, results.Record{Fault: fault})
-	}
-	// An acceptance goes on past faults: they are its findings.
-	complete := ctx.Err() == nil && (header.Kind == results.KindAccept || s.run.Last().Faults == nil)
-	return s.run, errors.Join(err, s.add(0, 0, results.Record{End: &results.End{Seconds: time.Since(began).Seconds(), Complete: complete}}))
+	return s.run, s.finish(ctx, began)
 }
 
-func (s *Session) launch(ctx context.Context, launch plan.Launch) error {
+// finish records how the run ended.
+func (s *Session) finish(ctx context.Context, began time.Time) error {
+	var err error
+	if ctx.Err() != nil {
+		message := fmt.Sprintf("the run was cut short: %v. What had finished is kept", context.Cause(ctx))
+		fault := &results.Fault{Kind: results.FaultStopped, Message: message}
+		err = s.add(max(1, len(s.run.Launches)), 0, results.Record{Fault: fault})
+	}
+	endedByFault := s.run.Last().Faults != nil && !s.faultsAreFindings()
+	end := &results.End{Seconds: time.Since(began).Seconds(), Complete: ctx.Err() == nil && !endedByFault}
+	return errors.Join(err, s.add(0, 0, results.Record{End: end}))
+}
+
+// faultsAreFindings reports whether the run looks for faults, and goes on past them, as an acceptance does.
+func (s *Session) faultsAreFindings() bool { return s.run.Header.Kind == results.KindAccept }
+
+func (s *Session) runLaunch(ctx context.Context, launch plan.Launch) error {
 	number := len(s.run.Launches) + 1
 	s.show(number, plan.Step{}, 0)
 	job, records := s.Starter.Start(ctx, launch)
@@ -70,26 +85,39 @@ func (s *Session) launch(ctx context.Context, launch plan.Launch) error {
 	if job == nil {
 		return err
 	}
+	alive := true
 	if err == nil && launch.Steps != nil {
-		done := 0
-		for step := range launch.Steps {
-			s.show(number, step, done)
-			done++
-			records, alive := []results.Record{{Skip: step.Skip}}, true
-			if step.Skip == nil {
-				s.Switch.before(ctx, step)
-				records, alive = job.Do(ctx, step)
-				s.Switch.attach(ctx, records)
-			}
-			if err = s.add(number, done, records...); !alive {
-				return err
-			} else if err != nil {
-				break
-			}
+		alive, err = s.runSteps(ctx, job, number, launch.Steps)
+	}
+	if alive {
+		job.Close(ctx)
+	}
+	return err
+}
+
+// runSteps runs steps until there are no more, the job ends, or records cannot be kept.
+func (s *Session) runSteps(ctx context.Context, job Job, launch int, steps iter.Seq[plan.Step]) (alive bool, _ error) {
+	done := 0
+	for step := range steps {
+		s.show(launch, step, done)
+		done++
+		records, alive := s.runStep(ctx, job, step)
+		err := s.add(launch, done, records...)
+		if err != nil || !alive {
+			return alive, err
 		}
 	}
-	job.Close(ctx)
-	return err
+	return true, nil
+}
+
+func (s *Session) runStep(ctx context.Context, job Job, step plan.Step) (records []results.Record, alive bool) {
+	if step.Skip != nil {
+		return []results.Record{{Skip: step.Skip}}, true
+	}
+	s.Switch.before(ctx, step)
+	records, alive = job.Do(ctx, step)
+	s.Switch.attach(ctx, records)
+	return records, alive
 }
 
 func (s *Session) show(launch int, step plan.Step, done int) {
@@ -98,27 +126,43 @@ func (s *Session) show(launch int, step plan.Step, done int) {
 	}
 }
 
-func (s *Session) add(launch, step int, records ...results.Record) (err error) {
+// add numbers records by their launch and step, saves them, and adds them to the run.
+func (s *Session) add(launch, step int, records ...results.Record) error {
 	for i := range records {
-		records[i].Launch, records[i].Step = launch, step
+		records[i].Launch = launch
+		records[i].Step = step
 	}
-	s.saving = s.saving || slices.ContainsFunc(records, func(r results.Record) bool {
-		finding := r.Contact != nil || r.Fault != nil && r.Fault.Kind == results.FaultDeadHosts
-		return r.Start != nil || r.Timing != nil || finding && s.run.Header.Kind == results.KindAccept
-	})
 	// Saving comes first, since the run merges a point into an earlier one.
-	if s.unsaved = append(s.unsaved, records...); s.saving {
-		if s.File != nil {
-			err = s.File.Write(s.unsaved...)
-		}
-		s.unsaved = nil
-	}
+	err := s.save(records)
 	for _, record := range records {
 		err = errors.Join(err, s.run.Add(record))
 	}
 	return err
 }
 
-// GCPercent is the collector's setting for a process that holds a Run. A large one is columns of plain numbers,
-// which are cheap to mark, and would take twice their size under Go's default.
+func (s *Session) save(records []results.Record) error {
+	s.unsaved = append(s.unsaved, records...)
+	s.saving = s.saving || slices.ContainsFunc(records, s.isWorthSaving)
+	if !s.saving {
+		return nil
+	}
+	unsaved := s.unsaved
+	s.unsaved = nil
+	if s.File == nil {
+		return nil
+	}
+	return s.File.Write(unsaved...)
+}
+
+// isWorthSaving reports whether a record shows that the run has started, or has found something.
+func (s *Session) isWorthSaving(record results.Record) bool {
+	if record.Start != nil || record.Timing != nil {
+		return true
+	}
+	namesDeadHosts := record.Fault != nil && record.Fault.Kind == results.FaultDeadHosts
+	return s.faultsAreFindings() && (record.Contact != nil || namesDeadHosts)
+}
+
+// GCPercent is the garbage collector's setting for a process that holds a Run. A large run is columns of plain
+// numbers. They are cheap to mark, and would take twice their size under Go's default.
 const GCPercent = 40

@@ -13,12 +13,16 @@ import (
 	"commbench/results"
 )
 
+// outputDelay bounds the wait for a process that outlives the command and holds its output open, as ssh's master may.
+const outputDelay = time.Second
+
 // SwitchCounters reads a switch's drop counters through a site's own command, which prints lines of NAME NUMBER.
 type SwitchCounters struct {
 	Command string
 	Timeout time.Duration
 	Log     io.Writer
 
+	// last is the latest reading. It is stale once a step has run whose drops belong to no measurement.
 	last  results.Counters
 	stale bool
 }
@@ -33,7 +37,10 @@ func (c *SwitchCounters) read(ctx context.Context) (results.Counters, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, "sh", "-c", c.Command)
-	command.SysProcAttr, command.Stderr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, c.Log, time.Second
+	command.Stderr = c.Log
+	command.WaitDelay = outputDelay
+	// The command gets a process group of its own, so that a timeout also ends whatever it has started.
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	output, err := command.Output()
 	if err != nil {
@@ -41,7 +48,8 @@ func (c *SwitchCounters) read(ctx context.Context) (results.Counters, error) {
 	}
 	counters := host.Pairs(string(output))
 	if len(counters) == 0 {
-		return nil, fmt.Errorf("--counters-cmd printed no counter: it should print lines such as \"port7_discards 12\", and printed %.80q", output)
+		return nil, fmt.Errorf("--counters-cmd printed no counter: "+
+			"it should print lines such as \"port7_discards 12\", and printed %.80q", output)
 	}
 	return counters, nil
 }
@@ -70,12 +78,14 @@ func (c *SwitchCounters) attach(ctx context.Context, records []results.Record) {
 	}
 }
 
+// rise takes a reading, and returns how far the counters rose since the one before.
 func (c *SwitchCounters) rise(ctx context.Context) results.Counters {
 	now, err := c.read(ctx)
 	if err != nil {
 		fmt.Fprintln(c.Log, "commbench:", err)
 	}
 	rise := now.Since(c.last)
-	c.last, c.stale = now, false
+	c.last = now
+	c.stale = false
 	return rise
 }
