@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,10 +22,11 @@ const (
 	Other   LauncherKind = "unknown"
 )
 
-// KindOf tells a launcher's kind from its real name or, failing that, from the settings that it reads.
+// KindOf tells a launcher's kind from its real name or, failing that, from its content.
 func KindOf(launcher string) LauncherKind {
 	path := resolve(launcher)
-	switch name := filepath.Base(path); {
+	name := filepath.Base(path)
+	switch {
 	case strings.Contains(name, "hydra"):
 		return Hydra
 	case name == "orterun" || name == "prterun" || name == "prte":
@@ -32,42 +34,66 @@ func KindOf(launcher string) LauncherKind {
 	case name == "srun":
 		return Srun
 	}
-	switch content, _ := os.ReadFile(path); {
-	case bytes.Contains(content, []byte("HYDRA_")), bytes.Contains(content, []byte("mpiexec.hydra")):
+	return kindByContent(path)
+}
+
+// kindByContent looks for the variables that a launcher reads, or for the launcher that a site's script calls.
+func kindByContent(path string) LauncherKind {
+	content, _ := os.ReadFile(path)
+	has := func(text string) bool { return bytes.Contains(content, []byte(text)) }
+	switch {
+	case has("HYDRA_") || has("mpiexec.hydra"):
 		return Hydra
-	case bytes.Contains(content, []byte("OMPI_")), bytes.Contains(content, []byte("mpiexec.openmpi")):
+	case has("OMPI_") || has("mpiexec.openmpi"):
 		return OpenRTE
 	}
 	return Other
 }
 
 // Starts reports whether a launcher of this kind can start a library of that family.
+// An unknown launcher is trusted to.
 func (k LauncherKind) Starts(family abi.Family) bool {
-	return k == Srun || k == Other || (k == OpenRTE) == (family == abi.FamilyOpenMPI)
+	switch k {
+	case Srun, Other:
+		return true
+	case OpenRTE:
+		return family == abi.FamilyOpenMPI
+	}
+	return family != abi.FamilyOpenMPI
 }
 
 // LauncherNames are what launchers are called, in the order in which a library's own is looked for.
-var LauncherNames = []string{"mpiexec.hydra", "mpiexec", "mpirun", "mpiexec.mpich", "mpiexec.openmpi", "mpirun.mpich", "mpirun.openmpi", "orterun", "prterun", "srun"}
+var LauncherNames = []string{
+	"mpiexec.hydra", "mpiexec", "mpirun",
+	"mpiexec.mpich", "mpiexec.openmpi", "mpirun.mpich", "mpirun.openmpi",
+	"orterun", "prterun", "srun",
+}
 
 // IsLauncher tells a launcher by its name, with any suffix that a site gave it.
 func IsLauncher(program string) bool {
 	return slices.Contains(LauncherNames, strings.TrimSuffix(filepath.Base(program), filepath.Ext(program)))
 }
 
-// launcherFor looks for a library's own launcher in the bin folders above it, and then on PATH.
+var daemonName = regexp.MustCompile(`^(hydra_.*proxy|orted|orterun|prted|prterun|prte|slurmstepd)$`)
+
+// IsDaemon reports whether a program is the part of a launcher that starts the ranks on a host.
+func IsDaemon(program string) bool { return daemonName.MatchString(filepath.Base(program)) }
+
+// deepestLibrary is how many folders below its prefix a library may lie, as in lib/x86_64-linux-gnu/openmpi.
+const deepestLibrary = 3
+
+// launcherFor looks for a library's own launcher in the bin folders above it, and then in those of a PATH.
 func launcherFor(library string, family abi.Family, path string) string {
 	var folders []string
-	for above, i := filepath.Dir(library), 0; i < 3; i++ {
+	above := filepath.Dir(library)
+	for range deepestLibrary {
 		above = filepath.Dir(above)
 		folders = append(folders, filepath.Join(above, "bin"))
 	}
 	for _, folder := range append(folders, filepath.SplitList(path)...) {
 		for _, name := range LauncherNames {
 			launcher := filepath.Join(folder, name)
-			if !executable(launcher) {
-				continue
-			}
-			if kind := KindOf(launcher); kind != Other && kind != Srun && kind.Starts(family) {
+			if isExecutable(launcher) && KindOf(launcher).comesWith(family) {
 				return launcher
 			}
 		}
@@ -75,15 +101,16 @@ func launcherFor(library string, family abi.Family, path string) string {
 	return ""
 }
 
-func executable(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && filepath.IsAbs(path)
+// comesWith reports whether libraries of that family bring a launcher of this kind.
+func (k LauncherKind) comesWith(family abi.Family) bool {
+	return (k == Hydra || k == OpenRTE) && k.Starts(family)
 }
 
-// resolve follows links, and leaves a path that leads nowhere as it is.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+// isExecutable refuses a relative path, so that a "." on PATH does not make the choice depend on the current folder.
+func isExecutable(path string) bool {
+	if !filepath.IsAbs(path) {
+		return false
 	}
-	return path
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }

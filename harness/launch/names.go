@@ -1,0 +1,72 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"commbench/harness/notation"
+)
+
+// rename turns the names that hosts reported for themselves into those that the user gave them, so that a finding
+// names a host as the user knows it. Where the two are not plainly the same, the hosts are asked.
+func (s *Supervisor) rename(ctx context.Context, side *Side, given, reported []string) []string {
+	if s.userNames == nil {
+		s.userNames = map[string]string{}
+	}
+	s.matchByName(given, reported)
+	isUnknown := func(name string) bool { return name != "" && s.userNames[name] == "" }
+	if slices.ContainsFunc(reported, isUnknown) {
+		s.matchByAsking(ctx, side, s.unmatched(given, reported))
+	}
+	renamed := make([]string, len(reported))
+	for i, name := range reported {
+		// A host that is still unknown keeps its own name, and causes no more asking in later launches.
+		renamed[i] = cmp.Or(s.userNames[name], name)
+		s.userNames[name] = renamed[i]
+	}
+	return renamed
+}
+
+func shortName(host string) string {
+	short, _, _ := strings.Cut(strings.ToLower(host), ".")
+	return short
+}
+
+// matchByName matches names that differ only in case or by a domain.
+func (s *Supervisor) matchByName(given, reported []string) {
+	byShortName := map[string][]string{}
+	for _, name := range given {
+		short := shortName(name)
+		byShortName[short] = append(byShortName[short], name)
+	}
+	for _, name := range reported {
+		for _, candidate := range byShortName[shortName(name)] {
+			if notation.SameHost(name, candidate) {
+				s.userNames[name] = candidate
+			}
+		}
+	}
+}
+
+// unmatched returns the given names to which no reported name belongs yet.
+// It leaves out localhost, which says less in a finding than the host's own name does.
+func (s *Supervisor) unmatched(given, reported []string) []string {
+	matched := map[string]bool{"localhost": true}
+	for _, name := range reported {
+		matched[s.userNames[name]] = true
+	}
+	return slices.DeleteFunc(slices.Clone(given), func(name string) bool { return matched[name] })
+}
+
+// matchByAsking has each of the hosts say what it calls itself.
+func (s *Supervisor) matchByAsking(ctx context.Context, side *Side, hosts []string) {
+	answers := s.rollCall(ctx, side, hosts)
+	for _, host := range hosts {
+		ownName := answers[host]
+		if ownName != "" && s.userNames[ownName] == "" {
+			s.userNames[ownName] = host
+		}
+	}
+}
