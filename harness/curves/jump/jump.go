@@ -5,24 +5,6 @@ package jump
 import (
 	"cmp"
 	"slices"
-
-	"commbench/harness/stats"
-	"commbench/results"
-)
-
-const (
-	// leastRise is how much longer the far side of a step takes.
-	leastRise = 0.25
-	// A search goes on while the rise is at least this, since each single reading of it is rough.
-	promisingRise = 0.15
-	// widestGap is the largest ratio of two sizes between which a step is looked for.
-	widestGap = 4
-	// No part of a curve is over steepestSlope times as steep as the line from the origin.
-	steepestSlope = 2
-	// Confirmations is how many alternations must each show a step.
-	Confirmations = 2
-	// agreeing is the share of an alternation's turns in which the far side must be clearly slower.
-	agreeing = 0.75
 )
 
 // A Sample is a size with its time.
@@ -34,6 +16,14 @@ type Sample struct {
 // A Gap lies between two sizes.
 type Gap struct{ Below, Above Sample }
 
+// Width is the difference between the gap's sizes, in bytes.
+func (g Gap) Width() int64 { return g.Above.Bytes - g.Below.Bytes }
+
+func (g Gap) riseNs() float64 { return g.Above.Ns - g.Below.Ns }
+
+// slope is the time of each further byte.
+func (g Gap) slope() float64 { return g.riseNs() / float64(g.Width()) }
+
 // A Candidate is a gap in which to look for a step.
 type Candidate struct {
 	Gap
@@ -41,101 +31,50 @@ type Candidate struct {
 	excess float64
 }
 
-// Tries is how often to search before giving up. One noisy reading sends a search into the wrong half,
-// so a rise that is plain in the sweep gets more.
+// Tries is how often to search the gap before giving up.
 func (c Candidate) Tries() int {
-	if c.excess > 2*leastRise {
-		return 3
+	if c.excess > plainRise {
+		return plainTries
 	}
 	return 1
 }
 
 // Candidates lists the gaps of a sweep in which the time rises by more than the slopes beside them explain,
-// the clearest first.
+// the clearest first. The sweep is in rising order of size.
 func Candidates(sweep []Sample) []Candidate {
-	// slope is that of the gap below size i, or 0 if there is none.
-	slope := func(i int) float64 {
-		if i < 1 || i >= len(sweep) {
-			return 0
-		}
-		return (sweep[i].Ns - sweep[i-1].Ns) / float64(sweep[i].Bytes-sweep[i-1].Bytes)
-	}
-	// beside is the lesser of the next two slopes in a direction, since one of them may be another step.
-	beside := func(i, direction int) float64 {
-		if further := i + 2*direction; further < 1 || further >= len(sweep) {
-			return slope(i + direction)
-		}
-		return min(slope(i+direction), slope(i+2*direction))
+	var gaps []Gap
+	for i := 1; i < len(sweep); i++ {
+		gaps = append(gaps, Gap{Below: sweep[i-1], Above: sweep[i]})
 	}
 	var candidates []Candidate
-	for i := 1; i < len(sweep); i++ {
-		gap := Gap{sweep[i-1], sweep[i]}
+	for i, gap := range gaps {
 		if gap.Above.Bytes > widestGap*gap.Below.Bytes {
 			continue
 		}
-		// The slope between two nearly equal sizes is noise, and can be far steeper than any part of the curve.
-		steepest := steepestSlope * gap.Above.Ns / float64(gap.Above.Bytes)
-		usual := min(max(0, beside(i, -1), beside(i, 1)), steepest)
-		explained := usual * float64(gap.Above.Bytes-gap.Below.Bytes)
-		if excess := (gap.Above.Ns - gap.Below.Ns - explained) / gap.Below.Ns; excess > promisingRise {
-			candidates = append(candidates, Candidate{gap, excess})
+		explainedNs := usualSlope(gaps, i) * float64(gap.Width())
+		excess := (gap.riseNs() - explainedNs) / gap.Below.Ns
+		if excess > promisingRise {
+			candidates = append(candidates, Candidate{Gap: gap, excess: excess})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.excess, a.excess) })
 	return candidates
 }
 
-func overTurns(a *results.Alternation, figure func(turn []float64) float64) []float64 {
-	figures := make([]float64, len(a.TurnsNs))
-	for i, turn := range a.TurnsNs {
-		figures[i] = figure(turn)
-	}
-	return figures
+// usualSlope is the slope that gap i would have without a step, going by the two gaps on each side of it.
+func usualSlope(gaps []Gap, i int) float64 {
+	before := leastSlope(gaps[max(0, i-2):i])
+	after := leastSlope(gaps[i+1 : min(len(gaps), i+3)])
+	// The slope between two nearly equal sizes is noise, and can be far steeper than any part of the curve.
+	above := gaps[i].Above
+	steepest := steepestSlope * above.Ns / float64(above.Bytes)
+	return min(max(0, before, after), steepest)
 }
 
-func gapAt(a *results.Alternation, below int) Gap {
-	sample := func(i int) Sample {
-		return Sample{a.Sizes[i], stats.Median(overTurns(a, func(turn []float64) float64 { return turn[i] }))}
+// leastSlope takes the least of some gaps' slopes, since one of them may hold another step. It is 0 for no gaps.
+func leastSlope(gaps []Gap) float64 {
+	if len(gaps) == 0 {
+		return 0
 	}
-	return Gap{sample(below), sample(below + 1)}
-}
-
-// Narrow takes an alternation of a gap's ends and middle. It returns the half in which the time rises more,
-// and whether a step can still be there. A steady slope halves its rise each time, and so soon drops out.
-func Narrow(a *results.Alternation) (half Gap, promising bool) {
-	upperOverLower := func(turn []float64) float64 { return (turn[2] - turn[1]) - (turn[1] - turn[0]) }
-	below := 0
-	if stats.Median(overTurns(a, upperOverLower)) > 0 {
-		below = 1
-	}
-	return gapAt(a, below), stats.Median(rises(a, below)) > promisingRise
-}
-
-func rises(a *results.Alternation, below int) []float64 {
-	return overTurns(a, func(turn []float64) float64 { return turn[below+1]/turn[below] - 1 })
-}
-
-// Shows reports whether an alternation is of two sizes a byte apart, with a step between them.
-func Shows(a *results.Alternation) bool {
-	if len(a.Sizes) != 2 || a.Sizes[1] != a.Sizes[0]+1 {
-		return false
-	}
-	all := rises(a, 0)
-	return stats.Median(all) > leastRise && stats.Upper(all, 1-agreeing) > leastRise/2
-}
-
-// Confirmed returns the steps that the alternations of one curve show, in rising order of size.
-func Confirmed(alternations []*results.Alternation) (steps []Gap) {
-	shown := map[int64]int{}
-	for _, a := range alternations {
-		if !Shows(a) {
-			continue
-		}
-		shown[a.Sizes[1]]++
-		if shown[a.Sizes[1]] == Confirmations {
-			steps = append(steps, gapAt(a, 0))
-		}
-	}
-	slices.SortFunc(steps, func(a, b Gap) int { return cmp.Compare(a.Above.Bytes, b.Above.Bytes) })
-	return steps
+	return slices.MinFunc(gaps, func(a, b Gap) int { return cmp.Compare(a.slope(), b.slope()) }).slope()
 }

@@ -11,74 +11,104 @@ import (
 	"commbench/results"
 )
 
-// passes is how often a sweep visits each size. A machine drifts from one millisecond to the next,
-// so a size that was sampled in one short window would differ from its neighbours for no reason of its own.
-const passes = plan.Floor
-
-// mostGrowth is how many times longer than a smaller size's a repetition is expected to take, at most.
-const mostGrowth = 16
-
-// A size needs no warm-up of its own right after one of at least half its bytes that took selfWarming.
-// The link is then up to speed, and what a first use costs is lost in so long a repetition.
-const selfWarming = 5 * time.Millisecond
-
-// A sweeper takes one launch through its curves.
+// A sweeper takes one launch through its curves. Its methods that return a bool report whether to go on.
 type sweeper struct {
 	Plan
 	launch *results.Launch
 	yield  func(plan.Step) bool
+	// left says how much of a soak is left.
+	left func() time.Duration
 	// points has a step for each point, with its latest time as Expected.
 	points []plan.Step
-	// probed is how many packets had been resent at the last idle probes.
-	probed int64
+	// resentWhenProbed is how many packets had been resent at the last probes of the idle network.
+	resentWhenProbed int64
 }
 
 // Steps measures the latest launch. Wrong data ends it.
-func (c Plan) Steps(run *results.Run) iter.Seq[plan.Step] {
+func (p Plan) Steps(run *results.Run) iter.Seq[plan.Step] {
 	return func(yield func(plan.Step) bool) {
-		s := &sweeper{Plan: c, launch: run.Last(), yield: yield}
-		left := c.Begin()
-		if !s.sample() || !s.probe() || !s.checkEach() {
-			return
+		s := &sweeper{Plan: p, launch: run.Last(), yield: yield, left: p.Begin()}
+		stages := []func() bool{s.listPoints, s.sample, s.probe, s.checkEach}
+		// The steps of a curve are the library's, so one launch is enough to find them.
+		if p.kernel().Repetition.RoundTrip && !p.Compared && len(run.Launches) == 1 {
+			stages = append(stages, s.searchCurves)
 		}
-		searches := c.kernel().Repetition.RoundTrip && !c.Compared && len(run.Launches) == 1
-		if searches && !s.eachCurve(func(curve []plan.Step) bool { return searchSteps(s.launch, curve, s.do) }) {
-			return
-		}
-		for more := len(s.points) > 0; more && left() > 0; {
-			more = s.soak(left) && s.probe() && (left() <= 0 || s.checkEach())
+		for runStages(stages) {
+			if len(s.points) == 0 || s.left() <= 0 {
+				return
+			}
+			stages = []func() bool{s.soak, s.probe, s.hasTimeLeft, s.checkEach}
 		}
 	}
 }
 
-func (s *sweeper) do(step plan.Step) bool { return s.yield(step) && s.launch.Faults == nil }
+// runStages stops at the first stage that says not to go on.
+func runStages(stages []func() bool) bool {
+	for _, stage := range stages {
+		if !stage() {
+			return false
+		}
+	}
+	return true
+}
 
-// sample takes the sweep's passes. The first also notes what is skipped.
-func (s *sweeper) sample() bool {
-	count, sweep := int64(passes), s.sweep(s.launch.Start)
-	if s.Compared {
-		count = 1
+// do runs a step.
+func (s *sweeper) do(step plan.Step) bool {
+	if !s.yield(step) {
+		return false
 	}
-	if s.Reps > 0 {
-		count = min(count, s.Reps)
-	}
-	for _, step := range sweep {
+	return s.launch.Faults == nil
+}
+
+func (s *sweeper) hasTimeLeft() bool { return s.left() > 0 }
+
+// listPoints keeps the points that can be measured, and records what is skipped.
+func (s *sweeper) listPoints() bool {
+	steps := s.sweep(s.launch.Start)
+	for _, step := range steps {
 		if step.Skip == nil {
-			step.Planned = int(count) * len(sweep)
+			step.Planned = int(s.passCount()) * len(steps)
 			s.points = append(s.points, step)
 		} else if !s.do(step) {
 			return false
 		}
 	}
-	for pass := range count {
-		sampling := plan.Sampling{
-			Floor: plan.Floor / count, Enough: plan.Enough / count, Budget: cmp.Or(s.Budget, defaultBudget) / time.Duration(count),
+	return true
+}
+
+// passCount is how often each point is visited before any soak.
+func (p Plan) passCount() int64 {
+	switch {
+	case p.Compared:
+		return 1
+	case p.Reps > 0:
+		return min(passes, p.Reps)
+	}
+	return passes
+}
+
+// samplingIn gives one pass its part of a point's repetitions. The first passes take what does not divide evenly.
+func (p Plan) samplingIn(pass int64) plan.Sampling {
+	count := p.passCount()
+	if p.Reps > 0 {
+		reps := p.Reps / count
+		if pass < p.Reps%count {
+			reps++
 		}
-		if s.Reps > 0 {
-			sampling = plan.Exactly((s.Reps + count - 1 - pass) / count)
-		}
+		return plan.Exactly(reps)
+	}
+	return plan.Sampling{
+		Floor:  plan.Floor / count,
+		Enough: plan.Enough / count,
+		Budget: cmp.Or(p.Budget, defaultBudget) / time.Duration(count),
+	}
+}
+
+// sample takes the sweep's passes.
+func (s *sweeper) sample() bool {
+	for pass := range s.passCount() {
 		for i := range s.points {
-			if !s.measure(i, sampling) {
+			if !s.measure(i, s.samplingIn(pass)) {
 				return false
 			}
 		}
@@ -86,10 +116,15 @@ func (s *sweeper) sample() bool {
 	return true
 }
 
-func (s *sweeper) soak(left func() time.Duration) bool {
-	budget := min(longestSoakStep, s.StepBudget(left(), len(s.points)))
-	for i := 0; i < len(s.points) && left() > 0; i++ {
-		sampling := plan.Sampling{Floor: plan.Floor, Budget: min(left(), budget)}
+// soak takes one more pass, or as much of one as there is time for.
+func (s *sweeper) soak() bool {
+	budget := min(longestSoakStep, s.StepBudget(s.left(), len(s.points)))
+	for i := range s.points {
+		left := s.left()
+		if left <= 0 {
+			break
+		}
+		sampling := plan.Sampling{Floor: plan.Floor, Budget: min(left, budget)}
 		if s.Reps > 0 {
 			sampling = plan.Exactly(s.Reps)
 		}
@@ -100,24 +135,34 @@ func (s *sweeper) soak(left func() time.Duration) bool {
 	return true
 }
 
+// measure visits point i, and notes how long its repetitions take.
 func (s *sweeper) measure(i int, sampling plan.Sampling) bool {
 	step := &s.points[i]
 	step.Sampling = sampling
-	if !step.Warm && i >= len(s.Variants) {
-		smaller := s.points[i-len(s.Variants)]
-		if sameCurve(smaller, *step) && smaller.Bytes > 0 {
-			growth := min(mostGrowth, float64(step.Bytes)/float64(smaller.Bytes))
-			step.Expected = time.Duration(growth * float64(smaller.Expected))
-			step.Warm = smaller.Expected >= selfWarming && growth <= 2 && s.Reps == 0 && !s.Compared
-		}
+	if previous := i - len(s.Variants); previous >= 0 && !step.Warm {
+		s.predict(step, s.points[previous])
 	}
 	if !s.do(*step) {
 		return false
 	}
 	if point := s.launch.Point(step.Variant, step.Teams[0], step.Bytes); point != nil {
-		step.Warm, step.Expected = true, typicalTime(point)
+		step.Warm = true
+		step.Expected = typicalTime(point)
 	}
 	return true
+}
+
+// predict uses the previous size of a curve to say how long a new size will take, and whether it needs a warm-up.
+func (p Plan) predict(step *plan.Step, previous plan.Step) {
+	if !sameCurve(previous, *step) || previous.Bytes == 0 {
+		return
+	}
+	growth := min(mostGrowth, float64(step.Bytes)/float64(previous.Bytes))
+	step.Expected = time.Duration(growth * float64(previous.Expected))
+
+	warmedByPrevious := previous.Expected >= selfWarmingTime && growth <= selfWarmingGrowth
+	alwaysWarmsUp := p.Reps > 0 || p.Compared
+	step.Warm = warmedByPrevious && !alwaysWarmsUp
 }
 
 // typicalTime is the median of the stretches' medians, which a pass that was disturbed does not move.
@@ -133,42 +178,39 @@ func sameCurve(a, b plan.Step) bool {
 	return a.Variant == b.Variant && slices.Equal(a.Teams[0], b.Teams[0])
 }
 
-// eachCurve passes on the points of each curve, in rising order of size, for as long as visit says to go on.
-func (s *sweeper) eachCurve(visit func([]plan.Step) bool) bool {
-	for rest := slices.Clone(s.points); len(rest) > 0; {
-		var curve, others []plan.Step
-		for _, step := range rest {
-			if sameCurve(step, rest[0]) {
-				curve = append(curve, step)
-			} else {
-				others = append(others, step)
-			}
+// curves divides the points into their curves, each in rising order of size.
+func (s *sweeper) curves() (curves [][]plan.Step) {
+	for _, step := range s.points {
+		i := slices.IndexFunc(curves, func(curve []plan.Step) bool { return sameCurve(curve[0], step) })
+		if i < 0 {
+			i = len(curves)
+			curves = append(curves, nil)
 		}
+		curves[i] = append(curves[i], step)
+	}
+	for _, curve := range curves {
 		slices.SortFunc(curve, func(a, b plan.Step) int { return cmp.Compare(a.Bytes, b.Bytes) })
-		if !visit(curve) {
+	}
+	return curves
+}
+
+// checkEach sends this launch's share of the messages that are checked one by one.
+func (s *sweeper) checkEach() bool {
+	share := 1 / float64(max(1, s.Launches))
+	for _, curve := range s.curves() {
+		pass := plan.IntegrityPass{Steps: curve, Share: share}
+		if !pass.Run(s.launch, s.do) {
 			return false
 		}
-		rest = others
 	}
 	return true
 }
 
-func (s *sweeper) checkEach() bool {
-	share := 1 / float64(max(1, s.Launches))
-	return s.eachCurve(func(curve []plan.Step) bool {
-		return plan.IntegrityPass{Steps: curve, Share: share}.Run(s.launch, s.do)
-	})
-}
-
-// probe tries the idle network, if packets were resent since it last did.
-func (s *sweeper) probe() bool {
-	resent, hosts := resending(s.launch)
-	if resent == s.probed {
-		return true
-	}
-	s.probed = resent
-	for _, step := range idleProbes(s.launch.Start, hosts) {
-		if !s.do(step) {
+// searchCurves looks for the steps of each curve.
+func (s *sweeper) searchCurves() bool {
+	for _, curve := range s.curves() {
+		search := stepSearch{launch: s.launch, curve: curve, do: s.do}
+		if !search.run() {
 			return false
 		}
 	}

@@ -2,18 +2,32 @@ package sweep
 
 import (
 	"slices"
-	"time"
 
 	"commbench/harness/plan"
 	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
-// resending returns how much was sent again between hosts under load, and the hosts of the points that did.
-func resending(launch *results.Launch) (resent int64, hosts []int) {
+// probe tries the idle network, if packets were resent since it last did.
+func (s *sweeper) probe() bool {
+	resent, hosts := resentUnderLoad(s.launch)
+	if resent == s.resentWhenProbed {
+		return true
+	}
+	s.resentWhenProbed = resent
+	for _, step := range idleProbes(s.launch.Start, hosts) {
+		if !s.do(step) {
+			return false
+		}
+	}
+	return true
+}
+
+// resentUnderLoad returns how many packets the sweep's own points resent between hosts, and the hosts of those points.
+func resentUnderLoad(launch *results.Launch) (resent int64, hosts []int) {
 	for _, point := range launch.Points {
-		local := launch.Start.Locality(point.Team...) == results.IntraNode
-		if point.Purpose == results.PurposeIdleProbe || point.Resent() == 0 || local {
+		withinHost := launch.Start.Locality(point.Team...) == results.IntraNode
+		if point.Purpose == results.PurposeIdleProbe || point.Resent() == 0 || withinHost {
 			continue
 		}
 		resent += point.Resent()
@@ -29,14 +43,15 @@ func resending(launch *results.Launch) (resent int64, hosts []int) {
 // No queue fills, so what is lost then is not lost to congestion.
 func idleProbes(start *results.Start, hosts []int) (steps []plan.Step) {
 	byHost := start.RanksByHost()
+	firstRank := func(i int) int { return byHost[hosts[i]][0] }
 	for _, round := range plan.Screen(len(hosts), 1) {
 		step := plan.Step{
-			Task:     plan.Task{Variant: catalog.PingPong.Variant(), Bytes: 8},
+			Task:     plan.Task{Variant: catalog.PingPong.Variant(), Bytes: probeBytes},
 			Purpose:  results.PurposeIdleProbe,
-			Sampling: plan.Sampling{Floor: plan.Floor, Cap: plan.LossTrips, Budget: 1500 * time.Millisecond},
+			Sampling: plan.Sampling{Floor: plan.Floor, Cap: plan.LossTrips, Budget: probeBudget},
 		}
 		for _, pair := range plan.Pairs(len(hosts), round) {
-			step.Teams = append(step.Teams, []int{byHost[hosts[pair[0]]][0], byHost[hosts[pair[1]]][0]})
+			step.Teams = append(step.Teams, []int{firstRank(pair[0]), firstRank(pair[1])})
 		}
 		steps = append(steps, step)
 	}

@@ -1,0 +1,94 @@
+// Package sweep plans the measurement of one kernel over message sizes. It picks the teams, takes the sizes in
+// passes, checks their data, probes the idle network after a loss, and searches a curve for steps.
+// All that it knows of a kernel is the shape of its teams and what a repetition is.
+package sweep
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"commbench/harness/plan"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// Plan measures a kernel over sizes, on one or more teams.
+type Plan struct {
+	plan.Placement
+	// Variants are all of one kernel. They take turns at each size.
+	Variants []results.Variant
+	Sizes    []int64
+	// Window is how many messages a stream keeps in flight, or 0 for the default.
+	Window int
+	// Reps, if set, is exact. Otherwise each point gets Budget, or the default.
+	Reps   int64
+	Budget time.Duration
+	// Launches is how many there will be at least, which share the messages that are each checked. Zero means one.
+	Launches int
+	// Compared launches are judged against each other, so each takes its sizes in one pass and looks for no steps.
+	Compared bool
+	plan.Soak
+}
+
+func (p Plan) kernel() *catalog.Kernel { return catalog.Find(p.Variants[0].Kernel) }
+
+// Layout returns the ranks to launch, given the cores here.
+func (p Plan) Layout(cores int) (plan.Layout, error) {
+	teams := p.kernel().Teams
+	if teams == catalog.AllRanks {
+		return p.Placement.Layout(min(max(fewestRanks, cores), mostLocalRanks))
+	}
+	ranksAreGiven := p.Slots != nil || p.PPN != nil || p.Ranks != nil
+	if teams == catalog.OnePair && len(p.Hosts) > 1 && !ranksAreGiven {
+		// Three ranks make both a pair within a host and a pair between hosts.
+		return plan.Layout{Hosts: p.Hosts[:2], Slots: []int{2, 1}}, nil
+	}
+	return p.Placement.Layout(fewestRanks)
+}
+
+// Check refuses a sweep of which nothing could run on the layout, or whose parts contradict each other.
+func (p Plan) Check(layout plan.Layout) error {
+	variant := p.Variants[0]
+	elementBytes := int64(catalog.FindType(variant.Type).Size)
+	holdsWholeElements := func(bytes int64) bool { return bytes%elementBytes == 0 }
+	if !slices.ContainsFunc(p.Sizes, holdsWholeElements) {
+		return fmt.Errorf("a %s has %d bytes, and none of --sizes is a multiple of that", variant.Type, elementBytes)
+	}
+	if layout.Slots != nil && variant.Root >= layout.Ranks() {
+		return fmt.Errorf("--root %d: the ranks are 0 to %d", variant.Root, layout.Ranks()-1)
+	}
+	return nil
+}
+
+// sweep returns a step for each point, and a Skip for whatever cannot be run.
+func (p Plan) sweep(start *results.Start) (steps []plan.Step) {
+	if function := plan.LackedFunction(start, p.kernel()); function != "" {
+		return []plan.Step{{Skip: p.skipForLackOf(function)}}
+	}
+	teams, skips := p.teams(start)
+	for _, skip := range skips {
+		steps = append(steps, plan.Step{Skip: skip})
+	}
+	for _, team := range teams {
+		for _, bytes := range p.Sizes {
+			for _, variant := range p.Variants {
+				task := plan.Task{Variant: variant, Bytes: bytes, Window: p.window(bytes), Teams: [][]int{team}}
+				steps = append(steps, plan.Budgeted(start, plan.Step{Task: task}))
+			}
+		}
+	}
+	return steps
+}
+
+// window is how many messages of a size are in flight, or 0 if the kernel has no window.
+func (p Plan) window(bytes int64) int {
+	if !p.kernel().Repetition.Windowed {
+		return 0
+	}
+	if p.Window > 0 {
+		return p.Window
+	}
+	fitting := windowBytes / max(1, bytes)
+	return int(max(1, min(plan.DefaultWindow, fitting)))
+}

@@ -1,0 +1,89 @@
+package sweep
+
+import (
+	"slices"
+
+	"commbench/harness/curves/jump"
+	"commbench/harness/plan"
+	"commbench/results"
+)
+
+// A stepSearch looks for the steps of one curve, which has been measured.
+type stepSearch struct {
+	launch *results.Launch
+	// curve has the curve's points in rising order of size, with their times as Expected.
+	curve []plan.Step
+	do    func(plan.Step) bool
+}
+
+// An outcome is how the search of one gap ended.
+type outcome int
+
+const (
+	noStep outcome = iota
+	stepFound
+	launchEnded
+)
+
+// run searches the most likely gaps, and reports whether the launch goes on.
+func (s stepSearch) run() bool {
+	for _, candidate := range s.candidates() {
+		result := noStep
+		for try := 0; try < candidate.Tries() && result == noStep; try++ {
+			result = s.bisect(candidate.Gap)
+		}
+		if result == launchEnded {
+			return false
+		}
+	}
+	return true
+}
+
+func (s stepSearch) candidates() []jump.Candidate {
+	var samples []jump.Sample
+	for _, point := range s.curve {
+		samples = append(samples, jump.Sample{Bytes: point.Bytes, Ns: float64(point.Expected)})
+	}
+	isTooSlow := func(c jump.Candidate) bool { return c.Below.Ns > float64(slowestSearched) }
+	candidates := slices.DeleteFunc(jump.Candidates(samples), isTooSlow)
+	return candidates[:min(len(candidates), mostSearches)]
+}
+
+// bisect narrows a gap to one byte and confirms the step there, or finds that there is none.
+func (s stepSearch) bisect(gap jump.Gap) outcome {
+	for gap.Width() > 1 {
+		middle := gap.Below.Bytes + gap.Width()/2
+		timed := s.alternate(gap, narrowingTurns, gap.Below.Bytes, middle, gap.Above.Bytes)
+		if timed == nil {
+			return launchEnded
+		}
+		half, promising := jump.Narrow(timed)
+		if !promising {
+			return noStep
+		}
+		gap = half
+	}
+	for range jump.Confirmations {
+		timed := s.alternate(gap, confirmingTurns, gap.Below.Bytes, gap.Above.Bytes)
+		if timed == nil {
+			return launchEnded
+		}
+		if !jump.Shows(timed) {
+			return noStep
+		}
+	}
+	return stepFound
+}
+
+// alternate times some sizes of a gap in turn. It returns nil if the launch has ended.
+func (s stepSearch) alternate(gap jump.Gap, turns int, sizes ...int64) *results.Alternation {
+	fitting := int(float64(turnTime) / gap.Above.Ns)
+	step := plan.Step{
+		Task:  plan.Task{Variant: s.curve[0].Variant, Teams: s.curve[0].Teams, Bytes: gap.Above.Bytes},
+		Turns: &plan.Turns{Sizes: sizes, Count: turns, Reps: max(fewestTurnReps, min(mostTurnReps, fitting))},
+	}
+	if !s.do(step) {
+		return nil
+	}
+	return s.launch.Alternations[len(s.launch.Alternations)-1]
+}

@@ -1,0 +1,96 @@
+package sweep
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"commbench/harness/curves/jump"
+	"commbench/harness/plan"
+	"commbench/harness/stats"
+	"commbench/results"
+)
+
+// A noisyMachine runs a made-up library, at a speed that changes from one moment to the next.
+type noisyMachine struct {
+	random *rand.Rand
+	// ns is the library's true time, and slowdown is the machine's present factor on it.
+	ns       func(bytes int64) float64
+	slowdown float64
+}
+
+func (m *noisyMachine) measure(bytes int64) float64 {
+	if m.random.IntN(12) == 0 {
+		m.slowdown = 1 + m.random.Float64()
+	}
+	return m.slowdown * m.ns(bytes) * math.Exp(0.03*m.random.NormFloat64())
+}
+
+func (m *noisyMachine) sweep() (curve []plan.Step) {
+	for bytes := int64(1); bytes <= 1<<22; bytes *= 2 {
+		var times []float64
+		for range passes {
+			times = append(times, m.measure(bytes))
+			m.slowdown = 1 + 0.2*m.random.Float64()
+		}
+		curve = append(curve, plan.Step{Task: plan.Task{Bytes: bytes}, Expected: time.Duration(stats.Median(times))})
+	}
+	return curve
+}
+
+func (m *noisyMachine) alternate(turns *plan.Turns) *results.Alternation {
+	a := &results.Alternation{Sizes: turns.Sizes}
+	for range turns.Count {
+		var turn []float64
+		for _, bytes := range turns.Sizes {
+			turn = append(turn, m.measure(bytes))
+		}
+		a.TurnsNs = append(a.TurnsNs, turn)
+	}
+	return a
+}
+
+func stepsFound(random *rand.Rand, ns func(bytes int64) float64) []jump.Gap {
+	machine := &noisyMachine{random: random, ns: ns, slowdown: 1}
+	launch := &results.Launch{}
+	do := func(step plan.Step) bool {
+		launch.Alternations = append(launch.Alternations, machine.alternate(step.Turns))
+		return true
+	}
+	stepSearch{launch: launch, curve: machine.sweep(), do: do}.run()
+	return jump.Confirmed(launch.Alternations)
+}
+
+func smoothNs(bytes int64) float64 { return 2000 + float64(bytes)/25 }
+
+// withStepAfter adds a handshake to the messages that are larger than the limit.
+func withStepAfter(limit int64) func(bytes int64) float64 {
+	return func(bytes int64) float64 {
+		if bytes > limit {
+			return smoothNs(bytes) + 3000
+		}
+		return smoothNs(bytes)
+	}
+}
+
+func TestStepsAreFoundToTheByteAndNeverInvented(t *testing.T) {
+	const trials = 300
+	random := rand.New(rand.NewPCG(1, 1))
+	found := 0
+	for range trials {
+		if steps := stepsFound(random, smoothNs); steps != nil {
+			t.Fatalf("a smooth curve has the steps %v", steps)
+		}
+		limit := 16 + random.Int64N(20000)
+		for _, step := range stepsFound(random, withStepAfter(limit)) {
+			if step.Below.Bytes != limit {
+				t.Fatalf("got %v, want a step after %d bytes", step, limit)
+			}
+			found++
+		}
+	}
+	if found < trials*95/100 {
+		t.Errorf("%d of %d steps were found", found, trials)
+	}
+}

@@ -1,0 +1,59 @@
+package sweep
+
+import (
+	"time"
+
+	"commbench/harness/plan"
+)
+
+// Teams.
+const (
+	// fewestRanks is the smallest team that communicates.
+	fewestRanks = 2
+	// mostLocalRanks bounds the ranks that a collective starts by default, so that a first try is quick on any host.
+	mostLocalRanks = 16
+)
+
+// Sampling.
+const (
+	// defaultBudget is the time for one point. It gives small sizes many samples, and keeps a sweep to seconds.
+	defaultBudget = 5 * time.Millisecond
+	// windowBytes is enough to fill any link, so a stream of large messages keeps no more in flight.
+	windowBytes = 8 << 20
+	// passes is how often a sweep visits each size. A machine drifts from one millisecond to the next, so a size
+	// that was sampled in one short window would differ from its neighbours for no reason of its own.
+	passes = plan.Floor
+	// mostGrowth is how many times longer than a smaller size's a repetition is expected to take, at most.
+	// A small size's time is mostly latency, which does not grow with the size.
+	mostGrowth = 16
+	// A size needs no warm-up of its own right after one that took selfWarmingTime, unless it is over
+	// selfWarmingGrowth times as large. The link is then up to speed, and a first use costs little of so long a time.
+	selfWarmingTime   = 5 * time.Millisecond
+	selfWarmingGrowth = 2
+	// longestSoakStep is how much of a soak a crash can lose.
+	longestSoakStep = 30 * time.Second
+)
+
+// Probes of the idle network.
+const (
+	// probeBytes is too small to fill any queue.
+	probeBytes = 8
+	// probeBudget ends a probe on a link that is slow or that stalls often. By then it has shown what it can.
+	probeBudget = 1500 * time.Millisecond
+)
+
+// The search for steps.
+const (
+	// mostSearches bounds the gaps of one curve that are searched, and so the time that a noisy curve can cost.
+	mostSearches = 5
+	// slowestSearched is the longest round trip that is searched. A protocol's handshake is lost in a longer one.
+	slowestSearched = 5 * time.Millisecond
+	// turnTime is about what each size gets in each turn. It is short, so that drift reaches all the sizes alike.
+	turnTime = 100 * time.Microsecond
+	// A turn needs fewestTurnReps to have a lower quartile, and gains nothing from more than mostTurnReps.
+	fewestTurnReps = 4
+	mostTurnReps   = 100
+	// A gap is halved after narrowingTurns. Showing a step takes confirmingTurns, since a mistake there is reported.
+	narrowingTurns  = 5
+	confirmingTurns = 9
+)
