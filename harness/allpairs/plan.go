@@ -1,8 +1,12 @@
+// Package allpairs measures every pair of hosts, and every pair of ranks within a host, and reports how they differ.
+// It blames nobody: package accept does that, after it has measured a slow pair again.
+//
+// plan.go and rounds.go decide what to measure. pairs.go, groups.go and stalls.go judge the records.
+// report.go, tables.go and wording.go lay the judgements out.
 package allpairs
 
 import (
 	"iter"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -11,194 +15,171 @@ import (
 	"commbench/results"
 )
 
-// LatencyUpTo is the largest size that all-pairs measures as a ping-pong. Larger ones stream, each way in turn.
-const LatencyUpTo = 1024
-
 // Plan measures every pair of hosts, and every pair of ranks within a host.
 type Plan struct {
 	Sizes []int64
-	Reps  int64
-	// Partners, unless zero, limits how many each host meets.
+	// Reps, unless zero, is the exact number of timed repetitions for each pair.
+	Reps int64
+	// Partners, unless zero, limits how many partners each host meets.
 	Partners int
-	// Serial runs one pair at a time. EveryRank pairs all ranks of two hosts, in place of a sample.
-	Serial, EveryRank bool
+	// Serial runs one pair at a time.
+	Serial bool
+	// EveryRank pairs all ranks of two hosts, in place of a sample.
+	EveryRank bool
 	// Launches is how many there will be at least, which share the messages that are each checked. Zero means one.
 	Launches int
 	plan.Soak
 }
 
-// Contact tries every pair first, if every pair is to be measured.
-func (a Plan) Contact(layout plan.Layout) plan.Contact {
-	return plan.Contact{All: a.Partners == 0 && layout.Hosts != nil && len(layout.Hosts) == layout.Ranks()}
+// Contact tries every pair first, if every pair of ranks is to be measured and each has a link of its own.
+func (p Plan) Contact(layout plan.Layout) plan.Contact {
+	oneRankEach := layout.Hosts != nil && len(layout.Hosts) == layout.Ranks()
+	return plan.Contact{All: p.Partners == 0 && oneRankEach}
 }
 
 // Steps measures the latest launch. A soak begins with an ordinary pass.
-func (a Plan) Steps(run *results.Run) iter.Seq[plan.Step] {
+func (p Plan) Steps(run *results.Run) iter.Seq[plan.Step] {
 	return func(yield func(plan.Step) bool) {
-		launch, sizes, steps := run.Last(), slices.Clone(a.Sizes), 0
-		do := func(step plan.Step) bool { return yield(step) && launch.Faults == nil }
-		left := a.Begin()
-		more := a.pass(launch, &sizes, func(step plan.Step) bool {
-			if step.Purpose == results.PurposeSurvey {
-				steps++
+		s := &survey{Plan: p, launch: run.Last(), yield: yield, sizes: slices.Clone(p.Sizes), left: p.Begin()}
+		for s.pass() {
+			if s.stepsInPass == 0 || len(s.sizes) == 0 || s.left() <= 0 {
+				return
 			}
-			return do(step)
-		})
-		for more && steps > 0 && left() > 0 && len(sizes) > 0 {
-			budget := a.StepBudget(left(), steps)
-			more = a.pass(launch, &sizes, func(step plan.Step) bool {
-				if step.Purpose == results.PurposeSurvey {
-					step.Sampling.Cap, step.Sampling.Budget = math.MaxInt32, min(left(), budget)
-				}
-				return left() > 0 && do(step)
-			})
+			s.soakBudget = p.StepBudget(s.left(), s.stepsInPass)
 		}
 	}
 }
 
-// pass measures each pair once, and reports whether to go on. It takes the sizes that do not fit off the list.
-func (a Plan) pass(launch *results.Launch, sizes *[]int64, do func(plan.Step) bool) bool {
-	for _, rounds := range []iter.Seq[[][]int]{a.betweenHosts(launch.Start), a.withinHosts(launch.Start)} {
-		partners := min(mostCheckedPartners, fewestPartners(rounds))
-		rate, share, checked := 0.0, 1/float64(partners*max(1, a.Launches)), map[int]int{}
-		for teams := range rounds {
-			if rate == 0 {
-				if !do(plan.Calibration(teams)) {
-					return false
-				}
-				rate = plan.MedianRate(launch.Rounds[len(launch.Rounds)-1])
-			}
-			for i := 0; i < len(*sizes); i++ {
-				for _, step := range a.measure(teams, (*sizes)[i], rate) {
-					if step = plan.Budgeted(launch.Start, step); !do(step) {
-						return false
-					} else if step.Skip != nil {
-						*sizes, i = slices.Delete(*sizes, i, i+1), i-1
-						break
-					}
-				}
-			}
-			due := dueForChecks(teams, checked, partners)
-			if due != nil && !checkPairs(due, *sizes, rate, share).Run(launch, do) {
+// A survey takes one launch through its pairs. Its methods that return a bool report whether to go on.
+type survey struct {
+	Plan
+	launch *results.Launch
+	yield  func(plan.Step) bool
+	// sizes has those of the plan's sizes that have not been skipped.
+	sizes []int64
+
+	// left says how much of a soak is left.
+	left func() time.Duration
+	// stepsInPass is how many steps of the first pass timed pairs.
+	stepsInPass int
+	// soakBudget is the time for each such step in the present pass. It is zero during the first.
+	soakBudget time.Duration
+}
+
+// do runs a step. After the first pass, it stretches the timed steps to fill the soak, and stops when that ends.
+func (s *survey) do(step plan.Step) bool {
+	timesPairs := step.Purpose == results.PurposeSurvey
+	if s.soakBudget > 0 {
+		left := s.left()
+		if left <= 0 {
+			return false
+		}
+		if timesPairs {
+			step.Sampling.Cap = math.MaxInt32
+			step.Sampling.Budget = min(left, s.soakBudget)
+		}
+	} else if timesPairs {
+		s.stepsInPass++
+	}
+	if !s.yield(step) {
+		return false
+	}
+	return s.launch.Faults == nil
+}
+
+// pass measures each pair once.
+func (s *survey) pass() bool {
+	if !s.measureRounds(s.betweenHosts(s.launch.Start)) {
+		return false
+	}
+	return s.measureRounds(slices.Values(s.withinHosts(s.launch.Start)))
+}
+
+// measureRounds measures rounds of one locality. The first round also shows roughly how fast their links are.
+func (s *survey) measureRounds(rounds iter.Seq[round]) bool {
+	checks := newCheckSchedule(rounds, s.Launches)
+	mbPerS := 0.0
+	for pairs := range rounds {
+		if mbPerS == 0 {
+			if !s.do(plan.Calibration(pairs)) {
 				return false
+			}
+			mbPerS = plan.MedianRate(s.launch.Rounds[len(s.launch.Rounds)-1])
+		}
+		if !s.measureRound(pairs, mbPerS) {
+			return false
+		}
+		if !s.check(checks.takeDue(pairs), checks.share, mbPerS) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *survey) measureRound(pairs round, mbPerS float64) bool {
+	for _, bytes := range slices.Clone(s.sizes) {
+		for _, step := range s.timedSteps(pairs, bytes, mbPerS) {
+			step = plan.Budgeted(s.launch.Start, step)
+			if !s.do(step) {
+				return false
+			}
+			if step.Skip != nil {
+				s.sizes = slices.DeleteFunc(s.sizes, func(size int64) bool { return size == bytes })
+				break
 			}
 		}
 	}
 	return true
 }
 
-// mostCheckedPartners share a rank's checked messages, so that their records do not grow with the pairs.
-const mostCheckedPartners = 8
-
-// fewestPartners is the least that any rank has in these rounds, of those that have any.
-func fewestPartners(rounds iter.Seq[[][]int]) int {
-	partners := map[int]int{}
-	for teams := range rounds {
-		for _, team := range teams {
-			partners[team[0]]++
-			partners[team[1]]++
-		}
-	}
-	return slices.Min(append(slices.Collect(maps.Values(partners)), math.MaxInt))
-}
-
-// dueForChecks picks the pairs in which a rank has been checked with fewer than that many partners, and counts them.
-func dueForChecks(teams [][]int, checked map[int]int, partners int) (due [][]int) {
-	for _, team := range teams {
-		if min(checked[team[0]], checked[team[1]]) < partners {
-			checked[team[0]]++
-			checked[team[1]]++
-			due = append(due, team)
-		}
-	}
-	return due
-}
-
-// checkPairs has a round's pairs exchange messages that are each checked.
-func checkPairs(teams [][]int, sizes []int64, mbPerS, share float64) plan.IntegrityPass {
-	pass := plan.IntegrityPass{Share: share}
-	for _, bytes := range slices.Sorted(slices.Values(sizes)) {
-		step := plan.PingPongRound(teams, "", plan.Sampling{})
-		step.Bytes, step.Expected = bytes, time.Duration(2*float64(bytes)/mbPerS)*time.Microsecond
-		pass.Steps = append(pass.Steps, step)
-	}
-	return pass
-}
-
-func (a Plan) measure(teams [][]int, bytes int64, mbPerS float64) (steps []plan.Step) {
-	atOnce := len(teams)
-	if a.Serial {
+// timedSteps measure a round at one size: as a ping-pong, or as a stream each way in turn.
+func (p Plan) timedSteps(pairs round, bytes int64, mbPerS float64) (steps []plan.Step) {
+	atOnce := len(pairs)
+	if p.Serial {
 		atOnce = 1
 	}
-	for some := range slices.Chunk(teams, atOnce) {
-		step := plan.PingPongRound(some, results.PurposeSurvey, plan.Sampling{Floor: 20, Budget: 5 * time.Millisecond})
-		if bytes > LatencyUpTo {
-			// Enough messages for 2 ms, so that the answer's own time does not count.
-			window := int(max(1, min(plan.DefaultWindow, 2000*mbPerS/float64(bytes))))
-			step = plan.StreamRound(some, results.PurposeSurvey, bytes, window, plan.Sampling{Floor: 3, Budget: 10 * time.Millisecond})
-		}
-		if step.Bytes = bytes; a.Reps > 0 {
-			step.Sampling = plan.Exactly(a.Reps)
-		}
-		if steps = append(steps, step); bytes > LatencyUpTo {
-			step.Teams = plan.Reversed(some)
-			steps = append(steps, step)
+	for some := range slices.Chunk(pairs, atOnce) {
+		if bytes <= LatencyUpTo {
+			steps = append(steps, p.pingPong(some, bytes))
+		} else {
+			steps = append(steps, p.stream(some, bytes, mbPerS), p.stream(plan.Reversed(some), bytes, mbPerS))
 		}
 	}
 	return steps
 }
 
-// betweenHosts yields rounds in which each host has one pair, so that no two share its link.
-func (a Plan) betweenHosts(start *results.Start) iter.Seq[[][]int] {
-	return func(yield func([][]int) bool) {
-		byHost := start.RanksByHost()
-		widest := len(slices.MaxFunc(byHost, func(a, b []int) int { return len(a) - len(b) }))
-		turns := 1
-		if a.EveryRank {
-			turns = widest * widest
-		}
-		for n, round := range plan.Screen(len(byHost), a.Partners) {
-			for turn := range turns {
-				var teams [][]int
-				for _, pair := range plan.Pairs(len(byHost), round) {
-					src, dst := byHost[pair[0]], byHost[pair[1]]
-					i, j := n%len(src), n%len(dst)
-					if a.EveryRank {
-						i, j = turn/widest, turn%widest
-					}
-					if i < len(src) && j < len(dst) {
-						teams = append(teams, []int{src[i], dst[j]})
-					}
-				}
-				if teams != nil && !yield(teams) {
-					return
-				}
-			}
-		}
-	}
+func (p Plan) pingPong(pairs round, bytes int64) plan.Step {
+	step := plan.PingPongRound(pairs, results.PurposeSurvey, p.sampling(fewestRoundTrips, pingPongBudget))
+	step.Bytes = bytes
+	return step
 }
 
-// withinHosts yields rounds of pairs inside hosts, never more at once than a machine has cores for.
-func (a Plan) withinHosts(start *results.Start) iter.Seq[[][]int] {
-	return func(yield func([][]int) bool) {
-		var rounds [][][]int
-		busy := map[string]int{}
-		for h, local := range start.RanksByHost() {
-			host := start.Hosts[h]
-			for _, round := range plan.Screen(len(local), a.Partners) {
-				var teams [][]int
-				for _, pair := range plan.Pairs(len(local), round) {
-					teams = append(teams, []int{local[pair[0]], local[pair[1]]})
-				}
-				for some := range slices.Chunk(teams, max(1, host.Cores/2)) {
-					if busy[host.Machine] == len(rounds) {
-						rounds = append(rounds, nil)
-					}
-					rounds[busy[host.Machine]] = append(rounds[busy[host.Machine]], some...)
-					busy[host.Machine]++
-				}
-			}
-		}
-		slices.Values(rounds)(yield)
+func (p Plan) stream(pairs round, bytes int64, mbPerS float64) plan.Step {
+	messages := windowUs * mbPerS / float64(bytes)
+	window := int(max(1, min(plan.DefaultWindow, messages)))
+	return plan.StreamRound(pairs, results.PurposeSurvey, bytes, window, p.sampling(fewestWindows, streamBudget))
+}
+
+// sampling gives a floor and a budget, unless the user asked for an exact number of repetitions.
+func (p Plan) sampling(floor int64, budget time.Duration) plan.Sampling {
+	if p.Reps > 0 {
+		return plan.Exactly(p.Reps)
 	}
+	return plan.Sampling{Floor: floor, Budget: budget}
+}
+
+// check has some pairs exchange their share of the messages that are each checked.
+func (s *survey) check(pairs round, share, mbPerS float64) bool {
+	if pairs == nil {
+		return true
+	}
+	pass := plan.IntegrityPass{Share: share}
+	for _, bytes := range slices.Sorted(slices.Values(s.sizes)) {
+		step := plan.PingPongRound(pairs, "", plan.Sampling{})
+		step.Bytes = bytes
+		thereAndBack := 2 * float64(bytes)
+		step.Expected = time.Duration(thereAndBack/mbPerS) * time.Microsecond
+		pass.Steps = append(pass.Steps, step)
+	}
+	return pass.Run(s.launch, s.do)
 }

@@ -12,36 +12,107 @@ import (
 	"commbench/results/resultstest"
 )
 
+// simulate runs a plan as if every step succeeded at once, and passes each step to visit.
+func simulate(p Plan, start *results.Start, visit func(plan.Step)) {
+	launch := &results.Launch{Start: start}
+	for step := range p.Steps(&results.Run{Launches: []*results.Launch{launch}}) {
+		pairs := &results.Pairs{Src: []int32{0}, MinUs: []float32{1}}
+		launch.Rounds = append(launch.Rounds, &results.Measurement{Bytes: step.Bytes, Pairs: pairs})
+		if step.CheckEach {
+			launch.LastChecked = step.Sampling.Cap
+		}
+		visit(step)
+	}
+}
+
+func drawStart(t *rapid.T) *results.Start {
+	slots := rapid.SliceOfN(rapid.IntRange(1, 4), 2, 9).Draw(t, "slots")
+	return resultstest.StartWith(1<<30, slots...)
+}
+
 func TestPairsNeverShareAHostsLink(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := resultstest.StartWith(1<<30, rapid.SliceOfN(rapid.IntRange(1, 4), 2, 9).Draw(t, "slots")...)
-		for teams := range (Plan{EveryRank: rapid.Bool().Draw(t, "every")}).betweenHosts(s) {
+		start := drawStart(t)
+		p := Plan{EveryRank: rapid.Bool().Draw(t, "every rank")}
+		for pairs := range p.betweenHosts(start) {
 			busy := map[int]bool{}
-			for _, rank := range slices.Concat(teams...) {
-				if busy[s.HostOf[rank]] {
-					t.Fatal(teams)
+			for _, rank := range slices.Concat(pairs...) {
+				if busy[start.HostOf[rank]] {
+					t.Fatalf("a host has two pairs in %v", pairs)
 				}
-				busy[s.HostOf[rank]] = true
+				busy[start.HostOf[rank]] = true
 			}
 		}
 	})
 }
 
+func TestEveryRankStreamsToEveryOtherOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		start := drawStart(t)
+		p := Plan{Sizes: []int64{1 << 20}, EveryRank: true, Serial: rapid.Bool().Draw(t, "serial")}
+		var streams int
+		directions := map[[2]int]bool{}
+		simulate(p, start, func(step plan.Step) {
+			if step.Purpose != results.PurposeSurvey {
+				return
+			}
+			for _, pair := range step.Teams {
+				streams++
+				directions[[2]int(pair)] = true
+			}
+		})
+		ranks := len(start.HostOf)
+		if want := ranks * (ranks - 1); streams != want || len(directions) != want {
+			t.Fatalf("%d streams in %d directions, want %d of each", streams, len(directions), want)
+		}
+	})
+}
+
+func TestHostsOfOneMachineShareItsCores(t *testing.T) {
+	start := resultstest.StartWith(1<<30, 4, 4)
+	for i := range start.Hosts {
+		start.Hosts[i].Machine = "one"
+		start.Hosts[i].Cores = 2
+	}
+	rounds := Plan{}.withinHosts(start)
+	if len(rounds) != 12 || len(slices.Concat(rounds...)) != 12 {
+		t.Errorf("want 12 rounds of one pair, got %v", rounds)
+	}
+}
+
+func TestASizeThatDoesNotFitIsSkippedOnce(t *testing.T) {
+	var skips, timed int
+	simulate(Plan{Sizes: []int64{1 << 30, 8}}, resultstest.StartWith(1<<20, 1, 1, 1, 1), func(step plan.Step) {
+		if step.Skip != nil {
+			skips++
+		}
+		if step.Purpose == results.PurposeSurvey {
+			timed++
+		}
+	})
+	if skips != 1 || timed != 3 {
+		t.Errorf("%d skips and %d timed rounds, want 1 and 3", skips, timed)
+	}
+}
+
 func TestASoakOfAllPairsTakesFewStepsHoweverLong(t *testing.T) {
-	launch, now, steps := &results.Launch{Start: resultstest.StartWith(1<<30, 1, 1, 1, 1)}, time.Duration(0), 0
-	soak := Plan{Sizes: []int64{8}, Soak: plan.Soak{Duration: 12 * time.Hour, Elapsed: func() time.Duration { return now }}}
-	for step := range soak.Steps(&results.Run{Launches: []*results.Launch{launch}}) {
-		launch.Rounds = append(launch.Rounds, &results.Measurement{Bytes: step.Bytes, Pairs: &results.Pairs{Src: []int32{0}, MinUs: []float32{1}}})
+	const duration = 12 * time.Hour
+	var now time.Duration
+	var steps int
+	soak := Plan{Sizes: []int64{8}, Soak: plan.Soak{Duration: duration, Elapsed: func() time.Duration { return now }}}
+	simulate(soak, resultstest.StartWith(1<<30, 1, 1, 1, 1), func(step plan.Step) {
 		if step.CheckEach {
-			launch.LastChecked = step.Sampling.Cap
-			continue
+			return
 		}
 		if step.Sampling.Budget > max(now, 10*time.Millisecond) {
 			t.Fatalf("stopping after %s would lose up to %s", now, step.Sampling.Budget)
 		}
-		now, steps = now+step.Sampling.Budget, steps+1
-	}
-	if now != 12*time.Hour || steps > 30*(1+3) {
-		t.Error(now, steps)
+		now += step.Sampling.Budget
+		steps++
+	})
+	// A pass is a calibration and three rounds.
+	const mostPasses, stepsInPass = 30, 4
+	if now != duration || steps > mostPasses*stepsInPass {
+		t.Errorf("the soak took %s, in %d steps", now, steps)
 	}
 }

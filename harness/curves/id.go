@@ -2,10 +2,11 @@ package curves
 
 import "commbench/results"
 
-// A ID is what two sides must share to be compared. What an imported file does not say is zero.
+// An ID is what two curves must share to be compared. What an imported file does not say is zero.
 type ID struct {
 	results.Variant
-	Locality   results.Locality
+	Locality results.Locality
+	// Ranks is the size of the team, and PPN is the most of its ranks on any one host.
 	Ranks, PPN int
 	// Mode tells apart another benchmark's tables of one kernel.
 	Mode string
@@ -22,10 +23,12 @@ func IDOf(start *results.Start, p *results.Measurement) ID {
 	if p.Imported != nil {
 		return ID{Variant: p.Variant, Ranks: p.Imported.Ranks, Mode: p.Imported.Mode}
 	}
-	curve, onHost := ID{Variant: p.Variant, Locality: start.Locality(p.Team...), Ranks: len(p.Team)}, map[int]int{}
+	id := ID{Variant: p.Variant, Locality: start.Locality(p.Team...), Ranks: len(p.Team)}
+	onHost := map[int]int{}
 	for _, rank := range p.Team {
-		onHost[start.HostOf[rank]]++
-		curve.PPN = max(curve.PPN, onHost[start.HostOf[rank]])
+		host := start.HostOf[rank]
+		onHost[host]++
+		id.PPN = max(id.PPN, onHost[host])
 	}
-	return curve
+	return id
 }

@@ -1,169 +1,115 @@
 package curves
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"commbench/harness/host"
-	"commbench/harness/notation"
+	"commbench/harness/curves/carrier"
 	"commbench/results"
-	"commbench/results/report"
 	"commbench/results/words"
 )
 
-// What stands in place of a port where none carried a host's traffic with itself, and where the counters cannot say.
-const sharedMemory, unknownPort = "shared memory", "unknown"
-
-// railShare is the least that a port between hosts carries of the payload, since several rails may share the work.
-const railShare = 0.2
-
-// A carrier is what the counters show to have carried a curve's bytes.
-type carrier struct{ port, Text string }
-
-// OverTCP reports whether an interface carried the bytes.
-func (c carrier) OverTCP() bool { return c.port != unknownPort && !results.IsRDMA(c.port) }
-
-// carriers lists the ports that sent at least that share of what these sizes must have. Every call moves at least one block,
-// in at least one packet. ample says that this is more than a launcher's or another program's chatter could be.
-func carriers(sizes []*Size, share float64) (ports []string, ample bool) {
-	var payload, calls float64
-	var total results.Counters
-	for _, s := range sizes {
-		payload, calls = payload+float64(s.Calls*s.Bytes*int64(max(1, s.Points[0].Window))), calls+float64(s.Calls)
-		for _, counters := range s.Traffic.Hosts {
-			total = total.Plus(counters)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(total)) {
-		port, name := results.SplitCounter(key)
-		if name == results.TxBytes && float64(total[key]) >= share*payload && float64(total[port+"/"+results.TxPackets]) >= share*calls && !host.CarriesIP(total, port) {
-			ports = append(ports, port)
-		}
-	}
-	return ports, calls >= 100 || payload >= 1<<20
+// A slowPath is a curve's traffic that took a slower way than its host offers.
+type slowPath struct {
+	carrier carrier.Carrier
+	host    results.Host
+	// unusedRDMA names the RDMA port that traffic between hosts passed by.
+	// It is empty where traffic within a host passed shared memory by.
+	unusedRDMA string
 }
 
-func (c *Curve) Carrier() carrier {
-	over := func(ports []string) carrier {
-		names := strings.Join(ports, " and ")
-		return carrier{names, "over " + words.Pick(names == results.Loopback, "loopback (lo)", names)}
-	}
-	if c.Locality == results.InterNode {
-		ports, _ := carriers(c.Sizes, railShare)
-		if ports = slices.DeleteFunc(ports, func(port string) bool { return port == results.Loopback }); len(ports) == 0 {
-			return carrier{unknownPort, "over a path that no interface or RDMA port counts"}
-		}
-		return over(ports)
-	}
-	// A library may use shared memory for small messages alone.
-	from := len(c.Sizes)
-	for ; from > 0; from-- {
-		if ports, _ := carriers(c.Sizes[from-1:from], 0.9); ports == nil {
-			break
-		}
-	}
-	switch ports, ample := carriers(c.Sizes[from:], 0.9); {
-	case from == len(c.Sizes) || from > 0 && !ample:
-		return carrier{sharedMemory, "through shared memory (no interface carried the bytes)"}
-	case !ample:
-		return carrier{unknownPort, "with too little traffic to tell what carried it"}
-	case from > 0:
-		return carrier{sharedMemory + " and " + over(ports).port, fmt.Sprintf("through shared memory, and from %s on %s", words.Bytes(c.Sizes[from].Bytes), over(ports).Text)}
-	default:
-		return over(ports)
-	}
-}
-
-// seesResends reports whether a lost packet would have shown in a counter: TCP's, if that carried the bytes,
-// or those of an RDMA port whose driver is known.
-func (c *Curve) seesResends() bool {
+// slowPath reports whether a measured curve did without shared memory, or without RDMA.
+func (c *Curve) slowPath() (path slowPath, found bool) {
+	path = slowPath{carrier: c.Carrier(), host: c.hostOf(c.Team[0])}
 	if c.Locality == results.IntraNode {
-		return true
+		return path, path.carrier.Ports != nil
 	}
-	var calls, segments int64
-	for _, s := range c.Sizes {
-		calls += s.Calls
-		for _, counters := range s.Traffic.Hosts {
-			segments += counters[results.Segments]
-		}
+	rdma := slices.IndexFunc(path.host.Ports, func(port results.Port) bool { return port.RDMA })
+	if rdma < 0 || !path.carrier.OverTCP() {
+		return path, false
 	}
-	ports, _ := carriers(c.Sizes, railShare)
-	rdma := slices.DeleteFunc(ports, func(port string) bool { return !results.IsRDMA(port) })
-	if len(rdma) == 0 {
-		return 2*segments >= calls
-	}
-	for _, rank := range c.team {
-		for _, port := range c.start.Hosts[c.start.HostOf[rank]].Ports {
-			if slices.Contains(rdma, port.Name) && !port.CountsResends {
-				return false
+	path.unusedRDMA = path.host.Ports[rdma].Name
+	return path, true
+}
+
+// A coreSharing says where ranks had to take turns on a core.
+type coreSharing struct {
+	hosts []string
+	// example is the first two ranks that did, in the launch that start describes.
+	example []int
+	start   *results.Start
+}
+
+// sharedCores finds the ranks that took turns on a core. It returns nil if none did.
+func sharedCores(curves []*Curve) *coreSharing {
+	var sharing *coreSharing
+	for _, s := range AllSpots(curves) {
+		for _, p := range s.Points {
+			for _, ranks := range s.ranksSharingCores(p) {
+				if sharing == nil {
+					sharing = &coreSharing{example: ranks, start: s.Start}
+				}
+				sharing.hosts = append(sharing.hosts, s.Start.Host(ranks[0]), s.Start.Host(ranks[1]))
+			}
+			if sharing != nil {
+				sharing.hosts = words.Distinct(sharing.hosts)
 			}
 		}
 	}
-	return true
+	return sharing
 }
 
-// transportFindings notes traffic that took a slower path than there is.
-func transportFindings(curves []*Curve) (findings []report.Finding) {
-	told := map[string]bool{}
-	for _, c := range curves {
-		via := c.Carrier()
-		ports := c.start.Hosts[c.start.HostOf[c.team[0]]].Ports
-		rdma := slices.IndexFunc(ports, func(p results.Port) bool { return p.RDMA })
-		f := report.Finding{Kind: report.Transport, Severity: report.SeverityWarn}
-		switch {
-		case c.Locality == results.IntraNode && via.port != sharedMemory && via.port != unknownPort:
-			f.Message = fmt.Sprintf("ranks within a host talk %s, where shared memory would be faster.", via.Text)
-			f.Next = sharedMemoryRemedy(c.start.Hosts[c.start.HostOf[c.team[0]]])
-		case c.Locality == results.InterNode && rdma >= 0 && via.OverTCP():
-			f.Message = fmt.Sprintf("the bytes went %s while the RDMA port %s is active: the library has fallen back to TCP.", via.Text, ports[rdma].Name)
-			f.Next = "Check that the library was built for this fabric, its transport settings, and the locked-memory limit."
-		default:
-			continue
-		}
-		if !told[f.Message] {
-			told[f.Message], findings = true, append(findings, f)
-		}
-	}
-	return findings
-}
-
-// sharedCores reports ranks that were on one core and had to take turns on it, or that outnumber the cores.
-func sharedCores(curves []*Curve) []report.Finding {
-	const starved = 0.1
+// ranksSharingCores lists the pairs of a point's ranks that ended on one core,
+// where one of them waited for it or the ranks outnumber the machine's cores.
+func (c *Curve) ranksSharingCores(p *results.Measurement) (pairs [][]int) {
 	type core struct {
 		machine string
 		number  int
 	}
-	var hosts []string
-	example := ""
-	for _, c := range curves {
-		for _, s := range c.Sizes {
-			for _, p := range s.Points {
-				first, crowd := map[core]int{}, map[string]int{}
-				for i, member := range p.Members {
-					host := c.start.Hosts[c.start.HostOf[p.Team[i]]]
-					crowd[host.Machine]++
-					other, taken := first[core{host.Machine, member.Core}]
-					if !taken {
-						first[core{host.Machine, member.Core}] = i
-					} else if member.Starved > starved || crowd[host.Machine] > max(2, host.Cores) {
-						if hosts = append(hosts, host.Name, c.start.Host(p.Team[other])); example == "" {
-							example = words.NameRanks([]int{p.Team[other], p.Team[i]}, c.start.RankHosts())
-						}
-					}
-				}
-				hosts = words.Distinct(hosts)
-			}
+	firstOn := map[core]int{}
+	ranksOn := map[string]int{}
+	for i, member := range p.Members {
+		rank := p.Team[i]
+		host := c.hostOf(rank)
+		ranksOn[host.Machine]++
+		itsCore := core{machine: host.Machine, number: member.Core}
+		first, taken := firstOn[itsCore]
+		if !taken {
+			firstOn[itsCore] = rank
+			continue
+		}
+		oversubscribed := ranksOn[host.Machine] > max(fewestCores, host.Cores)
+		if member.Starved > sharedCoreStarved || oversubscribed {
+			pairs = append(pairs, []int{first, rank})
 		}
 	}
-	if hosts == nil {
-		return nil
+	return pairs
+}
+
+// hostWithoutSingleCopy finds a host that forbids process_vm_readv, and within which large messages were sent.
+func hostWithoutSingleCopy(curves []*Curve) (host results.Host, found bool) {
+	for _, c := range curves {
+		host = c.hostOf(c.Team[0])
+		if host.NoCrossMemory && c.PPN > 1 && c.Largest().Bytes >= singleCopyFromBytes {
+			return host, true
+		}
 	}
-	return []report.Finding{{
-		Kind: report.SharedCore, Severity: report.SeverityWarn,
-		Message:  fmt.Sprintf("ranks share a core on %s, so their times include waiting for the processor.", notation.Compress(hosts)),
-		Evidence: []string{"on the same core: " + example}, Next: "Run fewer ranks a host, or give each a core of its own.",
-	}}
+	return results.Host{}, false
+}
+
+// complaintLines counts the errors and warnings of one kind that the library printed.
+func complaintLines(run *results.Run, kind results.ComplaintKind) (lines int) {
+	for _, launch := range run.Launches {
+		lines += launch.Complaints[kind]
+	}
+	return lines
+}
+
+// libraryWithoutSingleCopy finds a library that said itself that process_vm_readv failed.
+func libraryWithoutSingleCopy(run *results.Run) (library results.Library, found bool) {
+	for _, launch := range run.Launches {
+		if launch.Start != nil && launch.Complaints[results.ComplaintCrossMemory] > 0 {
+			return launch.Start.Hosts[0].Library, true
+		}
+	}
+	return results.Library{}, false
 }

@@ -7,11 +7,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"commbench/harness/stats"
-	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
-// A Statistic is the figure that stands for a point. Another benchmark's can be held only against the same figure of ours.
+// A Statistic is the figure that stands for a point.
+// Another benchmark's figure can be compared only with the same figure of ours.
 type Statistic string
 
 // The statistics.
@@ -21,31 +21,25 @@ const (
 	BestTrial Statistic = "best of three trials' means"
 )
 
+// trials is how many trials NetPIPE takes the best of.
+const trials = 3
+
 // Of returns the figure in microseconds for one message or call, or NaN if the point lacks it.
 func (s Statistic) Of(p *results.Measurement) float64 {
-	kernel := catalog.Find(p.Kernel)
-	if in := p.Imported; in != nil {
-		switch {
-		case s == Mean && in.MeanUs != nil:
-			return *in.MeanUs
-		case s == Mean && in.MBPerS != nil && in.BestUs == nil && *in.MBPerS > 0:
-			return float64(p.Bytes) / *in.MBPerS
-		case s == BestTrial && in.BestUs != nil:
-			return *in.BestUs
-		}
-		return math.NaN()
+	if p.Imported != nil {
+		return s.ofImported(p.Imported, p.Bytes)
 	}
-	ns := float64(p.Times().Sum) / float64(p.Times().Count)
+	kernel := declarationOf(p.Kernel)
+	var ns float64
 	switch {
 	case s == Median:
 		ns = stats.Summarise(p.Times()).Median
 	case s == BestTrial:
-		ns = bestTrial(p)
+		ns = bestTrialNs(p)
 	case kernel.NeedsOneClock():
-		ns = 0
-		for _, member := range p.Members {
-			ns += float64(member.SumNs) / float64(p.Times().Count) / float64(len(p.Members))
-		}
+		ns = meanOverRanksNs(p)
+	default:
+		ns = meanNs(p)
 	}
 	// Other benchmarks give a stream as one rate, over all its pairs and directions.
 	if kernel.Repetition.Windowed && s != Median {
@@ -54,20 +48,48 @@ func (s Statistic) Of(p *results.Measurement) float64 {
 	return kernel.MessageUs(ns, p.Window)
 }
 
-// bestTrial is the lowest mean of the point's three thirds.
-func bestTrial(p *results.Measurement) float64 {
-	const trials = 3
-	if p.Times().Samples != nil {
-		mean := func(part []float64) float64 { return stat.Mean(part, nil) }
-		return slices.Min(stats.Parts(stats.Floats(p.Times().Samples), trials, mean))
+func (s Statistic) ofImported(printed *results.Imported, bytes int64) float64 {
+	// A rate beside a best trial is that trial's rate, and so gives no mean.
+	hasMeanRate := printed.MBPerS != nil && *printed.MBPerS > 0 && printed.BestUs == nil
+	switch {
+	case s == Mean && printed.MeanUs != nil:
+		return *printed.MeanUs
+	case s == Mean && hasMeanRate:
+		return float64(bytes) / *printed.MBPerS
+	case s == BestTrial && printed.BestUs != nil:
+		return *printed.BestUs
 	}
-	means := stats.Parts(p.Stretches, trials, func(part []results.Stretch) float64 {
-		var sum, samples int64
-		for _, stretch := range part {
-			sum += stretch.SumNs
-			samples += stretch.Samples
-		}
-		return float64(sum) / float64(samples)
-	})
-	return slices.Min(append(means, float64(p.Times().Sum)/float64(p.Times().Count)))
+	return math.NaN()
+}
+
+func meanNs(p *results.Measurement) float64 {
+	return float64(p.Times().Sum) / float64(p.Times().Count)
+}
+
+// meanOverRanksNs is the mean over the ranks of each rank's own mean time.
+func meanOverRanksNs(p *results.Measurement) (ns float64) {
+	for _, member := range p.Members {
+		ns += float64(member.SumNs) / float64(p.Times().Count) / float64(len(p.Members))
+	}
+	return ns
+}
+
+// bestTrialNs cuts a point's repetitions into trials, and returns the lowest of their means.
+func bestTrialNs(p *results.Measurement) float64 {
+	if samples := p.Times().Samples; samples != nil {
+		mean := func(part []float64) float64 { return stat.Mean(part, nil) }
+		return slices.Min(stats.Parts(stats.Floats(samples), trials, mean))
+	}
+	// A point of an old file may have no stretches either. The mean of all its repetitions then stands in.
+	means := stats.Parts(p.Stretches, trials, meanOfStretchesNs)
+	return slices.Min(append(means, meanNs(p)))
+}
+
+func meanOfStretchesNs(stretches []results.Stretch) float64 {
+	var sum, samples int64
+	for _, stretch := range stretches {
+		sum += stretch.SumNs
+		samples += stretch.Samples
+	}
+	return float64(sum) / float64(samples)
 }

@@ -1,4 +1,5 @@
-// Package analysis turns records into reports. It is pure: a saved run gives the report that the live one did.
+// Package reporting turns a run of any kind into its report, by handing it to the package for that kind.
+// It reads only records, so a saved run gives the report that the live one did.
 package reporting
 
 import (
@@ -9,12 +10,11 @@ import (
 	"commbench/harness/accept"
 	"commbench/harness/allpairs"
 	"commbench/harness/compare"
-	"commbench/harness/curves"
+	"commbench/harness/curves/curvereport"
 	"commbench/harness/profile/usage"
 	"commbench/harness/runinfo"
 	"commbench/results"
 	"commbench/results/report"
-	"commbench/results/words"
 )
 
 // Views lists the views of each kind of result.
@@ -28,29 +28,20 @@ var Views = map[results.Kind][]report.View{
 // Options are what a reader may choose after the run.
 type Options struct {
 	View report.View
-	// Networks are what a profile's traffic is costed on.
+	// Networks are those on which the time of a profile's traffic is estimated.
 	Networks []usage.Network
 }
 
 // Report analyses one run, or several curves or profiles side by side.
 func Report(options Options, runs ...*results.Run) (*report.Report, error) {
-	kind := runs[0].Header.Kind
-	switch {
-	case slices.ContainsFunc(runs, func(run *results.Run) bool { return run.Header.Kind != kind }):
-		return nil, errors.New("these files hold different kinds of result: report each kind by itself")
-	case len(runs) > 1 && kind != results.KindCurves && kind != results.KindProfile:
-		return nil, fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
-	case options.View != "" && !slices.Contains(Views[kind], options.View):
-		return nil, fmt.Errorf("a result of kind %s has no --view %s; its views are %v", kind, options.View, Views[kind])
-	case options.View != "" && slices.ContainsFunc(runs, func(run *results.Run) bool { return run.Header.Source != "" }):
-		return nil, errors.New("another benchmark's output says nothing of stalls, or of when its samples were taken")
-	case options.Networks != nil && kind != results.KindProfile:
-		return nil, errors.New("--curve goes with a profile, and this is none")
+	if err := check(options, runs); err != nil {
+		return nil, err
 	}
-	r := &report.Report{Kind: kind, Complete: !slices.ContainsFunc(runs, func(run *results.Run) bool { return !run.Complete() })}
-	switch kind {
+	isIncomplete := func(run *results.Run) bool { return !run.Complete() }
+	r := &report.Report{Kind: runs[0].Header.Kind, Complete: !slices.ContainsFunc(runs, isIncomplete)}
+	switch r.Kind {
 	case results.KindCurves:
-		curves.Report(r, runs, options.View)
+		curvereport.Report(r, runs, options.View)
 	case results.KindAllPairs:
 		allpairs.Report(r, runs[0], options.View)
 	case results.KindAccept:
@@ -60,15 +51,45 @@ func Report(options Options, runs ...*results.Run) (*report.Report, error) {
 	case results.KindProfile:
 		usage.Report(r, runs, options.View, options.Networks)
 	}
+	addRunInfo(r, runs)
+	return report.Finish(r), nil
+}
+
+// check refuses runs that do not go together, and options that do not fit them.
+func check(options Options, runs []*results.Run) error {
+	kind := runs[0].Header.Kind
+	isOtherKind := func(run *results.Run) bool { return run.Header.Kind != kind }
+	isImported := func(run *results.Run) bool { return run.Header.Source != "" }
+	goesSideBySide := kind == results.KindCurves || kind == results.KindProfile
+	switch {
+	case slices.ContainsFunc(runs, isOtherKind):
+		return errors.New("these files hold different kinds of result: report each kind by itself")
+	case len(runs) > 1 && !goesSideBySide:
+		return fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
+	case options.View != "" && !slices.Contains(Views[kind], options.View):
+		return fmt.Errorf("a result of kind %s has no --view %s; its views are %v", kind, options.View, Views[kind])
+	case options.View != "" && slices.ContainsFunc(runs, isImported):
+		return errors.New("another benchmark's output says nothing of stalls, or of when its samples were taken")
+	case options.Networks != nil && kind != results.KindProfile:
+		return errors.New("--curve goes with a profile, and this is none")
+	}
+	return nil
+}
+
+// addRunInfo adds how each run was made, and what went wrong with it. Among several runs, each is named.
+func addRunInfo(r *report.Report, runs []*results.Run) {
 	for i, name := range results.RunNames(runs) {
-		run, prefix := runs[i], words.Pick(len(runs) > 1, name+": ", "")
-		for _, finding := range runinfo.Mishaps(run) {
+		prefix := ""
+		if len(runs) > 1 {
+			prefix = name + ": "
+		}
+		for _, finding := range runinfo.Mishaps(runs[i]) {
 			finding.Message = prefix + finding.Message
 			r.Findings = append(r.Findings, finding)
 		}
-		for _, fact := range runinfo.About(run) {
-			r.About = append(r.About, report.Fact{Name: prefix + fact.Name, Value: fact.Value})
+		for _, fact := range runinfo.About(runs[i]) {
+			fact.Name = prefix + fact.Name
+			r.About = append(r.About, fact)
 		}
 	}
-	return report.Finish(r), nil
 }

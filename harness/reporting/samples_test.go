@@ -12,45 +12,62 @@ import (
 	"commbench/results/render"
 )
 
-const sampleFolder = "../../results/testdata/"
+// kindsOfResult is how many kinds of result file there are.
+const kindsOfResult = 5
+
+// samplePaths lists the result files that are kept of each format version.
+func samplePaths(t testing.TB) []string {
+	t.Helper()
+	paths, err := filepath.Glob("../../results/testdata/format*/*.jsonl")
+	if err != nil || len(paths) < kindsOfResult*results.FormatVersion {
+		t.Fatalf("too few samples: %v, %v", paths, err)
+	}
+	return paths
+}
+
+func readSample(t testing.TB, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
 
 // Each format version keeps a sample of every kind of result, with the CSV that it gave when it was written.
 func TestSamplesOfEveryFormatOpenWhole(t *testing.T) {
-	paths, _ := filepath.Glob(sampleFolder + "format*/*.jsonl")
-	if len(paths) < 5*results.FormatVersion {
-		t.Fatalf("too few samples: %v", paths)
-	}
-	for _, path := range paths {
-		content, _ := os.ReadFile(path)
-		run, err := results.Read(bytes.NewReader(content))
+	csv, _ := render.Find("csv")
+	for _, path := range samplePaths(t) {
+		run, err := results.Read(bytes.NewReader(readSample(t, path)))
 		if err != nil {
 			t.Fatal(path, err)
 		}
 		run.Name = filepath.Base(path)
 		var got strings.Builder
-		csv, _ := render.Find("csv")
-		want, _ := os.ReadFile(strings.TrimSuffix(path, "jsonl") + "csv")
-		if err := csv.Write(&got, reportOn(t, Options{}, run), 0); err != nil || got.String() != string(want) {
-			t.Errorf("%s: %v\n%s", path, err, &got)
+		if err := csv.Write(&got, reportOn(t, Options{}, run), 0); err != nil {
+			t.Fatal(path, err)
+		}
+		want := readSample(t, strings.TrimSuffix(path, "jsonl")+"csv")
+		if got.String() != string(want) {
+			t.Errorf("%s gives other rows:\n%s", path, &got)
 		}
 	}
 }
 
-// A file that opens at all must be reportable in every format.
+// A file that opens at all must be reportable in every format. Only curves have a counterpart in OSU's.
 func FuzzReport(f *testing.F) {
-	paths, _ := filepath.Glob(sampleFolder + "format*/*.jsonl")
-	for _, path := range paths {
-		content, _ := os.ReadFile(path)
-		f.Add(content)
+	for _, path := range samplePaths(f) {
+		f.Add(readSample(f, path))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		run, err := results.Read(bytes.NewReader(content))
 		if err != nil || run.Header.Format == 0 {
 			return
 		}
-		report := reportOn(t, Options{}, run)
+		r := reportOn(t, Options{}, run)
 		for _, format := range render.Formats {
-			if err := format.Write(io.Discard, report, 80); err != nil && format.Name != "osu" {
+			err := format.Write(io.Discard, r, 80)
+			if err != nil && format.Name != "osu" {
 				t.Error(format.Name, err)
 			}
 		}

@@ -1,0 +1,92 @@
+// Package curvereport words what package curves finds in a sweep, and lays out its tables and charts.
+// What it shows of a kernel follows from the kernel's declaration, so a new kernel needs no change here.
+package curvereport
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"commbench/harness/curves"
+	"commbench/results"
+	"commbench/results/report"
+	"commbench/results/words"
+)
+
+// Report fills in the report of one run, or of several side by side.
+func Report(r *report.Report, runs []*results.Run, view report.View) {
+	var all []*curves.Curve
+	for i, name := range results.RunNames(runs) {
+		if len(runs) == 1 {
+			name = ""
+		}
+		all = append(all, addRun(r, runs[i], name)...)
+	}
+	r.Title = title(all)
+	r.Data = dataTable(all)
+
+	measured := curves.Measured(all)
+	switch {
+	case view == report.ViewStalls:
+		report.ShowStalls(r, stallTable(measured))
+	case view == report.ViewTime:
+		showTime(r, measured)
+	case len(measured) > 0:
+		r.Sections = append(r.Sections, report.Section{Charts: []report.Chart{chartOverTime(measured)}})
+		r.Conclusions = append(r.Conclusions, howToRead(measured))
+	}
+}
+
+// addRun adds what is said of one run, and returns its curves. The name, unless empty, tells it from other runs.
+func addRun(r *report.Report, run *results.Run, name string) []*curves.Curve {
+	all := curves.Of(run, "")
+	for _, c := range all {
+		c.File = strings.TrimSpace(name + " " + c.File)
+		r.Sections = append(r.Sections, curveSection(c, run))
+	}
+	r.OSU = append(r.OSU, osuCurves(all, run)...)
+
+	measured := curves.Measured(all)
+	r.Sections = append(r.Sections, besideNetwork(measured)...)
+	r.Conclusions = slices.Concat(r.Conclusions, overtakingSentences(measured), waitingSentences(measured))
+	for _, finding := range slices.Concat(curves.Findings(measured, run), stepFindings(measured)) {
+		if name != "" {
+			finding.Message = name + ": " + finding.Message
+		}
+		r.Findings = append(r.Findings, finding)
+	}
+	return all
+}
+
+// title names the kernels, or the kind of result if nothing was measured.
+func title(all []*curves.Curve) string {
+	if len(all) == 0 {
+		return string(results.KindCurves)
+	}
+	var kernels []string
+	for _, c := range all {
+		kernels = append(kernels, c.Kernel)
+	}
+	return strings.Join(words.Distinct(kernels), ", ")
+}
+
+// stepFindings names the steps that were confirmed to the byte.
+func stepFindings(measured []*curves.Curve) (findings []report.Finding) {
+	for _, c := range measured {
+		for _, step := range c.Steps() {
+			below := words.Duration(c.Declared.MessageUs(step.Below.Ns, 0))
+			above := words.Duration(c.Declared.MessageUs(step.Above.Ns, 0))
+			findings = append(findings, report.Finding{
+				Kind:     report.Step,
+				Severity: report.SeverityInfo,
+				Bytes:    step.Above.Bytes,
+				Message: fmt.Sprintf("%s, has a step: %d bytes take %s, and %d bytes take %s.",
+					curves.Describe(c.ID), step.Below.Bytes, below, step.Above.Bytes, above),
+				Evidence: []string{"the two sizes were timed in turn, and then again"},
+				Next: fmt.Sprintf("Larger messages are sent another way: %d bytes is the library's eager limit, "+
+					"or else the most that fits in one of its buffers or packets.", step.Below.Bytes),
+			})
+		}
+	}
+	return findings
+}

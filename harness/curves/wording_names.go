@@ -1,0 +1,36 @@
+package curves
+
+import (
+	"fmt"
+	"strings"
+
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// Describe names a curve so that it can be told from others: "allreduce, sum of float, 8 ranks, inter-node".
+func Describe(id ID) string {
+	kernel := declarationOf(id.Kernel)
+	phrases := append([]string{id.Kernel}, kernel.Describe(id.Variant)...)
+	if id.Mode != "" {
+		phrases = append(phrases, id.Mode)
+	}
+	if id.Ranks > 0 && kernel.Teams != catalog.OnePair {
+		phrases = append(phrases, fmt.Sprintf("%d ranks", id.Ranks))
+	}
+	if id.PPN > 1 && id.Locality == results.InterNode {
+		phrases = append(phrases, fmt.Sprintf("%d a host", id.PPN))
+	}
+	if id.Locality != "" {
+		phrases = append(phrases, string(id.Locality))
+	}
+	return strings.Join(phrases, ", ")
+}
+
+// Name describes the curve, after its File if it has one.
+func (c *Curve) Name() string {
+	if c.File == "" {
+		return Describe(c.ID)
+	}
+	return c.File + ": " + Describe(c.ID)
+}
