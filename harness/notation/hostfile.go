@@ -1,63 +1,27 @@
 package notation
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net/netip"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"commbench/results/textfile"
 )
 
 const (
-	// maxFile bounds a host file, a topology or a spec.
-	maxFile = 16 << 20
 	// MaxSlots is the most ranks that one host may be given.
 	MaxSlots = 4096
+	// mostMentions bounds the work that one file can cause. PBS mentions a host once for each of its slots.
+	mostMentions = 100 * MaxHosts
 )
 
-// ReadFile reads a small text file and hands it to a parser, naming the file in any error.
-func ReadFile[T any](path string, parse func(text string) (T, error)) (none T, _ error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return none, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(textfile.Decode(file), maxFile+1))
-	switch {
-	case err != nil:
-		return none, err
-	case len(text) > maxFile:
-		return none, fmt.Errorf("%s is larger than %d MiB", path, maxFile>>20)
-	case bytes.IndexByte(text, 0) >= 0:
-		return none, fmt.Errorf("%s is not a text file", path)
-	}
-	parsed, err := parse(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(text)))
-	if err != nil {
-		return none, fmt.Errorf("%s: %w", path, err)
-	}
-	return parsed, nil
-}
-
-// EachLine calls read with the words of each line, less comments, and numbers its errors.
-func EachLine(text string, read func(words []string) error) error {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		line, _, _ = strings.Cut(line, "#")
-		if words := splitList(line); len(words) > 0 {
-			if err := read(words); err != nil {
-				return fmt.Errorf("line %d: %w", number, err)
-			}
-		}
-	}
-	return nil
-}
+var (
+	cpuList  = regexp.MustCompile(`^[\d+-]+$`)
+	userName = regexp.MustCompile(`^\w[\w.-]*$`)
+	// tightSigns takes away the spaces that people put around an equals sign or a colon.
+	tightSigns = strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", " : ", ":", ": ", ":", " :", ":")
+)
 
 // A Host is a name, with the number of ranks that it was given or how often it was named.
 type Host struct {
@@ -76,16 +40,10 @@ func Names(hosts []Host) []string {
 	return names
 }
 
-type hostSet struct {
-	hosts []Host
-	index map[string]int
-	named int
-}
-
 // Hosts reads a list such as a:2,node[01-08]. Names come back in lower case, each once.
 func Hosts(text string) ([]Host, error) {
 	set := hostSet{index: map[string]int{}}
-	if err := set.add(splitList(text)); err != nil {
+	if err := set.addLine(splitList(text)); err != nil {
 		return nil, err
 	}
 	return set.result()
@@ -94,10 +52,18 @@ func Hosts(text string) ([]Host, error) {
 // HostFile reads a host file: Hydra's (host:4), Open MPI's (host slots=4), PBS's (a line a slot), or lists of names.
 func HostFile(text string) ([]Host, error) {
 	set := hostSet{index: map[string]int{}}
-	if err := EachLine(text, set.add); err != nil {
+	if err := EachLine(text, set.addLine); err != nil {
 		return nil, err
 	}
 	return set.result()
+}
+
+// A hostSet collects hosts in the order in which they are first named.
+type hostSet struct {
+	hosts []Host
+	// index has each name's place in hosts, and mentions counts every time that a host was named.
+	index    map[string]int
+	mentions int
 }
 
 func (s *hostSet) result() ([]Host, error) {
@@ -107,62 +73,110 @@ func (s *hostSet) result() ([]Host, error) {
 	return s.hosts, nil
 }
 
-// An entry is one name or range of a host list, with what stood beside it.
-type entry struct{ hosts, slots, user string }
-
-func (s *hostSet) add(words []string) error {
-	var entries []entry
-	tight := strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", " : ", ":", ": ", ":", " :", ":")
-	inOption := false
-	for _, word := range splitList(tight.Replace(strings.Join(words, " "))) {
-		name, _, _ := strings.Cut(word, ":")
-		key, value, option := strings.Cut(name, "=")
-		key = strings.ToLower(key)
-		_, notNumber := strconv.Atoi(word)
-		switch last := len(entries) - 1; {
-		case inOption && !option && cpuList.MatchString(word):
-			continue // the rest of a list such as binding=user:0,6
-		case !option && notNumber != nil:
-			next, err := readEntry(word)
-			if err != nil {
-				return err
-			}
-			entries = append(entries, next)
-		case last < 0:
-			return fmt.Errorf("%q stands where a host name should", word)
-		case !option:
-			entries[last].slots = word
-		case key == "slots" || key == "cpu" || key == "count":
-			entries[last].slots = value
-		case key == "user" || key == "username":
-			entries[last].user = value
-		}
-		inOption = strings.Contains(strings.ToLower(word), "binding=")
+func (s *hostSet) addLine(words []string) error {
+	entries, err := readEntries(words)
+	if err != nil {
+		return err
 	}
-	for _, entry := range entries {
-		if err := s.addHosts(entry); err != nil {
+	for _, e := range entries {
+		if err := s.addEntry(e); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-var (
-	cpuList  = regexp.MustCompile(`^[\d+-]+$`)
-	userName = regexp.MustCompile(`^\w[\w.-]*$`)
-)
+func (s *hostSet) addEntry(e entry) error {
+	if e.user != "" && !userName.MatchString(e.user) {
+		return fmt.Errorf("%.80q is not a login name", e.user)
+	}
+	names, err := expandItem(e.hosts)
+	if err != nil {
+		return err
+	}
+	slots, err := strconv.Atoi(e.slots)
+	if err != nil || slots < 1 || slots > MaxSlots {
+		return fmt.Errorf("%s has %q slots: give a number from 1 to %d", e.hosts, e.slots, MaxSlots)
+	}
+
+	for _, name := range names {
+		if _, known := s.index[name]; !known {
+			s.index[name] = len(s.hosts)
+			s.hosts = append(s.hosts, Host{Name: name, User: e.user})
+		}
+		s.hosts[s.index[name]].Slots += slots
+	}
+	s.mentions += len(names)
+	if len(s.hosts) > MaxHosts || s.mentions > mostMentions {
+		return ErrTooManyHosts
+	}
+	return nil
+}
+
+// An entry is one name or range of a host list, with what stood beside it.
+type entry struct{ hosts, slots, user string }
+
+// readEntries reads one line. A number or an option belongs to the name before it.
+func readEntries(words []string) ([]entry, error) {
+	var entries []entry
+	inBinding := false
+	for _, word := range splitList(tightSigns.Replace(strings.Join(words, " "))) {
+		if inBinding && cpuList.MatchString(word) {
+			continue // This is the rest of a list such as binding=user:0,6.
+		}
+		inBinding = strings.Contains(strings.ToLower(word), "binding=")
+
+		key, value, isSetting := readSetting(word)
+		if isSetting {
+			if len(entries) == 0 {
+				return nil, fmt.Errorf("%q stands where a host name should", word)
+			}
+			entries[len(entries)-1].set(key, value)
+			continue
+		}
+		next, err := readEntry(word)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, next)
+	}
+	return entries, nil
+}
+
+// readSetting reads KEY=VALUE, or a bare number of slots.
+func readSetting(word string) (key, value string, isSetting bool) {
+	if _, err := strconv.Atoi(word); err == nil {
+		return "slots", word, true
+	}
+	// An equals sign after a colon belongs to a host, as in Hydra's node01:2:ifhn=10.0.0.1.
+	beforeColon, _, _ := strings.Cut(word, ":")
+	key, value, isSetting = strings.Cut(beforeColon, "=")
+	return strings.ToLower(key), value, isSetting
+}
+
+// set applies a setting. Launchers have more of them, which say nothing that commbench needs.
+func (e *entry) set(key, value string) {
+	switch key {
+	case "slots", "cpu", "count":
+		e.slots = value
+	case "user", "username":
+		e.user = value
+	}
+}
 
 // readEntry reads [USER@]HOSTS[:SLOTS].
-func readEntry(word string) (e entry, _ error) {
+func readEntry(word string) (entry, error) {
+	var e entry
 	if user, rest, found := strings.Cut(word, "@"); found {
-		e.user, word = user, rest
+		e.user = user
+		word = rest
 	}
-	address, err := netip.ParseAddr(strings.Trim(word, "[]"))
-	if err == nil && address.Is6() || strings.Contains(word, "::") {
-		return e, fmt.Errorf("%q is an IPv6 address, which launchers read as a host with slots: give the host's name", word)
+	if isIPv6(word) {
+		return e, fmt.Errorf(
+			"%q is an IPv6 address, which launchers read as a host with slots: give the host's name", word)
 	}
-	name, rest, _ := strings.Cut(strings.ToLower(word), ":")
-	e.hosts = name
+	hosts, rest, _ := strings.Cut(strings.ToLower(word), ":")
+	e.hosts = hosts
 	e.slots, _, _ = strings.Cut(rest, ":")
 	if e.slots == "" || strings.Contains(e.slots, "=") {
 		e.slots = "1"
@@ -170,27 +184,10 @@ func readEntry(word string) (e entry, _ error) {
 	return e, nil
 }
 
-func (s *hostSet) addHosts(e entry) error {
-	list, count := e.hosts, e.slots
-	if e.user != "" && !userName.MatchString(e.user) {
-		return fmt.Errorf("%.80q is not a login name", e.user)
+func isIPv6(word string) bool {
+	if strings.Contains(word, "::") {
+		return true
 	}
-	names, err := expandItem(list)
-	if err != nil {
-		return err
-	}
-	slots, err := strconv.Atoi(count)
-	if err != nil || slots < 1 || slots > MaxSlots {
-		return fmt.Errorf("%s has %q slots: give a number from 1 to %d", list, count, MaxSlots)
-	}
-	for _, name := range names {
-		if _, known := s.index[name]; !known {
-			s.index[name], s.hosts = len(s.hosts), append(s.hosts, Host{Name: name, User: e.user})
-		}
-		s.hosts[s.index[name]].Slots += slots
-	}
-	if s.named += len(names); len(s.hosts) > MaxHosts || s.named > 100*MaxHosts {
-		return ErrTooManyHosts
-	}
-	return nil
+	address, err := netip.ParseAddr(strings.Trim(word, "[]"))
+	return err == nil && address.Is6()
 }

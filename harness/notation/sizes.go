@@ -1,4 +1,3 @@
-// Package notation reads what users type and save: sizes, rates, host lists, host files, topologies and specs.
 package notation
 
 import (
@@ -7,7 +6,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docker/go-units"
@@ -18,6 +16,8 @@ const (
 	MaxSize = math.MaxInt32
 	// MaxSizes is the most sizes that one sweep may have.
 	MaxSizes = 10000
+	// mostPerDoubling bounds the points of a range, which are then already less than 0.3% apart.
+	mostPerDoubling = 256
 )
 
 var (
@@ -25,6 +25,8 @@ var (
 	rangeForm = regexp.MustCompile(`^(.*?)\.\.([^+/*]*)(?:([+/*])(.*))?$`)
 
 	errTooManySizes = fmt.Errorf("more than %d sizes: use a larger step", MaxSizes)
+	errProgression  = errors.New(
+		"a range takes a step of at least 1 (+512), a factor of at least 2 (*4), or 1 to 256 points a doubling (/4)")
 )
 
 // Size reads a number of bytes such as 40K. K is 1024.
@@ -35,7 +37,8 @@ func Size(text string) (int64, error) {
 		return 0, fmt.Errorf("%q is not a size: write bytes, or a number with K, M or G", text)
 	}
 	if size < 0 || size > MaxSize {
-		return 0, fmt.Errorf("%s is past the largest message, %d bytes (MPI counts are 32-bit): choose a size under 2G", text, MaxSize)
+		return 0, fmt.Errorf(
+			"%s is past the largest message, %d bytes (MPI counts are 32-bit): choose a size under 2G", text, MaxSize)
 	}
 	return size, nil
 }
@@ -45,15 +48,12 @@ func Size(text string) (int64, error) {
 func Sizes(text string) ([]int64, error) {
 	var sizes []int64
 	for item := range strings.SplitSeq(text, ",") {
-		parts := rangeForm.FindStringSubmatch(item)
-		if parts == nil {
-			parts = []string{item, item, item, "", ""}
-		}
-		more, err := sizeRange(parts[1], parts[2], parts[3], parts[4])
+		more, err := readRange(item).sizes()
 		if err != nil {
 			return nil, err
 		}
-		if sizes = append(sizes, more...); len(sizes) > MaxSizes {
+		sizes = append(sizes, more...)
+		if len(sizes) > MaxSizes {
 			return nil, errTooManySizes
 		}
 	}
@@ -61,25 +61,47 @@ func Sizes(text string) ([]int64, error) {
 	return slices.Compact(sizes), nil
 }
 
-func sizeRange(from, to, operator, operand string) ([]int64, error) {
-	low, err := Size(from)
+// A sizeRange has the parts of a range such as 0..8K+512, as they were typed.
+type sizeRange struct{ from, to, operator, operand string }
+
+// readRange divides a range into its parts. A single size is a range that ends where it begins.
+func readRange(item string) sizeRange {
+	parts := rangeForm.FindStringSubmatch(item)
+	switch {
+	case parts == nil:
+		return doubling(item, item)
+	case parts[3] == "":
+		return doubling(parts[1], parts[2])
+	}
+	return sizeRange{from: parts[1], to: parts[2], operator: parts[3], operand: parts[4]}
+}
+
+func doubling(from, to string) sizeRange {
+	return sizeRange{from: from, to: to, operator: "*", operand: "2"}
+}
+
+func (r sizeRange) sizes() ([]int64, error) {
+	low, err := Size(r.from)
 	if err != nil {
 		return nil, err
 	}
-	high, err := Size(to)
+	high, err := Size(r.to)
 	if err != nil {
 		return nil, err
 	}
 	if low > high {
-		return nil, fmt.Errorf("the range %s..%s is reversed: write %s..%s", from, to, to, from)
+		return nil, fmt.Errorf("the range %s..%s is reversed: write %s..%s", r.from, r.to, r.to, r.from)
 	}
-	nth, err := progression(low, operator, operand)
+	nth, err := r.progression(low)
 	if err != nil {
 		return nil, err
 	}
+
 	sizes := []int64{low}
 	for i := 0.0; math.Round(nth(i)) <= float64(high); i++ {
-		if size := int64(math.Round(nth(i))); size > sizes[len(sizes)-1] {
+		// Among small sizes, several points of a doubling round to the same number of bytes.
+		size := int64(math.Round(nth(i)))
+		if size > sizes[len(sizes)-1] {
 			sizes = append(sizes, size)
 		}
 		if len(sizes) > MaxSizes {
@@ -89,23 +111,24 @@ func sizeRange(from, to, operator, operand string) ([]int64, error) {
 	return sizes, nil
 }
 
-func progression(low int64, operator, operand string) (func(i float64) float64, error) {
-	if operator == "" {
-		operator, operand = "*", "2"
-	}
-	by, err := Size(operand)
-	first, step := float64(max(low, 1)), float64(by)
-	switch {
-	case err != nil:
+// progression returns the function that gives the range's size number i, before rounding.
+func (r sizeRange) progression(low int64) (func(i float64) float64, error) {
+	operand, err := Size(r.operand)
+	if err != nil {
 		return nil, err
-	case operator == "+" && by > 0:
+	}
+	step := float64(operand)
+	// Multiplying cannot leave 0, so it starts from 1.
+	first := float64(max(low, 1))
+	switch {
+	case r.operator == "+" && operand > 0:
 		return func(i float64) float64 { return float64(low) + i*step }, nil
-	case operator == "*" && by > 1:
+	case r.operator == "*" && operand > 1:
 		return func(i float64) float64 { return first * math.Pow(step, i) }, nil
-	case operator == "/" && by > 0 && by <= 256:
+	case r.operator == "/" && operand > 0 && operand <= mostPerDoubling:
 		return func(i float64) float64 { return first * math.Exp2(i/step) }, nil
 	}
-	return nil, errors.New("a range takes a step of at least 1 (+512), a factor of at least 2 (*4), or 1 to 256 points a doubling (/4)")
+	return nil, errProgression
 }
 
 // Perturb adds, around each size, the sizes that many bytes below and above it.
@@ -118,39 +141,4 @@ func Perturb(sizes []int64, by int64) []int64 {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-var rateForm = regexp.MustCompile(`^([\d.]+) ?([kKmMgGtT])((?i:i?b(?:its?|ytes?)?))(?i:/s|ps)?$`)
-
-// Rate reads a bandwidth such as 100MB/s or 10Gbit, and returns it in MB/s.
-func Rate(text string) (float64, error) {
-	parts := rateForm.FindStringSubmatch(strings.TrimSpace(text))
-	if parts == nil {
-		return 0, fmt.Errorf("%q is not a bandwidth: write it with its unit, as 100MB/s or 10Gbit/s", text)
-	}
-	value, err := strconv.ParseFloat(parts[1], 64)
-	if err != nil || value <= 0 {
-		return 0, fmt.Errorf("%q is not a bandwidth above zero", text)
-	}
-	unit, base := strings.ToLower(parts[3]), 1000.0
-	if strings.HasPrefix(unit, "i") {
-		base = 1024
-	}
-	switch small := strings.TrimLeft(parts[3], "iI") == "b"; {
-	case strings.Contains(unit, "bit"), small && parts[2] < "a":
-		value /= 8
-	case small:
-		return 0, fmt.Errorf("%q could be bits or bytes: write %[2]sB/s or %[2]sbit/s", text, parts[1]+strings.ToUpper(parts[2]))
-	}
-	return value * math.Pow(base, float64(1+strings.Index("kmgt", strings.ToLower(parts[2])))) / 1e6, nil
-}
-
-// Percent reads a share such as 5%, and returns it as a fraction.
-func Percent(text string) (float64, error) {
-	number, marked := strings.CutSuffix(strings.TrimSpace(text), "%")
-	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if err != nil || !marked && value != 0 || !(value >= 0 && value <= 1000) {
-		return 0, fmt.Errorf("%q is not a percentage: write it as 5%%", text)
-	}
-	return value / 100, nil
 }

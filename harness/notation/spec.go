@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -16,78 +15,109 @@ import (
 	"commbench/results"
 )
 
-// maxSpec bounds a spec, which has five keys.
-const maxSpec = 64 << 10
+// maxSpecKiB bounds a spec, which has only a few keys.
+const maxSpecKiB = 64
 
-// Latency reads a time such as 50us, and returns it in microseconds.
-func Latency(text string) (float64, error) {
-	duration, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
-	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%q is not a time above zero: write it with its unit, as 50us", text)
-	}
-	return float64(duration) / 1e3, nil
-}
-
+// specKeys has, for each key, the function that reads its value into the limits.
 var specKeys = map[string]func(limits *results.Limits, value string) error{
-	"min_bandwidth":        func(l *results.Limits, v string) (err error) { l.MinMBPerS, err = Rate(v); return err },
-	"max_latency":          func(l *results.Limits, v string) (err error) { l.MaxLatencyUs, err = Latency(v); return err },
-	"min_uplink_bandwidth": func(l *results.Limits, v string) (err error) { l.MinUplinkMBPerS, err = Rate(v); return err },
-	"max_load_stalls": func(l *results.Limits, v string) error {
-		share, err := Percent(v)
-		l.MaxLoadStallsShare = &share
+	"min_bandwidth": func(limits *results.Limits, value string) (err error) {
+		limits.MinMBPerS, err = Rate(value)
 		return err
 	},
-	"mtu": func(l *results.Limits, v string) (err error) {
-		if l.MTU, err = strconv.Atoi(v); err != nil || l.MTU <= 0 {
-			return fmt.Errorf("%q is not a number of bytes", v)
+	"max_latency": func(limits *results.Limits, value string) (err error) {
+		limits.MaxLatencyUs, err = Latency(value)
+		return err
+	},
+	"min_uplink_bandwidth": func(limits *results.Limits, value string) (err error) {
+		limits.MinUplinkMBPerS, err = Rate(value)
+		return err
+	},
+	"max_load_stalls": func(limits *results.Limits, value string) error {
+		share, err := Percent(value)
+		limits.MaxLoadStallsShare = &share
+		return err
+	},
+	"mtu": func(limits *results.Limits, value string) error {
+		bytes, err := strconv.Atoi(value)
+		if err != nil || bytes <= 0 {
+			return fmt.Errorf("%q is not a number of bytes", value)
 		}
+		limits.MTU = bytes
 		return nil
 	},
 }
 
 // Spec reads an acceptance spec, which is a YAML mapping.
-func Spec(text string) (limits results.Limits, _ error) {
-	if len(text) > maxSpec {
-		return limits, fmt.Errorf("a spec may have up to %d KiB", maxSpec>>10)
+func Spec(text string) (results.Limits, error) {
+	documents, err := parseYAML(text)
+	if err != nil {
+		return results.Limits{}, err
 	}
-	file, err := parser.ParseBytes([]byte(text), 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		return limits, fmt.Errorf("line %d: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
-	} else if err != nil {
-		return limits, err
-	}
-	set := map[string]bool{}
-	for _, document := range file.Docs {
-		if document.Body == nil {
-			continue
-		}
-		mapping, ok := document.Body.(*ast.MappingNode)
-		if !ok {
-			return limits, fmt.Errorf("line %d: expected lines such as \"min_bandwidth: 100MB/s\"", document.Body.GetToken().Position.Line)
-		}
-		for _, entry := range mapping.Values {
-			if err := setLimit(&limits, entry, set); err != nil {
-				return limits, fmt.Errorf("line %d: %w", entry.Key.GetToken().Position.Line, err)
-			}
+	reader := specReader{seen: map[string]bool{}}
+	for _, document := range documents {
+		if err := reader.addDocument(document); err != nil {
+			return results.Limits{}, err
 		}
 	}
-	if len(set) == 0 {
-		return limits, errors.New("the spec sets no limit")
+	if len(reader.seen) == 0 {
+		return results.Limits{}, errors.New("the spec sets no limit")
 	}
-	return limits, nil
+	return reader.limits, nil
 }
 
-func setLimit(limits *results.Limits, entry *ast.MappingValueNode, set map[string]bool) error {
-	key := strings.ReplaceAll(strings.ToLower(entry.Key.GetToken().Value), "-", "_")
-	_, scalar := entry.Value.(ast.ScalarNode)
+func parseYAML(text string) ([]*ast.DocumentNode, error) {
+	if len(text) > maxSpecKiB<<10 {
+		return nil, fmt.Errorf("a spec may have up to %d KiB", maxSpecKiB)
+	}
+	file, err := parser.ParseBytes([]byte(text), 0)
+	if err == nil {
+		return file.Docs, nil
+	}
+	// The library's own message quotes several lines of the file.
+	syntax, isSyntax := errors.AsType[yaml.Error](err)
+	if isSyntax && syntax.GetToken() != nil {
+		return nil, fmt.Errorf("line %d: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
+	}
+	return nil, err
+}
+
+// A specReader has the limits that were read so far, and their keys.
+type specReader struct {
+	limits results.Limits
+	seen   map[string]bool
+}
+
+func (r *specReader) addDocument(document *ast.DocumentNode) error {
+	if document.Body == nil {
+		return nil
+	}
+	mapping, isMapping := document.Body.(*ast.MappingNode)
+	if !isMapping {
+		return fmt.Errorf(`line %d: expected lines such as "min_bandwidth: 100MB/s"`, lineOf(document.Body))
+	}
+	for _, setting := range mapping.Values {
+		if err := r.addLimit(setting); err != nil {
+			return fmt.Errorf("line %d: %w", lineOf(setting.Key), err)
+		}
+	}
+	return nil
+}
+
+func (r *specReader) addLimit(setting *ast.MappingValueNode) error {
+	key := strings.ReplaceAll(strings.ToLower(setting.Key.GetToken().Value), "-", "_")
+	read, isKnown := specKeys[key]
+	_, isScalar := setting.Value.(ast.ScalarNode)
 	switch {
-	case specKeys[key] == nil:
-		return fmt.Errorf("unknown key %q: the keys are %s", key, strings.Join(slices.Sorted(maps.Keys(specKeys)), ", "))
-	case set[key]:
+	case !isKnown:
+		known := slices.Sorted(maps.Keys(specKeys))
+		return fmt.Errorf("unknown key %q: the keys are %s", key, strings.Join(known, ", "))
+	case r.seen[key]:
 		return fmt.Errorf("%s is set twice", key)
-	case !scalar:
+	case !isScalar:
 		return fmt.Errorf("%s takes one value", key)
 	}
-	set[key] = true
-	return specKeys[key](limits, entry.Value.GetToken().Value)
+	r.seen[key] = true
+	return read(&r.limits, setting.Value.GetToken().Value)
 }
+
+func lineOf(node ast.Node) int { return node.GetToken().Position.Line }

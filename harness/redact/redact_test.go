@@ -8,18 +8,32 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestWhatIsKept(t *testing.T) {
+// forgetHidden starts the numbering of hidden values anew, so that no test depends on those before it.
+func forgetHidden() { clear(hiddenValues) }
+
+func TestHarmlessArgumentsAreKept(t *testing.T) {
+	for _, given := range []string{
+		"--steps 12 -v --tolerance=1e-6 redact.go",
+		"-n4 -ntomp 2 --bind-to core -- sh",
+		"--mca btl self,tcp -x UCX_TLS=rc",
+	} {
+		words := strings.Fields(given)
+		if got := Arguments(words); !slices.Equal(got, words) {
+			t.Errorf("%s became %s", given, got)
+		}
+	}
+}
+
+func TestOtherArgumentsAreHidden(t *testing.T) {
 	for given, want := range map[string]string{
-		"--steps 12 -v --tolerance=1e-6 redact.go":  "",
-		"-n4 -ntomp 2 --bind-to core -- sh":         "",
-		"--mca btl self,tcp -x UCX_TLS=rc":          "",
 		"--mca mca_base_env_list A=x --env hunter2": "--mca mca_base_env_list REDACTED --env REDACTED",
 		"--cpu-set 0-3 --cpu-set 4-7":               "--cpu-set REDACTED --cpu-set REDACTED-2",
 		"--pwd=x --mode fast":                       "--pwd=REDACTED --mode REDACTED",
 		"--password 1234 -pSecret -psecret":         "--password REDACTED REDACTED REDACTED",
 		"-genv DSN x -x FI_AUTH_KEY=x c2VjcmV0==":   "-genv DSN REDACTED -x FI_AUTH_KEY=REDACTED REDACTED",
 	} {
-		if got := strings.Join(Arguments(strings.Fields(given)), " "); got != want && (want != "" || got != given) {
+		forgetHidden()
+		if got := strings.Join(Arguments(strings.Fields(given)), " "); got != want {
 			t.Errorf("%s became %s", given, got)
 		}
 	}
@@ -57,7 +71,9 @@ func TestLabelsAreKept(t *testing.T) {
 }
 
 func TestHiddenValuesStillDiffer(t *testing.T) {
-	if a, b := Value("MODE", "a"), Value("MODE", "b"); a == b || a != Value("MODE", "a") {
+	a := Value("MODE", "a")
+	b := Value("MODE", "b")
+	if a == b || a != Value("MODE", "a") {
 		t.Error(a, b)
 	}
 }

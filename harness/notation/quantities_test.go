@@ -1,0 +1,38 @@
+package notation
+
+import "testing"
+
+func checkQuantities(t *testing.T, read func(string) (float64, error), good map[string]float64, bad ...string) {
+	t.Helper()
+	for text, want := range good {
+		if got, err := read(text); got != want || err != nil {
+			t.Errorf("%q gave %v and %v, want %v", text, got, err, want)
+		}
+	}
+	for _, text := range bad {
+		if got, err := read(text); got != 0 || err == nil {
+			t.Errorf("%q gave %v and %v, want an error", text, got, err)
+		}
+	}
+}
+
+func TestRates(t *testing.T) {
+	good := map[string]float64{
+		"100MB/s":  100,
+		"10Gbit/s": 1250,
+		"10 Gbps":  1250,
+		"1GiB/s":   1073.741824,
+		"100mbit":  12.5,
+		"8Gib/s":   1073.741824,
+	}
+	checkQuantities(t, Rate, good, "8gib/s", "100", "100mb/s", "0MB/s")
+}
+
+func TestLatencies(t *testing.T) {
+	checkQuantities(t, Latency, map[string]float64{"50us": 50, "1.5 MS": 1500}, "50", "0us", "-1us")
+}
+
+func TestPercentages(t *testing.T) {
+	good := map[string]float64{"5%": 0.05, " 50 % ": 0.5, "0": 0}
+	checkQuantities(t, Percent, good, "5", "-1%", "1001%", "NaN%", "")
+}
