@@ -32,31 +32,48 @@ type junitSuite struct {
 	Output   string      `xml:"system-out"`
 }
 
-// writeJUnit gives an undecided check as an error, since CI systems take a skipped one for a pass.
+type junitDocument struct {
+	XMLName xml.Name   `xml:"testsuites"`
+	Suite   junitSuite `xml:"testsuite"`
+}
+
 func writeJUnit(w *bufio.Writer, r *report.Report, _ int) error {
+	text, err := xml.MarshalIndent(junitDocument{Suite: junitSuiteOf(r)}, "", "  ")
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	return nil
+}
+
+// junitSuiteOf gives an undecided check as an error, since CI systems take a skipped one for a pass.
+func junitSuiteOf(r *report.Report) junitSuite {
 	var findings strings.Builder
 	Findings(&findings, r.Findings, 0)
-	suite := junitSuite{Name: "commbench " + r.Title, Skipped: len(r.Untested), Output: findings.String()}
+	suite := junitSuite{
+		Name:    "commbench " + r.Title,
+		Tests:   len(r.Checks) + len(r.Untested),
+		Skipped: len(r.Untested),
+		Output:  findings.String(),
+	}
 	class := "commbench." + string(r.Kind)
 	for _, check := range r.Checks {
-		summary, _, _ := strings.Cut(check.Detail, "\n")
-		c, problem := junitCase{Name: check.Name, Class: class}, &junitProblem{summary, check.Detail}
+		firstLine, _, _ := strings.Cut(check.Detail, "\n")
+		problem := &junitProblem{Message: firstLine, Detail: check.Detail}
+		testCase := junitCase{Name: check.Name, Class: class}
 		switch check.Verdict {
 		case report.Fail:
-			c.Failure, suite.Failures = problem, suite.Failures+1
+			testCase.Failure = problem
+			suite.Failures++
 		case report.Incomplete:
-			c.Error, suite.Errors = problem, suite.Errors+1
+			testCase.Error = problem
+			suite.Errors++
 		}
-		suite.Cases = append(suite.Cases, c)
+		suite.Cases = append(suite.Cases, testCase)
 	}
 	for _, what := range r.Untested {
-		suite.Cases = append(suite.Cases, junitCase{Name: what, Class: class, Skipped: &junitProblem{Message: "not tested"}})
+		skipped := &junitProblem{Message: "not tested"}
+		suite.Cases = append(suite.Cases, junitCase{Name: what, Class: class, Skipped: skipped})
 	}
-	suite.Tests = len(suite.Cases)
-	text, err := xml.MarshalIndent(struct {
-		XMLName xml.Name   `xml:"testsuites"`
-		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
-	fmt.Fprintf(w, "%s%s\n", xml.Header, text)
-	return err
+	return suite
 }

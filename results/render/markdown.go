@@ -3,6 +3,7 @@ package render
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 
@@ -11,49 +12,68 @@ import (
 
 var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]#&~]")
 
-func literal(text string) string {
-	return strings.ReplaceAll(markup.ReplaceAllString(harmless(text), `\$0`), "\n", "; ")
+// escapeMarkdown makes text show as it is, on one line.
+func escapeMarkdown(text string) string {
+	escaped := markup.ReplaceAllString(withoutControls(text), `\$0`)
+	return strings.ReplaceAll(escaped, "\n", "; ")
 }
 
 func writeMarkdown(w *bufio.Writer, r *report.Report, _ int) error {
-	paragraphs := func(lines []string) {
-		for _, line := range lines {
-			fmt.Fprintf(w, "\n%s\n", literal(line))
-		}
-	}
-	facts := func(facts []report.Fact) {
-		for i, fact := range facts {
-			fmt.Fprintf(w, "%s- **%s:** %s\n", strings.Repeat("\n", 1-min(1, i)), literal(fact.Name), literal(fact.Value))
-		}
-	}
-	fmt.Fprintf(w, "# commbench %s\n", literal(r.Title))
+	fmt.Fprintf(w, "# commbench %s\n", escapeMarkdown(r.Title))
 	if r.Verdict != "" {
 		fmt.Fprintf(w, "\n**Verdict: %s**\n", strings.ToUpper(string(r.Verdict)))
 	}
-	paragraphs(r.Headline)
+	markdownParagraphs(w, r.Headline)
 	for _, f := range r.Findings {
-		fmt.Fprintf(w, "\n- **%s** (%s) %s %s\n", strings.ToUpper(string(f.Severity)), f.Kind, literal(f.Message), literal(f.Next))
-		for _, evidence := range f.Evidence {
-			fmt.Fprintf(w, "  - %s\n", literal(evidence))
-		}
+		markdownFinding(w, f)
 	}
-	facts(listedFacts(r))
+	markdownFacts(w, listedFacts(r))
 	for _, section := range r.Sections {
-		if section.Title != "" {
-			fmt.Fprintf(w, "\n## %s\n", literal(section.Title))
-		}
-		if paragraphs(section.Lead); section.Heat != nil {
-			fmt.Fprintf(w, "\n    %s\n", strings.ReplaceAll(heatText(section.Heat, 120), "\n", "\n    "))
-		}
-		if section.Table.Columns != nil {
-			fmt.Fprintf(w, "\n%s\n", grid(section.Table, literal).RenderMarkdown())
-		}
-		paragraphs(section.Notes)
+		markdownSection(w, section)
 	}
-	paragraphs(r.Conclusions)
+	markdownParagraphs(w, r.Conclusions)
 	if r.About != nil {
 		fmt.Fprintln(w, "\n## How it was run")
-		facts(r.About)
+		markdownFacts(w, r.About)
 	}
 	return nil
+}
+
+func markdownParagraphs(w io.Writer, paragraphs []string) {
+	for _, text := range paragraphs {
+		fmt.Fprintf(w, "\n%s\n", escapeMarkdown(text))
+	}
+}
+
+func markdownFinding(w io.Writer, f report.Finding) {
+	severity := strings.ToUpper(string(f.Severity))
+	fmt.Fprintf(w, "\n- **%s** (%s) %s %s\n", severity, f.Kind, escapeMarkdown(f.Message), escapeMarkdown(f.Next))
+	for _, evidence := range f.Evidence {
+		fmt.Fprintf(w, "  - %s\n", escapeMarkdown(evidence))
+	}
+}
+
+func markdownFacts(w io.Writer, facts []report.Fact) {
+	if len(facts) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, fact := range facts {
+		fmt.Fprintf(w, "- **%s:** %s\n", escapeMarkdown(fact.Name), escapeMarkdown(fact.Value))
+	}
+}
+
+func markdownSection(w io.Writer, section report.Section) {
+	if section.Title != "" {
+		fmt.Fprintf(w, "\n## %s\n", escapeMarkdown(section.Title))
+	}
+	markdownParagraphs(w, section.Lead)
+	if section.Heat != nil {
+		// Lines that are indented by four spaces are shown in a font of fixed width.
+		matrix := heatText(section.Heat, widestText)
+		fmt.Fprintf(w, "\n    %s\n", strings.ReplaceAll(matrix, "\n", "\n    "))
+	}
+	if section.Table.Columns != nil {
+		fmt.Fprintf(w, "\n%s\n", grid(section.Table, escapeMarkdown).RenderMarkdown())
+	}
+	markdownParagraphs(w, section.Notes)
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 
 	"commbench/results"
 	"commbench/results/report"
@@ -17,29 +18,37 @@ func writeOSU(w *bufio.Writer, r *report.Report, _ int) error {
 		return ErrNoOSU
 	}
 	for _, curve := range r.OSU {
-		sized := len(curve.Rows) == 0 || curve.Rows[0].Bytes != nil
-		fmt.Fprintf(w, "\n# OSU MPI %s Test (commbench)\n# %s\n", curve.Title, harmless(curve.Name))
-		if !sized {
+		fmt.Fprintf(w, "\n# OSU MPI %s Test (commbench)\n# %s\n", curve.Title, withoutControls(curve.Name))
+		hasSizes := len(curve.Rows) == 0 || curve.Rows[0].Bytes != nil
+		if hasSizes {
+			writeOSUTable(w, curve)
+		} else {
 			fmt.Fprintf(w, "# %s\n%17.2f\n", curve.Columns[0], curve.Rows[0].Figures[0])
-			continue
 		}
-		fmt.Fprintf(w, "# Datatype: %s.\n%-10s", curve.Datatype, "# Size")
-		for _, column := range curve.Columns {
-			fmt.Fprintf(w, "%18s", column)
+	}
+	return nil
+}
+
+// writeOSUTable uses the widths of OSU's own columns, so that scripts written for OSU can read it.
+func writeOSUTable(w io.Writer, curve report.OSUCurve) {
+	fmt.Fprintf(w, "# Datatype: %s.\n", curve.Datatype)
+	fmt.Fprintf(w, "%-10s", "# Size")
+	for _, column := range curve.Columns {
+		fmt.Fprintf(w, "%18s", column)
+	}
+	if len(curve.Rows) > 0 && curve.Rows[0].Validation != "" {
+		fmt.Fprintf(w, "%18s", "Validation")
+	}
+	fmt.Fprintln(w)
+
+	for _, row := range curve.Rows {
+		fmt.Fprintf(w, "%-10d", *row.Bytes)
+		for _, figure := range row.Figures {
+			fmt.Fprintf(w, "%18.2f", figure)
 		}
-		if len(curve.Rows) > 0 && curve.Rows[0].Validation != "" {
-			fmt.Fprintf(w, "%18s", "Validation")
-		}
-		for _, row := range curve.Rows {
-			fmt.Fprintf(w, "\n%-10d", *row.Bytes)
-			for _, figure := range row.Figures {
-				fmt.Fprintf(w, "%18.2f", figure)
-			}
-			if row.Validation != "" {
-				fmt.Fprintf(w, "%18s", row.Validation)
-			}
+		if row.Validation != "" {
+			fmt.Fprintf(w, "%18s", row.Validation)
 		}
 		fmt.Fprintln(w)
 	}
-	return nil
 }

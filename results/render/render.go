@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"commbench/results/report"
-	"commbench/results/words"
 )
 
 // A Format is one way to print a report.
@@ -22,8 +21,13 @@ type Format struct {
 
 // Formats lists them, the default first.
 var Formats = []Format{
-	{"table", true, writeText}, {"csv", false, writeCSV}, {"json", true, writeJSON}, {"markdown", true, writeMarkdown},
-	{"html", true, writeHTML}, {"osu", false, writeOSU}, {"junit", true, writeJUnit},
+	{Name: "table", HasFindings: true, write: writeText},
+	{Name: "csv", write: writeCSV},
+	{Name: "json", HasFindings: true, write: writeJSON},
+	{Name: "markdown", HasFindings: true, write: writeMarkdown},
+	{Name: "html", HasFindings: true, write: writeHTML},
+	{Name: "osu", write: writeOSU},
+	{Name: "junit", HasFindings: true, write: writeJUnit},
 }
 
 // Names lists the formats' names.
@@ -51,48 +55,50 @@ func (f Format) Write(w io.Writer, r *report.Report, width int) error {
 	return buffered.Flush()
 }
 
-// forPeople prints a cell.
-func forPeople(cell any) string {
-	switch value := cell.(type) {
-	case nil:
-		return ""
-	case float64:
-		return words.Number(value)
-	}
-	return fmt.Sprint(cell)
-}
-
 // listedFacts are the lists that follow the findings.
-func listedFacts(r *report.Report) (facts []report.Fact) {
+func listedFacts(r *report.Report) []report.Fact {
+	var facts []report.Fact
 	if r.Untested != nil {
 		facts = append(facts, report.Fact{Name: "Not tested", Value: strings.Join(r.Untested, "\n")})
 	}
-	for _, hosts := range []struct {
-		name string
-		list *string
-	}{{"Good hosts", r.GoodHosts}, {"Bad hosts", r.BadHosts}} {
-		if hosts.list != nil && *hosts.list != "" {
-			facts = append(facts, report.Fact{Name: hosts.name, Value: *hosts.list})
-		}
+	if r.GoodHosts != nil && *r.GoodHosts != "" {
+		facts = append(facts, report.Fact{Name: "Good hosts", Value: *r.GoodHosts})
+	}
+	if r.BadHosts != nil && *r.BadHosts != "" {
+		facts = append(facts, report.Fact{Name: "Bad hosts", Value: *r.BadHosts})
 	}
 	return facts
 }
 
-// charts joins those of all sections that share a title, so that curves and runs are overlaid. A section's lone curve has one ink in all of them.
-func charts(r *report.Report) (joined []report.Chart) {
+// charts joins the charts of all sections that share a title, so that curves and runs are drawn over each other.
+// A section's only curve gets that section's ink, so that it looks the same in every chart.
+func charts(r *report.Report) []report.Chart {
+	var joined []report.Chart
 	ink := 0
 	for _, section := range r.Sections {
-		ink += min(1, len(section.Charts))
+		if len(section.Charts) > 0 {
+			ink++
+		}
 		for _, chart := range section.Charts {
-			if len(chart.Series) == 1 && chart.SizeAxis && chart.Series[0].Style != report.Bars {
+			if isOneCurve(chart) {
 				chart.Series[0].Ink = ink
 			}
-			if i := slices.IndexFunc(joined, func(c report.Chart) bool { return c.Title == chart.Title }); i >= 0 {
-				joined[i].Series = slices.Concat(joined[i].Series, chart.Series)
-			} else {
-				joined = append(joined, chart)
-			}
+			joined = joinChart(joined, chart)
 		}
 	}
 	return slices.DeleteFunc(joined, func(c report.Chart) bool { return len(c.Series) == 0 })
+}
+
+func isOneCurve(chart report.Chart) bool {
+	return len(chart.Series) == 1 && chart.SizeAxis && chart.Series[0].Style != report.Bars
+}
+
+// joinChart adds a chart's series to the chart of the same title. A chart with a new title is appended.
+func joinChart(joined []report.Chart, chart report.Chart) []report.Chart {
+	i := slices.IndexFunc(joined, func(c report.Chart) bool { return c.Title == chart.Title })
+	if i < 0 {
+		return append(joined, chart)
+	}
+	joined[i].Series = slices.Concat(joined[i].Series, chart.Series)
+	return joined
 }

@@ -6,42 +6,123 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"commbench/results/report"
 )
 
-// harmless keeps users' text from steering the terminal.
-func harmless(line string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, line)
+const (
+	// widestText is the longest line that is easy to read, however wide the terminal is.
+	widestText = 120
+	// narrowestText is the room at which wrapping stops being better than letting the terminal break the lines.
+	narrowestText = 20
+	// usualWidth is assumed for a heat map where the output is no terminal.
+	usualWidth = 80
+)
+
+// writeText puts a verdict's findings first. Without a verdict they come last, where a terminal leaves them in sight.
+func writeText(w *bufio.Writer, r *report.Report, width int) error {
+	page := &textPage{w: w, width: width}
+	if r.Verdict == "" {
+		page.facts(r.About)
+		page.sentences(r.Headline)
+		page.body(r)
+		page.findings(r)
+		return nil
+	}
+	verdict := "Verdict: " + strings.ToUpper(string(r.Verdict))
+	page.sentences(append([]string{verdict}, r.Headline...))
+	page.findings(r)
+	page.body(r)
+	page.facts(r.About)
+	return nil
 }
 
-// paragraph prints text after a lead, with further lines indented to match. Only a terminal's lines are wrapped.
-func paragraph(w io.Writer, width int, lead, body string) {
-	for line := range strings.Lines(harmless(body)) {
-		if line = strings.TrimRight(line, "\n"); width > len(lead)+20 {
-			line = text.WrapSoft(line, min(width, 120)-len(lead))
-		}
-		for part := range strings.SplitSeq(line, "\n") {
-			fmt.Fprintln(w, lead+strings.TrimRight(part, " "))
-			lead = strings.Repeat(" ", len(lead))
-		}
+// A textPage prints blocks of text, with an empty line between one and the next.
+type textPage struct {
+	w io.Writer
+	// width is the terminal's, or 0 if the output is no terminal.
+	width    int
+	hasBlock bool
+}
+
+func (p *textPage) beginBlock() {
+	if p.hasBlock {
+		fmt.Fprintln(p.w)
 	}
+	p.hasBlock = true
+}
+
+// lines prints within the current block.
+func (p *textPage) lines(lines ...string) { paragraph(p.w, p.width, "", strings.Join(lines, "\n")) }
+
+func (p *textPage) sentences(sentences []string) {
+	if sentences == nil {
+		return
+	}
+	p.beginBlock()
+	p.lines(sentences...)
+}
+
+// facts prints names and values in two columns.
+func (p *textPage) facts(facts []report.Fact) {
+	if facts == nil {
+		return
+	}
+	p.beginBlock()
+	longest := 0
+	for _, fact := range facts {
+		longest = max(longest, len(fact.Name+":"))
+	}
+	for _, fact := range facts {
+		lead := fmt.Sprintf("%-*s  ", longest, fact.Name+":")
+		paragraph(p.w, p.width, withoutControls(lead), fact.Value)
+	}
+}
+
+func (p *textPage) findings(r *report.Report) {
+	if len(r.Findings) > 0 {
+		p.beginBlock()
+		Findings(p.w, r.Findings, p.width)
+	}
+	p.facts(listedFacts(r))
+}
+
+// body prints the sections, a sketch of the first chart if the output is a terminal, and the conclusions.
+func (p *textPage) body(r *report.Report) {
+	for _, section := range r.Sections {
+		p.section(section)
+	}
+	all := charts(r)
+	if p.width > 0 && len(all) > 0 && canSketch(all[0]) {
+		p.beginBlock()
+		fmt.Fprintln(p.w, sketch(all[0], p.width))
+	}
+	p.sentences(r.Conclusions)
+}
+
+// section prints nothing for a section without a title, which only carries charts.
+func (p *textPage) section(section report.Section) {
+	if section.Title == "" {
+		return
+	}
+	p.sentences(append([]string{section.Title}, section.Lead...))
+	if section.Heat != nil {
+		fmt.Fprintln(p.w, heatText(section.Heat, cmp.Or(p.width, usualWidth)))
+	}
+	if section.Table.Columns != nil {
+		fmt.Fprintln(p.w, plainTable(section.Table))
+	}
+	p.lines(section.Notes...)
 }
 
 // Findings prints findings as the table format does.
 func Findings(w io.Writer, findings []report.Finding, width int) {
 	const indent = "      "
 	for _, f := range findings {
-		paragraph(w, width, strings.ToUpper(string(f.Severity))+"  ", f.Message+" ["+string(f.Kind)+"]")
+		severity := strings.ToUpper(string(f.Severity))
+		paragraph(w, width, severity+"  ", fmt.Sprintf("%s [%s]", f.Message, f.Kind))
 		for _, evidence := range f.Evidence {
 			paragraph(w, width, indent+"- ", evidence)
 		}
@@ -49,89 +130,18 @@ func Findings(w io.Writer, findings []report.Finding, width int) {
 	}
 }
 
-// grid fills a table, with its text to the left and its figures to the right.
-func grid(t report.Table, escape func(string) string) table.Writer {
-	grid := table.NewWriter()
-	header, configs := make(table.Row, len(t.Columns)), make([]table.ColumnConfig, len(t.Columns))
-	for i, name := range t.Columns {
-		header[i], configs[i] = escape(name), table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight}
-	}
-	grid.AppendHeader(header)
-	for row := range t.Rows {
-		cells := make(table.Row, len(row))
-		for i, cell := range row {
-			if words, isText := cell.(string); isText && words != "" && (!unicode.IsDigit(rune(words[0])) && words != "-" || strings.Contains(words, ", ")) {
-				configs[i].Align, configs[i].AlignHeader = text.AlignLeft, text.AlignLeft
-			}
-			cells[i] = escape(forPeople(cell))
+// paragraph prints text after a lead, with further lines indented to match. Only a terminal's lines are wrapped.
+func paragraph(w io.Writer, width int, lead, body string) {
+	indent := strings.Repeat(" ", len(lead))
+	wraps := width > len(lead)+narrowestText
+	for line := range strings.Lines(withoutControls(body)) {
+		line = strings.TrimRight(line, "\n")
+		if wraps {
+			line = text.WrapSoft(line, min(width, widestText)-len(lead))
 		}
-		grid.AppendRow(cells)
-	}
-	grid.SetColumnConfigs(configs)
-	return grid
-}
-
-func plainTable(t report.Table) string {
-	g := grid(t, harmless)
-	g.SetStyle(table.Style{Box: table.BoxStyle{PaddingLeft: "  "}})
-	g.SuppressTrailingSpaces()
-	return g.Render()
-}
-
-func writeFacts(w io.Writer, facts []report.Fact, width int) {
-	longest := 0
-	for _, fact := range facts {
-		longest = max(longest, len(fact.Name))
-	}
-	for _, fact := range facts {
-		paragraph(w, width, harmless(fmt.Sprintf("%-*s  ", longest+1, fact.Name+":")), fact.Value)
-	}
-}
-
-// writeText puts a verdict's findings first. Elsewhere they come last, where a terminal leaves them in sight.
-func writeText(w *bufio.Writer, r *report.Report, width int) error {
-	started := false
-	block := func(present bool, write func()) {
-		if present && started {
-			fmt.Fprintln(w)
-		}
-		if started = started || present; present {
-			write()
+		for part := range strings.SplitSeq(line, "\n") {
+			fmt.Fprintln(w, lead+strings.TrimRight(part, " "))
+			lead = indent
 		}
 	}
-	lines := func(lines []string) func() { return func() { paragraph(w, width, "", strings.Join(lines, "\n")) } }
-	findings := func() {
-		block(len(r.Findings) > 0, func() { Findings(w, r.Findings, width) })
-		block(listedFacts(r) != nil, func() { writeFacts(w, listedFacts(r), width) })
-	}
-	about := func() { block(r.About != nil, func() { writeFacts(w, r.About, width) }) }
-	if r.Verdict != "" {
-		block(true, lines(append([]string{"Verdict: " + strings.ToUpper(string(r.Verdict))}, r.Headline...)))
-		findings()
-	} else {
-		about()
-		block(r.Headline != nil, lines(r.Headline))
-	}
-	for _, section := range r.Sections {
-		block(section.Title != "", func() {
-			lines(append([]string{section.Title}, section.Lead...))()
-			if section.Heat != nil {
-				fmt.Fprintln(w, heatText(section.Heat, cmp.Or(width, 80)))
-			}
-			if section.Table.Columns != nil {
-				fmt.Fprintln(w, plainTable(section.Table))
-			}
-			lines(section.Notes)()
-		})
-	}
-	if all := charts(r); width > 0 && len(all) > 0 && all[0].SizeAxis && all[0].Series[0].Style == report.Line && len(all[0].Series[0].Points) > 3 {
-		block(true, func() { fmt.Fprintln(w, sketch(all[0], width)) })
-	}
-	block(r.Conclusions != nil, lines(r.Conclusions))
-	if r.Verdict != "" {
-		about()
-	} else {
-		findings()
-	}
-	return nil
 }

@@ -15,7 +15,7 @@ type Series struct {
 	Name   string
 	Style  SeriesStyle
 	Points []ChartPoint
-	// Ink, unless zero, numbers its colour, dashes and marks, in place of its position in the chart.
+	// Ink chooses its colour, dashes and marks, counting from 1. If it is 0, its position in the chart does.
 	Ink int
 }
 
@@ -24,9 +24,13 @@ type SeriesStyle int
 
 // The styles of series.
 const (
+	// Line joins the points, and shades their spread.
 	Line SeriesStyle = iota
+	// Dots are small marks, for many points.
 	Dots
+	// Bars rise from the axis to each point.
 	Bars
+	// Alarms are large marks in a warning colour.
 	Alarms
 )
 

@@ -1,41 +1,52 @@
 package report
 
-import (
-	"slices"
+import "slices"
 
-	"commbench/results/words"
-)
+var worstFirst = []Severity{SeverityFail, SeverityWarn, SeverityInfo}
 
 // Outcome sums a report up: its verdict, or else whether the run finished with its data intact.
 func Outcome(r *Report) Verdict {
+	isCorruption := func(f Finding) bool { return f.Kind == Corruption }
 	switch {
-	case slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Kind == Corruption }):
+	case slices.ContainsFunc(r.Findings, isCorruption):
 		return Fail
 	case r.Verdict != "":
 		return r.Verdict
+	case r.Complete:
+		return Pass
 	}
-	return words.Pick(r.Complete, Pass, Incomplete)
+	return Incomplete
 }
 
-// Finish puts the worst findings first, and gives JSON empty lists in place of nulls.
+// Finish makes a report ready for every format. It puts the worst findings first, gives JSON empty lists in place
+// of nulls, and gives JUnit at least one check.
 func Finish(r *Report) *Report {
-	order := []Severity{SeverityFail, SeverityWarn, SeverityInfo}
-	r.Findings = append([]Finding{}, r.Findings...)
+	r.Findings = neverNil(r.Findings)
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
-		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
+		return slices.Index(worstFirst, a.Severity) - slices.Index(worstFirst, b.Severity)
 	})
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		f.Hosts, f.Suspects = append([]string{}, f.Hosts...), append([]string{}, f.Suspects...)
+		f.Hosts = neverNil(f.Hosts)
+		f.Suspects = neverNil(f.Suspects)
 	}
 	if r.Checks == nil {
-		r.Checks = []Check{{Name: r.Title, Verdict: Outcome(r)}}
-		if len(r.Findings) > 0 {
-			r.Checks[0].Detail = r.Findings[0].Message
-		}
+		r.Checks = []Check{overallCheck(r)}
 	}
 	if r.Data.Rows == nil {
 		r.Data = NewTable(r.Data.Columns, nil)
 	}
 	return r
+}
+
+// neverNil returns a copy of a list, which JSON prints as [] if it is empty.
+func neverNil[T any](list []T) []T { return append([]T{}, list...) }
+
+// overallCheck stands for a whole report whose findings are sorted.
+func overallCheck(r *Report) Check {
+	check := Check{Name: r.Title, Verdict: Outcome(r)}
+	if len(r.Findings) > 0 {
+		check.Detail = r.Findings[0].Message
+	}
+	return check
 }

@@ -1,10 +1,10 @@
+// Package report is the model of what is said about a run: a verdict, findings, tables, charts and heat maps.
+// Each question's package fills a Report, and package render prints it in any format.
 package report
 
-import (
-	"commbench/results"
-)
+import "commbench/results"
 
-// A Report is what analysis says of a run. Renderers lay it out and compute nothing.
+// A Report is all that is said about a run. Renderers lay it out and compute nothing.
 type Report struct {
 	Title string       `json:"title"`
 	Kind  results.Kind `json:"kind"`
@@ -41,57 +41,6 @@ const (
 	Incomplete Verdict = "incomplete"
 )
 
-// Severity grades a finding.
-type Severity string
-
-// The severities.
-const (
-	SeverityFail Severity = "fail"
-	SeverityWarn Severity = "warn"
-	SeverityInfo Severity = "info"
-)
-
-// FindingKind is the machine-readable name of a finding.
-type FindingKind string
-
-// The kinds of finding.
-const (
-	SlowHost      FindingKind = "slow-host"
-	SlowLink      FindingKind = "slow-link"
-	PacketLoss    FindingKind = "packet-loss"
-	Congestion    FindingKind = "congestion"
-	Unreachable   FindingKind = "unreachable"
-	MTU           FindingKind = "mtu"
-	LinkErrors    FindingKind = "link-errors"
-	Mismatch      FindingKind = "mismatch"
-	Corruption    FindingKind = "corruption"
-	BelowExpected FindingKind = "below-expected"
-	Stall         FindingKind = "stall"
-	SharedCore    FindingKind = "shared-core"
-	Transport     FindingKind = "transport"
-	Skipped       FindingKind = "skipped"
-	Unfinished    FindingKind = "incomplete"
-	Disturbance   FindingKind = "disturbance"
-	Regression    FindingKind = "regression"
-	SameLibrary   FindingKind = "same-library"
-	Step          FindingKind = "step"
-	Unread        FindingKind = "unread"
-)
-
-// A Finding is something that the user should know, with what to do about it.
-type Finding struct {
-	Kind     FindingKind `json:"kind"`
-	Severity Severity    `json:"severity"`
-	// Hosts are confirmed culprits. The ends of a bad link, and the hosts behind a bad uplink, are Suspects.
-	Hosts    []string `json:"hosts"`
-	Suspects []string `json:"suspects"`
-	Message  string   `json:"message"`
-	Evidence []string `json:"evidence,omitempty"`
-	Next     string   `json:"next_step,omitempty"`
-	// Bytes is the first size past a step.
-	Bytes int64 `json:"bytes,omitempty"`
-}
-
 // A Fact is a named piece of text.
 type Fact struct {
 	Name  string `json:"name"`
@@ -103,21 +52,6 @@ type Check struct {
 	Name    string
 	Verdict Verdict
 	Detail  string
-}
-
-// An OSUCurve is a curve as OSU's counterpart would print it.
-type OSUCurve struct {
-	Title, Name, Datatype string
-	Columns               []string
-	Rows                  []OSURow
-}
-
-// An OSURow is one size of an OSUCurve. A barrier has no size.
-type OSURow struct {
-	Bytes   *int64
-	Figures []float64
-	// Validation is Pass or Fail, or empty where no data was checked.
-	Validation string
 }
 
 // A Section is one titled part of a report.

@@ -14,11 +14,14 @@ type Table struct {
 	Rows    iter.Seq[Row]
 }
 
-// A Row's cells are strings, ints, int64s, float64s or Sizes. A nil cell is a figure that the samples cannot support.
+// A Row's cells are strings, ints, int64s, float64s or words.Sizes.
+// A nil cell is a figure that the samples cannot support.
 type Row []any
 
 // NewTable makes a table of rows at hand.
-func NewTable(columns []string, rows []Row) Table { return Table{columns, slices.Values(rows)} }
+func NewTable(columns []string, rows []Row) Table {
+	return Table{Columns: columns, Rows: slices.Values(rows)}
+}
 
 // Cell makes a cell of a figure that may be absent.
 func Cell[T int64 | float64](figure *T) any {
@@ -39,16 +42,18 @@ func Figure(x float64) any {
 // TimeLayout has a fixed width, so that times sort as text.
 const TimeLayout = "2006-01-02T15:04:05.000000Z07:00"
 
-// SortedByTime makes a table of rows that start with a stallTime.
+// SortedByTime makes a table of rows whose first cell is a time in TimeLayout.
+// The names of its columns are separated by commas.
 func SortedByTime(columns string, rows []Row) Table {
 	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(a[0].(string), b[0].(string)) })
 	return NewTable(strings.Split(columns, ","), rows)
 }
 
-// WithoutEmpty drops the columns that have nothing in them.
+// WithoutEmpty makes a table without the columns that have nothing in them. It changes both of its arguments.
 func WithoutEmpty(columns []string, rows []Row) Table {
 	for column := len(columns) - 1; column >= 0; column-- {
-		if slices.ContainsFunc(rows, func(row Row) bool { return row[column] != nil && row[column] != "" }) {
+		isFilled := func(row Row) bool { return row[column] != nil && row[column] != "" }
+		if slices.ContainsFunc(rows, isFilled) {
 			continue
 		}
 		columns = slices.Delete(columns, column, column+1)

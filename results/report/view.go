@@ -15,6 +15,8 @@ const (
 
 // ShowStalls makes the stalls a report's data, and all that it shows.
 func ShowStalls(r *Report, stalls Table) {
-	r.Data, r.Conclusions = stalls, nil
-	r.Sections = []Section{{Title: "The worst stalls of each size, as whole round trips, windows or calls", Table: stalls}}
+	const title = "The worst stalls of each size, as whole round trips, windows or calls"
+	r.Data = stalls
+	r.Sections = []Section{{Title: title, Table: stalls}}
+	r.Conclusions = nil
 }

@@ -7,39 +7,43 @@ import (
 	"strings"
 )
 
-// NameRanks names the first few of some ranks for a message, with their hosts where hostOf has them.
-func NameRanks(ranks []int, hostOf []string) string {
-	const named = 4
-	var names []string
-	for _, rank := range ranks[:min(len(ranks), named)] {
-		if names = append(names, fmt.Sprintf("rank %d", rank)); rank < len(hostOf) {
-			names[len(names)-1] += " on " + hostOf[rank]
-		}
-	}
-	if len(ranks) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(ranks)-named)
-	}
-	return strings.Join(names, ", ")
-}
+// A sentence names only the first few of a list, so that it stays readable. A rank with its host is a long name.
+const (
+	mostNamed      = 8
+	mostRanksNamed = 4
+)
 
-func Distinct[T cmp.Ordered](values []T) []T {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
-}
+// List names the first few of some things, and counts the rest.
+func List[T any](things []T, name func(T) string) string { return firstFew(things, mostNamed, name) }
 
-// List names the first few of some things.
-func List[T any](things []T, name func(T) string) string {
-	const named = 8
-	var names []string
-	for _, thing := range things[:min(len(things), named)] {
-		names = append(names, name(thing))
-	}
-	if len(things) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(things)-named)
-	}
-	return strings.Join(names, ", ")
-}
-
-// Names lists the first few of some names.
+// Names lists the first few of some names, and counts the rest.
 func Names(names []string) string {
 	return List(names, func(name string) string { return name })
+}
+
+// NameRanks names the first few of some ranks for a message, with their hosts where hostOf has them.
+func NameRanks(ranks []int, hostOf []string) string {
+	return firstFew(ranks, mostRanksNamed, func(rank int) string {
+		if rank < len(hostOf) {
+			return fmt.Sprintf("rank %d on %s", rank, hostOf[rank])
+		}
+		return fmt.Sprintf("rank %d", rank)
+	})
+}
+
+func firstFew[T any](things []T, most int, name func(T) string) string {
+	var names []string
+	for _, thing := range things[:min(len(things), most)] {
+		names = append(names, name(thing))
+	}
+	list := strings.Join(names, ", ")
+	if len(things) > most {
+		return fmt.Sprintf("%s and %d more", list, len(things)-most)
+	}
+	return list
+}
+
+// Distinct returns the different values in rising order. It leaves its argument as it is.
+func Distinct[T cmp.Ordered](values []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
 }

@@ -7,12 +7,27 @@ import (
 	"strings"
 )
 
+const (
+	// significantDigits is as many as a measured time can be trusted to have.
+	significantDigits = 3
+	// leastWholePercent is the least share that rounds to 10%, where two digits need no decimals.
+	leastWholePercent = 0.0995
+)
+
 // Number prints a figure for people: three significant digits, and never an exponent.
 func Number(x float64) string {
 	if x == 0 || math.IsInf(x, 0) || math.IsNaN(x) {
 		return fmt.Sprint(x)
 	}
-	return strconv.FormatFloat(x, 'f', max(0, 2-int(math.Floor(math.Log10(math.Abs(x))))), 64)
+	digitsBeforePoint := 1 + int(math.Floor(math.Log10(math.Abs(x))))
+	decimals := max(0, significantDigits-digitsBeforePoint)
+	return strconv.FormatFloat(x, 'f', decimals, 64)
+}
+
+// Rounded prints a figure with at most that many significant digits, and with no exponent or trailing zeros.
+func Rounded(x float64, digits int) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
 // Duration prints microseconds in the unit that suits them.
@@ -32,16 +47,15 @@ func Count[T int | int64](n T, noun string) string {
 	case n == 1:
 		return "1 " + noun
 	case strings.HasSuffix(noun, "ch"):
-		noun += "e"
+		return fmt.Sprintf("%d %ses", n, noun)
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Percent has two significant digits for a small share, and no decimals for a large one.
+// Percent prints a share, with two significant digits if it is small and with no decimals if it is large.
 func Percent(share float64) string {
-	if share >= 0.0995 || share <= 0 {
+	if share >= leastWholePercent || share <= 0 {
 		return fmt.Sprintf("%.0f%%", 100*share)
 	}
-	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", 100*share), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64) + "%"
+	return Rounded(100*share, 2) + "%"
 }

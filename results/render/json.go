@@ -1,0 +1,48 @@
+package render
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"commbench/results/report"
+)
+
+// writeJSON streams the rows into the report's object, a line each, since there may be millions.
+func writeJSON(w *bufio.Writer, r *report.Report, _ int) error {
+	object, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	openObject := bytes.TrimSuffix(object, []byte("\n}"))
+	fmt.Fprintf(w, "%s,\n  \"rows\": [", openObject)
+
+	keys := make([]string, len(r.Data.Columns))
+	for i, name := range r.Data.Columns {
+		keys[i] = jsonCell(name) + ": "
+	}
+	members := make([]string, len(keys))
+	separator := ""
+	for row := range r.Data.Rows {
+		for i, cell := range row {
+			members[i] = keys[i] + jsonCell(cell)
+		}
+		fmt.Fprintf(w, "%s\n    {%s}", separator, strings.Join(members, ", "))
+		separator = ","
+	}
+	fmt.Fprintln(w, "\n  ]\n}")
+	return nil
+}
+
+func jsonCell(cell any) string {
+	switch cell.(type) {
+	case nil:
+		return "null"
+	case string:
+		quoted, _ := json.Marshal(cell) // Every string can be marshalled.
+		return string(quoted)
+	}
+	return forPrograms(cell)
+}

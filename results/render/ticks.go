@@ -1,0 +1,68 @@
+package render
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+
+	"commbench/results/words"
+)
+
+const (
+	// mostSizeLabels fit side by side under a panel.
+	mostSizeLabels = 13
+	// A logarithmic axis that spans less than a factor of nearlyLinearSpan has too few round figures on it,
+	// and gets the ticks of a linear one. Under a factor of shortSpan there is room to label 2 and 5 too.
+	nearlyLinearSpan = 4
+	shortSpan        = 300
+)
+
+// plainTicks are the library's ticks, without trailing zeros.
+func plainTicks(low, high float64) []plot.Tick {
+	ticks := plot.DefaultTicks{}.Ticks(low, high)
+	for i, tick := range ticks {
+		if tick.Label != "" {
+			ticks[i].Label = forPrograms(tick.Value)
+		}
+	}
+	return ticks
+}
+
+// sizeTicks marks the powers of two, and labels as many as fit.
+func sizeTicks(low, high float64) []plot.Tick {
+	doublings := int(math.Log2(high / low))
+	ticksPerLabel := 1 + doublings/mostSizeLabels
+	var ticks []plot.Tick
+	for power := int(math.Ceil(math.Log2(low))); math.Exp2(float64(power)) <= high; power++ {
+		tick := plot.Tick{Value: math.Exp2(float64(power))}
+		standsForZero := tick.Value <= logZero
+		if power%ticksPerLabel == 0 || standsForZero {
+			tick.Label = words.Size(tick.Value).String()
+		}
+		ticks = append(ticks, tick)
+	}
+	return ticks
+}
+
+// logTicks labels the decades, and on a short axis what lies between them.
+func logTicks(low, high float64) []plot.Tick {
+	if high < nearlyLinearSpan*low {
+		return plainTicks(low, high)
+	}
+	isShort := high < shortSpan*low
+	labelled := map[float64]bool{1: true, 2: isShort, 5: isShort}
+
+	var ticks []plot.Tick
+	for decade := math.Floor(math.Log10(low)); decade <= math.Log10(high); decade++ {
+		for digit := 1.0; digit < 10; digit++ {
+			tick := plot.Tick{Value: digit * math.Pow(10, decade)}
+			if labelled[digit] {
+				tick.Label = forPrograms(tick.Value)
+			}
+			if low <= tick.Value && tick.Value <= high {
+				ticks = append(ticks, tick)
+			}
+		}
+	}
+	return ticks
+}

@@ -1,0 +1,52 @@
+package report
+
+// Severity grades a finding.
+type Severity string
+
+// The severities.
+const (
+	SeverityFail Severity = "fail"
+	SeverityWarn Severity = "warn"
+	SeverityInfo Severity = "info"
+)
+
+// FindingKind is the machine-readable name of a finding.
+type FindingKind string
+
+// The kinds of finding.
+const (
+	SlowHost      FindingKind = "slow-host"
+	SlowLink      FindingKind = "slow-link"
+	PacketLoss    FindingKind = "packet-loss"
+	Congestion    FindingKind = "congestion"
+	Unreachable   FindingKind = "unreachable"
+	MTU           FindingKind = "mtu"
+	LinkErrors    FindingKind = "link-errors"
+	Mismatch      FindingKind = "mismatch"
+	Corruption    FindingKind = "corruption"
+	BelowExpected FindingKind = "below-expected"
+	Stall         FindingKind = "stall"
+	SharedCore    FindingKind = "shared-core"
+	Transport     FindingKind = "transport"
+	Skipped       FindingKind = "skipped"
+	Unfinished    FindingKind = "incomplete"
+	Disturbance   FindingKind = "disturbance"
+	Regression    FindingKind = "regression"
+	SameLibrary   FindingKind = "same-library"
+	Step          FindingKind = "step"
+	Unread        FindingKind = "unread"
+)
+
+// A Finding is something that the user should know, with what to do about it.
+type Finding struct {
+	Kind     FindingKind `json:"kind"`
+	Severity Severity    `json:"severity"`
+	// Hosts are confirmed culprits. The ends of a bad link, and the hosts behind a bad uplink, are Suspects.
+	Hosts    []string `json:"hosts"`
+	Suspects []string `json:"suspects"`
+	Message  string   `json:"message"`
+	Evidence []string `json:"evidence,omitempty"`
+	Next     string   `json:"next_step,omitempty"`
+	// Bytes is the first size past a step.
+	Bytes int64 `json:"bytes,omitempty"`
+}
