@@ -1,28 +1,101 @@
 package importer
 
 import (
-	"cmp"
-	"math"
+	"errors"
 	"strconv"
 	"strings"
 )
 
-// field returns where a column's figure goes, or nil if it is no time or rate that is kept.
-func (r *row) field(column string) **float64 {
+// groupColumn says which of IMB's groups of processes a row is of.
+const groupColumn = "group"
+
+// A groupRow is a row with the number of its group. That is 0 in a table without groups.
+type groupRow struct {
+	*row
+	group int64
+}
+
+// readRow reads a word for each column, and reports whether the words are a row of that table.
+func readRow(columns, words []string) (r groupRow, fits bool) {
+	if len(words) != len(columns) {
+		return groupRow{}, false
+	}
+	r = groupRow{row: &row{}}
+	for i, column := range columns {
+		err := r.setCell(column, words[i])
+		if err != nil {
+			return groupRow{}, false
+		}
+	}
+	return r, r.MeanUs != nil || r.MBPerS != nil || r.corrupt
+}
+
+var errMisfit = errors.New("the word does not fit its column")
+
+// setCell reads one word. A size, a group, a time or a rate must be readable; any other column may hold anything.
+func (r *groupRow) setCell(column, word string) error {
+	if figure := r.figure(column); figure != nil {
+		return setFigure(figure, word)
+	}
+	switch column {
+	case "size", "#bytes":
+		return setWhole(&r.bytes, word)
+	case groupColumn:
+		return setWhole(&r.group, word)
+	case "iterations", "#repetitions":
+		if samples, isWhole := whole(word); isWhole {
+			r.Samples = &samples
+		}
+	case "msg/sec":
+		if rate, isWhole := whole(word); isWhole {
+			r.MessagesPerS = new(float64(rate))
+		}
+	case "validation":
+		r.corrupt = word == "fail"
+	case "defects":
+		defects, err := strconv.ParseFloat(word, 64)
+		r.corrupt = err == nil && defects != 0
+	}
+	return nil
+}
+
+// setFigure leaves a figure absent where the benchmark itself had none.
+func setFigure(figure **float64, word string) error {
+	if word == "nan" {
+		return nil
+	}
+	if !isFigure(word) {
+		return errMisfit
+	}
+	*figure = new(number(word))
+	return nil
+}
+
+func setWhole(field *int64, word string) error {
+	n, isWhole := whole(word)
+	if !isWhole {
+		return errMisfit
+	}
+	*field = n
+	return nil
+}
+
+// figure returns where a column's figure goes, or nil if it is no time or rate that is kept.
+// Each case has OSU's names first, and then IMB's.
+func (r *row) figure(column string) **float64 {
+	startsWith := func(prefix string) bool { return strings.HasPrefix(column, prefix) }
 	switch {
-	case strings.HasPrefix(column, "min lat") || column == "t_min[usec]":
+	case startsWith("min lat"), column == "t_min[usec]":
 		return &r.MinUs
-	case strings.HasPrefix(column, "max lat") || column == "t_max[usec]":
+	case startsWith("max lat"), column == "t_max[usec]":
 		return &r.MaxUs
-	case strings.HasPrefix(column, "avg lat") || strings.HasPrefix(column, "latency"):
+	case startsWith("avg lat"), startsWith("latency"), column == "t_avg[usec]", column == "t[usec]":
 		return &r.MeanUs
-	case column == "t_avg[usec]" || column == "t[usec]":
-		return &r.MeanUs
-	case strings.HasPrefix(column, "p50 tail"):
+	case startsWith("p50 tail"):
 		return &r.MedianUs
-	case strings.HasPrefix(column, "p99 tail"):
+	case startsWith("p99 tail"):
 		return &r.P99Us
-	case strings.Contains(column, "mb/s") || column == "mbytes/sec":
+	case strings.Contains(column, "mb/s"), column == "mbytes/sec":
 		return &r.MBPerS
 	case column == "messages/s":
 		return &r.MessagesPerS
@@ -30,77 +103,4 @@ func (r *row) field(column string) **float64 {
 	return nil
 }
 
-// readRow reads a word for each column, and returns the group of processes that the row is of.
-func readRow(columns, words []string) (r *row, group int64, sound bool) {
-	r = &row{}
-	for i, column := range columns {
-		n, isWhole := whole(words[i])
-		value, isFigure := figure(words[i])
-		switch field := r.field(column); {
-		case field != nil && isFigure:
-			*field = &value
-		case field != nil && words[i] != "nan":
-			return nil, 0, false
-		case (column == "size" || column == "#bytes" || column == "group") && !isWhole:
-			return nil, 0, false
-		case column == "size" || column == "#bytes":
-			r.bytes = n
-		case column == "group":
-			group = n
-		case (column == "iterations" || column == "#repetitions") && isWhole:
-			r.Samples = &n
-		case column == "msg/sec" && isWhole:
-			r.MessagesPerS = new(float64(n))
-		case column == "validation":
-			r.corrupt = words[i] == "fail"
-		case column == "defects":
-			defects, err := strconv.ParseFloat(words[i], 64)
-			r.corrupt = err == nil && defects != 0
-		}
-	}
-	return r, group, r.MeanUs != nil || r.MBPerS != nil || r.corrupt
-}
-
-// imbMessages is how many messages IMB's rate counts in the time of one repetition.
-var imbMessages = map[string]float64{
-	"pingpong": 1, "pingping": 1, "sendrecv": 2, "exchange": 4,
-	"unidir_put": 1, "unidir_get": 1, "bidir_put": 1, "bidir_get": 1,
-}
-
-const mebi = 1.048576
-
-// rescaleIMB converts the rates of old releases, whose megabyte was 2^20 bytes.
-// A table's times show which it is. One that cannot show it goes with the nearest before it that can, or else after.
-func rescaleIMB(tables []*table) {
-	unit, units := 0.0, make([]float64, len(tables))
-	for i, t := range tables {
-		units[i] = imbUnit(t)
-		unit = cmp.Or(unit, units[i])
-	}
-	for i, t := range tables {
-		unit = cmp.Or(units[i], unit)
-		for _, r := range t.rows {
-			if t.tool == imb && unit == mebi && r.MBPerS != nil {
-				*r.MBPerS *= mebi
-			}
-		}
-	}
-}
-
-// imbUnit returns a table's megabyte in millions of bytes, or 0 if its figures are too coarse to say.
-func imbUnit(t *table) (unit float64) {
-	const tolerance = 0.02
-	messages := imbMessages[strings.TrimPrefix(t.kernel, "multi-")]
-	for _, r := range t.rows {
-		us := cmp.Or(r.MaxUs, r.MeanUs)
-		if t.tool != imb || us == nil || r.MBPerS == nil || *us <= 1 || *r.MBPerS <= 1 {
-			continue
-		}
-		for _, candidate := range []float64{1, mebi} {
-			if math.Abs(messages*float64(r.bytes) / *us / *r.MBPerS - candidate) < tolerance {
-				unit = candidate
-			}
-		}
-	}
-	return unit
-}
+func isKeptFigure(column string) bool { return new(row).figure(column) != nil }
