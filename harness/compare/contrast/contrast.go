@@ -1,21 +1,19 @@
-// Package contrast compares builds or saved results. Its unit of evidence is the
-// launch: launches differ far more than the samples within one would suggest.
+// Package contrast judges a comparison of builds, settings or saved results. It returns values, which package compare
+// puts into words. Its unit of evidence is the launch: launches differ far more than the samples within one suggest.
 package contrast
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"commbench/harness/curves"
 	"commbench/harness/stats"
 	"commbench/results"
-	"commbench/results/report"
+	"commbench/results/words"
 )
-
-// Alpha is the chance of any false difference in a whole comparison, over all its rows and looks.
-const Alpha = 0.02
 
 // A Verdict says how B's time stands to A's.
 type Verdict string
@@ -28,21 +26,27 @@ const (
 	Inconclusive Verdict = "inconclusive"
 )
 
-// A Side has, for each of its launches, the times in microseconds.
-type Side struct {
-	Label    string
-	Launches []map[curves.Key]float64
-}
+// A Design estimates a ratio from the logarithms of two sides' times, in a way that suits how they were launched.
+type Design func(a, b []float64) stats.Ratio
+
+// The designs.
+var (
+	// Paired is for sides that were launched in the same rounds, in random order.
+	Paired Design = stats.Paired
+	// Unpaired is for sides that were measured at different times.
+	Unpaired Design = stats.Unpaired
+)
 
 // A Row compares two sides at one size, or pooled over the Sizes of a range.
 type Row struct {
 	curves.ID
 	A, B  string
 	Sizes []int64
-	// Pooled rows follow the rows of their curve.
+	// Pooled rows follow the other rows of their curve.
 	Pooled bool
-	// TimeA and TimeB are the medians over launches.
-	TimeA, TimeB     float64
+	// TimeA and TimeB are the medians over launches, in microseconds.
+	TimeA, TimeB float64
+	// Ratio is B's time over A's, and Low and High bound it.
 	Ratio, Low, High float64
 	Verdict          Verdict
 	// Launches is what the smaller side has, and Needed what would probably settle an inconclusive row.
@@ -51,33 +55,56 @@ type Row struct {
 	estimate stats.Ratio
 }
 
-// Ranges divides sizes as latency, both, and bandwidth govern them. They are fixed, since ranges chosen from the data would flatter it.
-var Ranges = []int64{1 << 10, 64 << 10, math.MaxInt64}
+// IsApplication reports whether the row compares an application's run times, which have no message size.
+func (r Row) IsApplication() bool { return r.Kernel == application }
 
-// Range returns the index of a size's range.
-func Range(bytes int64) int {
-	return slices.IndexFunc(Ranges, func(top int64) bool { return bytes <= top })
-}
+// IsDuplicate reports whether the row pools a range that has one size. It then only repeats the row of that size.
+func (r Row) IsDuplicate() bool { return r.Pooled && len(r.Sizes) == 1 }
 
-// Compare holds each later side against the first. paired says that their launches ran side by side, in random order.
-func Compare(sides []Side, rules results.Comparison, paired bool) (rows []Row) {
+// HasInterval is false with one launch, which does not show how launches differ.
+func (r Row) HasInterval() bool { return !math.IsNaN(r.Low) }
+
+// Compare holds each later side against the first.
+func Compare(sides []Side, rules results.Comparison, design Design) []Row {
+	sizes := sides[0].sizesByCurve()
+	ids := slices.SortedFunc(maps.Keys(sizes), compareIDs)
+	var rows []Row
 	for _, b := range sides[1:] {
-		for _, curve := range sizedCurves(sides[0]) {
-			rows = append(rows, compareCurve(sides[0], b, curve, paired)...)
+		pair := sidePair{a: sides[0], b: b, design: design}
+		for _, id := range ids {
+			rows = append(rows, pair.curveRows(id, words.Distinct(sizes[id]))...)
 		}
 	}
-	// A range of one size is no test of its own.
-	tests := len(slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Pooled && len(r.Sizes) == 1 }))
-	alpha := Alpha / float64(tests*max(1, len(rules.Looks)))
+
+	// Every row, at every look, is one more chance of a false difference. They all share Alpha evenly.
+	tests := len(WithoutDuplicates(rows)) * max(1, len(rules.Looks))
 	for i := range rows {
-		rows[i].judge(alpha, rules.Margin)
+		rows[i].judge(Alpha/float64(tests), rules.Margin)
 	}
 	return rows
 }
 
+// WithoutDuplicates returns the rows that are each a test of their own.
+func WithoutDuplicates(rows []Row) []Row {
+	return slices.DeleteFunc(slices.Clone(rows), Row.IsDuplicate)
+}
+
+// compareIDs gives curves a fixed order, with those within a host before those between hosts.
+func compareIDs(a, b curves.ID) int {
+	return cmp.Or(
+		cmp.Compare(a.Kernel, b.Kernel),
+		cmp.Compare(b.Locality, a.Locality),
+		cmp.Compare(a.PPN, b.PPN),
+		cmp.Compare(a.Ranks, b.Ranks),
+		cmp.Compare(fmt.Sprint(a.Variant), fmt.Sprint(b.Variant)),
+		cmp.Compare(a.Mode, b.Mode),
+	)
+}
+
+// judge sets a row's interval and verdict. A difference that is shown to lie within the margin counts as none.
 func (r *Row) judge(alpha, margin float64) {
-	r.Ratio, r.Launches = r.estimate.Value(), r.estimate.Launches
-	switch r.Low, r.High = r.estimate.Interval(alpha); {
+	r.Low, r.High = r.estimate.Interval(alpha)
+	switch {
 	case r.Low >= 1/(1+margin) && r.High <= 1+margin:
 		r.Verdict = Same
 	case r.Low > 1:
@@ -85,89 +112,57 @@ func (r *Row) judge(alpha, margin float64) {
 	case r.High < 1:
 		r.Verdict = Faster
 	default:
-		r.Verdict, r.Needed = Inconclusive, r.estimate.Needed(alpha, margin)
+		r.Verdict = Inconclusive
+		r.Needed = r.estimate.Needed(alpha, margin)
 	}
 }
 
-type sizedCurve struct {
-	curves.ID
-	sizes []int64
+// A sidePair is the first side and one of the others.
+type sidePair struct {
+	a, b   Side
+	design Design
 }
 
-func sizedCurves(side Side) (sizedCurves []sizedCurve) {
-	sizes := map[curves.ID][]int64{}
-	for _, launch := range side.Launches {
-		for key := range launch {
-			sizes[key.ID] = append(sizes[key.ID], key.Bytes)
+// curveRows has a row for each size that both sides measured, and then one for each range of those sizes.
+func (p sidePair) curveRows(id curves.ID, sizes []int64) []Row {
+	var rows []Row
+	sharedByRange := make([][]int64, len(rangeTops))
+	for _, bytes := range sizes {
+		if row, isShared := p.row(id, []int64{bytes}); isShared {
+			rows = append(rows, row)
+			sizeRange, _ := slices.BinarySearch(rangeTops, bytes)
+			sharedByRange[sizeRange] = append(sharedByRange[sizeRange], bytes)
 		}
 	}
-	for curve, all := range sizes {
-		slices.Sort(all)
-		sizedCurves = append(sizedCurves, sizedCurve{curve, slices.Compact(all)})
-	}
-	slices.SortFunc(sizedCurves, func(a, b sizedCurve) int {
-		return cmp.Or(cmp.Compare(a.Kernel, b.Kernel), cmp.Compare(b.Locality, a.Locality), a.PPN-b.PPN, a.Ranks-b.Ranks,
-			cmp.Compare(fmt.Sprint(a.Variant), fmt.Sprint(b.Variant)))
-	})
-	return sizedCurves
-}
-
-func compareCurve(a, b Side, curve sizedCurve, paired bool) (rows []Row) {
-	row := func(sizes []int64, pooled bool) bool {
-		logsA, logsB := a.logs(curve.ID, sizes), b.logs(curve.ID, sizes)
-		if logsA == nil || logsB == nil {
-			return false
+	for _, shared := range sharedByRange {
+		if shared == nil {
+			continue
 		}
-		r := Row{ID: curve.ID, A: a.Label, B: b.Label, Sizes: sizes, Pooled: pooled, TimeA: math.Exp(stats.Median(logsA)), TimeB: math.Exp(stats.Median(logsB))}
-		if r.estimate = stats.Unpaired(logsA, logsB); paired {
-			r.estimate = stats.Paired(logsA, logsB)
-		}
-		rows = append(rows, r)
-		return true
-	}
-	shared := make([][]int64, len(Ranges))
-	for _, bytes := range curve.sizes {
-		if row([]int64{bytes}, false) {
-			shared[Range(bytes)] = append(shared[Range(bytes)], bytes)
-		}
-	}
-	for _, sizes := range shared {
-		if sizes != nil {
-			row(sizes, true)
+		if row, isShared := p.row(id, shared); isShared {
+			row.Pooled = true
+			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-// logs returns the mean logarithm of the times at those sizes, for each launch that has them all.
-func (s Side) logs(curve curves.ID, sizes []int64) (logs []float64) {
-	for _, launch := range s.Launches {
-		sum := 0.0
-		for _, bytes := range sizes {
-			sum += math.Log(launch[curves.Key{ID: curve, Bytes: bytes}])
-		}
-		if !math.IsInf(sum, 0) && !math.IsNaN(sum) {
-			logs = append(logs, sum/float64(len(sizes)))
-		}
+// row makes a row that is not yet judged, if each side has a launch with all those sizes.
+func (p sidePair) row(id curves.ID, sizes []int64) (row Row, isShared bool) {
+	logsA := p.a.meanLogs(id, sizes)
+	logsB := p.b.meanLogs(id, sizes)
+	if logsA == nil || logsB == nil {
+		return Row{}, false
 	}
-	return logs
-}
-
-// Gate fails if any row is shown to be slower by more than the limit, and passes only if all are shown not to be.
-func Gate(rows []Row, limit float64) report.Verdict {
-	switch {
-	case slices.ContainsFunc(rows, func(r Row) bool { return r.Low > 1+limit }):
-		return report.Fail
-	case len(rows) == 0 || slices.ContainsFunc(rows, func(r Row) bool { return !(r.High <= 1+limit) }):
-		return report.Incomplete
-	}
-	return report.Pass
-}
-
-// Decided reports whether more launches would add no verdict.
-func Decided(rows []Row, rules results.Comparison) bool {
-	if rules.FailIfSlower != nil {
-		return Gate(rows, *rules.FailIfSlower) != report.Incomplete
-	}
-	return !slices.ContainsFunc(rows, func(r Row) bool { return r.Verdict == Inconclusive })
+	estimate := p.design(logsA, logsB)
+	return Row{
+		ID:       id,
+		A:        p.a.Label,
+		B:        p.b.Label,
+		Sizes:    sizes,
+		TimeA:    math.Exp(stats.Median(logsA)),
+		TimeB:    math.Exp(stats.Median(logsB)),
+		Ratio:    estimate.Value(),
+		Launches: estimate.Launches,
+		estimate: estimate,
+	}, true
 }

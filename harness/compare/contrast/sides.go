@@ -1,6 +1,8 @@
 package contrast
 
 import (
+	"maps"
+	"math"
 	"slices"
 
 	"commbench/harness/curves"
@@ -9,56 +11,129 @@ import (
 	"commbench/results"
 )
 
-// Application is the kernel name of a timed application.
-const Application = "application"
+// These stand in place of a kernel's name, for what is compared and is no curve.
+const (
+	application = "application"
+	allPairs    = "allpairs"
+)
 
-// Times returns one launch's figures, or nil if it has none.
-func Times(launch *results.Launch, statistic curves.Statistic) map[curves.Key]float64 {
-	times := map[curves.Key]float64{}
-	if launch.Timing != nil {
-		times[curves.Key{ID: curves.ID{Variant: results.Variant{Kernel: Application}, Ranks: launch.Timing.Ranks}}] = launch.Timing.Seconds * 1e6
-	}
-	for _, p := range launch.Points {
-		if p.Purpose == "" && (p.Imported != nil || catalog.Find(p.Kernel) != nil) {
-			times[curves.Key{ID: curves.IDOf(launch.Start, p), Bytes: p.Bytes}] = statistic.Of(p)
-		}
-	}
-	addPairs(launch, times)
-	if len(times) == 0 {
-		return nil
-	}
-	return times
-}
+// Times holds the figures of one launch, in microseconds.
+type Times map[curves.Key]float64
 
-// addPairs lets the median pair stand for a launch of all pairs.
-func addPairs(launch *results.Launch, times map[curves.Key]float64) {
-	pairs := map[curves.Key][]float64{}
-	for _, round := range launch.Rounds {
-		for i := 0; i < len(round.Src) && round.Purpose == results.PurposeSurvey; i++ {
-			key := curves.Key{ID: curves.ID{Variant: results.Variant{Kernel: "allpairs"}, Ranks: len(launch.Start.HostOf)}, Bytes: round.Bytes}
-			key.Locality = launch.Start.Locality(int(round.Src[i]), int(round.Dst[i]))
-			pairs[key] = append(pairs[key], catalog.PairUs(round, i))
-		}
-	}
-	for key, all := range pairs {
-		times[key] = stats.Median(all)
-	}
+// A Side is one build, setting or file, with the figures of each of its launches.
+type Side struct {
+	Label    string
+	Launches []Times
 }
 
 // Interleaved returns the sides of a comparison, from the rounds in which every side finished.
 func Interleaved(run *results.Run) []Side {
-	sides := make([]Side, len(run.Header.Comparison.Sides))
-	for i, label := range run.Header.Comparison.Sides {
-		sides[i].Label = label
-		for _, launch := range run.Launches {
-			if times := Times(launch, curves.Median); launch.Side() == label && launch.Faults == nil && times != nil {
-				sides[i].Launches = append(sides[i].Launches, times)
+	var sides []Side
+	rounds := math.MaxInt
+	for _, label := range run.Header.Comparison.Sides {
+		side := Side{Label: label}
+		for _, launch := range LaunchesOf(run, label) {
+			if launch.Faults == nil {
+				side.add(timesOf(launch, curves.Median))
 			}
 		}
+		sides = append(sides, side)
+		rounds = min(rounds, len(side.Launches))
 	}
-	rounds := len(slices.MinFunc(sides, func(a, b Side) int { return len(a.Launches) - len(b.Launches) }).Launches)
 	for i := range sides {
 		sides[i].Launches = sides[i].Launches[:rounds]
 	}
 	return sides
+}
+
+// LaunchesOf returns the launches of one side of a comparison.
+func LaunchesOf(run *results.Run, side string) []*results.Launch {
+	isOtherSide := func(launch *results.Launch) bool { return launch.Side() != side }
+	return slices.DeleteFunc(slices.Clone(run.Launches), isOtherSide)
+}
+
+// add appends a launch, unless it measured nothing.
+func (s *Side) add(times Times) {
+	if len(times) > 0 {
+		s.Launches = append(s.Launches, times)
+	}
+}
+
+func timesOf(launch *results.Launch, statistic curves.Statistic) Times {
+	times := Times{}
+	if timing := launch.Timing; timing != nil {
+		id := curves.ID{Variant: results.Variant{Kernel: application}, Ranks: timing.Ranks}
+		times[curves.Key{ID: id}] = timing.Seconds * 1e6
+	}
+	for _, p := range launch.Points {
+		// A later release may have saved a kernel that this one lacks.
+		isKnown := p.Imported != nil || catalog.Find(p.Kernel) != nil
+		if p.Purpose == "" && isKnown {
+			key := curves.Key{ID: curves.IDOf(launch.Start, p), Bytes: p.Bytes}
+			times[key] = statistic.Of(p)
+		}
+	}
+	maps.Copy(times, medianPairs(launch))
+	return times
+}
+
+// medianPairs lets the median pair stand for a launch of all pairs, at each size and locality.
+func medianPairs(launch *results.Launch) Times {
+	pairs := map[curves.Key][]float64{}
+	for _, round := range launch.Rounds {
+		if round.Purpose != results.PurposeSurvey {
+			continue
+		}
+		for i := range round.Src {
+			id := curves.ID{
+				Variant:  results.Variant{Kernel: allPairs},
+				Locality: launch.Start.Locality(int(round.Src[i]), int(round.Dst[i])),
+				Ranks:    len(launch.Start.HostOf),
+			}
+			key := curves.Key{ID: id, Bytes: round.Bytes}
+			pairs[key] = append(pairs[key], catalog.PairUs(round, i))
+		}
+	}
+	medians := Times{}
+	for key, us := range pairs {
+		medians[key] = stats.Median(us)
+	}
+	return medians
+}
+
+// Keys lists every point that some launch of the side has, once each and in no order.
+func (s Side) Keys() []curves.Key {
+	all := Times{}
+	for _, launch := range s.Launches {
+		maps.Copy(all, launch)
+	}
+	return slices.Collect(maps.Keys(all))
+}
+
+func (s Side) sizesByCurve() map[curves.ID][]int64 {
+	sizes := map[curves.ID][]int64{}
+	for _, key := range s.Keys() {
+		sizes[key.ID] = append(sizes[key.ID], key.Bytes)
+	}
+	return sizes
+}
+
+func (s Side) has(key curves.Key) bool {
+	return slices.ContainsFunc(s.Launches, func(times Times) bool { return times[key] > 0 })
+}
+
+// meanLogs returns the mean logarithm of the times at those sizes, for each launch that has them all.
+func (s Side) meanLogs(id curves.ID, sizes []int64) []float64 {
+	var means []float64
+	for _, launch := range s.Launches {
+		sum := 0.0
+		for _, bytes := range sizes {
+			sum += math.Log(launch[curves.Key{ID: id, Bytes: bytes}])
+		}
+		// A missing time is 0 or NaN, and neither has a finite logarithm.
+		if !math.IsInf(sum, 0) && !math.IsNaN(sum) {
+			means = append(means, sum/float64(len(sizes)))
+		}
+	}
+	return means
 }
