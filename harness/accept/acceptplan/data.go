@@ -1,67 +1,63 @@
 package acceptplan
 
 import (
-	"time"
-
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
 	"commbench/harness/plan"
 	"commbench/kernels/catalog"
 )
 
-const (
-	// A host's checked messages are as large as its link carries in checkedTime, within these bounds.
-	checkedTime                     = 500 * time.Millisecond
-	smallestChecked, largestChecked = 64, 64 << 10
-	// checkedPartners share a host's checked messages.
-	checkedPartners = 2
-	// mostRechecks bounds the rounds that look for the host behind wrong data.
-	mostRechecks = 16
-)
-
-// checkData has every host exchange messages that are each checked, and then finds the host behind any that was wrong.
-func (c *acceptance) checkData() bool {
-	d := c.diagnose()
-	hosts := c.healthy(&d, c.hosts)
+// checkData has every host exchange messages that are each checked. It then looks for the host behind any wrong one.
+func (s *stepper) checkData() bool {
+	d := s.diagnose()
+	hosts := s.healthy(&d, s.hosts)
 	if len(hosts) < 2 {
-		hosts = c.hosts
+		hosts = s.hosts
 	}
-	rounds := plan.Screen(len(hosts), checkedPartners)
-	share := plan.CeilDiv(plan.CheckedMessages, min(checkedPartners, len(hosts)-1))
-	for _, round := range rounds {
-		var edges []blame.Edge
-		for _, pair := range plan.Pairs(len(hosts), round) {
-			edges = append(edges, blame.Edge{Src: hosts[pair[0]], Dst: hosts[pair[1]]})
-		}
-		if c.within(0.85) && !c.do(c.checks(edges, int64(share))...) {
+	partners := min(checkedPartners, len(hosts)-1)
+	messages := int64(plan.CeilDiv(plan.CheckedMessages, partners))
+	for _, round := range plan.Screen(len(hosts), checkedPartners) {
+		if !s.doUntil(dataUntil, s.checkSteps(pairsOf(hosts, round), messages)...) {
 			return false
 		}
 	}
-	return c.recheckData()
+	return s.recheckData()
 }
 
-// recheckData asks again after each round, since each case of wrong data may settle it.
-func (c *acceptance) recheckData() bool {
+// recheckData judges again after each round, since one more wrong message may settle the matter.
+func (s *stepper) recheckData() bool {
 	for range mostRechecks {
-		edges := c.present(c.survey.JudgeCorruption(c.run, plan.CheckedMessages).Retest)
-		if len(edges) == 0 || !c.within(0.85) {
+		edges := s.retestable(s.judgeCorruption().Retests)
+		if len(edges) == 0 || !s.hasTime(dataUntil) {
 			break
 		}
-		if !c.do(c.checks(disjoint(edges, len(c.hosts))[0], plan.CheckedMessages)...) {
+		firstRound := disjointRounds(edges, len(s.hosts))[0]
+		if !s.do(s.checkSteps(firstRound, plan.CheckedMessages)...) {
 			return false
 		}
 	}
 	return true
 }
 
-// checks sends that many messages each way between the pairs. It then streams large ones, which take another path.
-func (c *acceptance) checks(edges []blame.Edge, messages int64) []plan.Step {
-	small := c.pingPong(edges, "", messages, plan.FillerTime/checkedPartners)
-	carried := int64(c.mbPerS * float64(checkedTime.Microseconds()))
-	small.Bytes = plan.PowerOfTwo(carried/plan.CheckedMessages, smallestChecked, largestChecked)
+func (s *stepper) judgeCorruption() blame.Corruption {
+	return blame.JudgeCorruption(s.survey, s.run, plan.CheckedMessages)
+}
+
+// checkSteps sends that many small messages each way between the pairs.
+// It then streams large ones, which take another path through the library.
+func (s *stepper) checkSteps(edges []graph.Edge, messages int64) []plan.Step {
+	small := s.tripStep(edges, "", messages, plan.FillerTime/checkedPartners)
+	small.Bytes = plan.PowerOfTwo(s.bytesIn(checkedTime)/plan.CheckedMessages, smallestChecked, largestChecked)
+	small.CheckEach = true
 	large := plan.Step{
-		Task:     plan.Task{Variant: catalog.BiBandwidth.Variant(), Bytes: c.bytes / 4, Window: c.window, Teams: c.streams(edges)},
-		Sampling: plan.Sampling{Cap: messages, Budget: streamTime / 2},
+		Task: plan.Task{
+			Variant: catalog.BiBandwidth.Variant(),
+			Bytes:   s.bytes / checkedStreamDivisor,
+			Window:  s.window,
+			Teams:   s.streamTeams(edges),
+		},
+		Sampling:  plan.Sampling{Cap: messages, Budget: checkedStreamBudget},
+		CheckEach: true,
 	}
-	small.CheckEach, large.CheckEach = true, true
 	return []plan.Step{small, large}
 }

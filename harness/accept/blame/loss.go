@@ -5,61 +5,21 @@ import (
 	"maps"
 	"slices"
 
-	"commbench/harness/stats"
-	"commbench/results"
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/survey"
 )
 
-// A LossCount is what a pair lost of its small messages.
-type LossCount struct {
-	// Towards counts the losses on the way to the pair's Src and to its Dst. Again counts those seen in retests.
-	Towards [2]int64
-	Again   int64
-	// Spoilt counts the round trips that stalled for it, the longest of which took WorstUs.
-	Spoilt  int64
-	WorstUs float64
-}
-
-// Total counts both directions.
-func (c LossCount) Total() int64 { return c.Towards[0] + c.Towards[1] }
-
-// noteLoss takes a resent packet for a lost one only where a round trip also stalled: the counters cover a host's other traffic too.
-func (s *Survey) noteLoss(e Edge, round *results.Measurement, i int, resentBySrc, resentByDst int64) {
-	if trips := int64(round.Samples[i]); round.Purpose == results.PurposeLossRetest {
-		s.retested[e.Pair()] = true
-		s.retestTrips[e.Pair()] += trips
-	} else {
-		s.surveyTrips[e.Src] += trips
-		s.surveyTrips[e.Dst] += trips
-		s.allSurveyTrips += trips
-	}
-	if resentBySrc+resentByDst == 0 {
-		s.noteStalls(e, round, i)
-		return
-	}
-	if 1e3*float64(round.MaxUs[i]) <= stats.StallThreshold(1e3*float64(round.MinUs[i])) {
-		return
-	}
-	if e != e.Pair() {
-		e, resentBySrc, resentByDst = e.Pair(), resentByDst, resentBySrc
-	}
-	if s.loss[e] == nil {
-		s.loss[e] = &LossCount{}
-	}
-	s.loss[e].Spoilt += min(resentBySrc+resentByDst, max(1, round.Stalled[i].Count))
-	s.loss[e].WorstUs = max(s.loss[e].WorstUs, float64(round.MaxUs[i]))
-	s.loss[e].Towards[0] += resentByDst
-	s.loss[e].Towards[1] += resentBySrc
-	if round.Purpose == results.PurposeLossRetest {
-		s.loss[e].Again += resentBySrc + resentByDst
-	}
-}
-
-// Loss is the reading of lost packets.
+// Loss is the judgement of lost packets.
 type Loss struct {
+	// Pairs lists all the pairs that lost packets, whatever the cause.
+	Pairs []graph.Edge
 	Hosts []LossyHost
-	// Links lost packets again when retested, and Once did not.
-	Links, Once []Edge
-	Retest      []Edge
+	// Links lost packets again in a retest, and no host explains that.
+	Links []graph.Edge
+	// Once has the pairs that lost none in their retest.
+	Once []graph.Edge
+	// Retests lists the pairs that should make many more round trips.
+	Retests []graph.Edge
 }
 
 // Blames reports whether a host has been shown to lose packets.
@@ -67,104 +27,139 @@ func (l Loss) Blames(host int) bool {
 	return slices.ContainsFunc(l.Hosts, func(h LossyHost) bool { return h.Host == host })
 }
 
-// A LossyHost loses packets with whichever partner.
+// A LossyHost loses packets with any partner.
 type LossyHost struct {
-	Host, Partners               int
-	Towards, From, Spoilt, Trips int64
+	Host, Partners int
+	// ResentTo and ResentBy count the packets that were sent again to it, and by it.
+	ResentTo, ResentBy int64
+	// Stalled of its Trips round trips waited for such a packet.
+	Stalled, Trips int64
+
+	// confirmedBy counts the partners with which it lost packets in a retest.
+	confirmedBy int
 }
 
-// Lost returns what a pair lost.
-func (s *Survey) Lost(e Edge) LossCount { return *s.loss[e.Pair()] }
-
-// Lossy lists the pairs that lost anything. A host also resends the run's own messages to a lossy third one,
-// so where repeated losses show what one costs on this fabric, a pair with only far shorter stalls lost nothing.
-func (s *Survey) Lossy() []Edge {
-	const repeated, farShorter, longUs = 3, 4, 50e3
-	leastUs := 0.0
-	for _, count := range s.loss {
-		if count.Spoilt >= repeated {
-			leastUs = max(leastUs, min(longUs, count.WorstUs/farShorter))
-		}
-	}
-	pairs := slices.SortedFunc(maps.Keys(s.loss), compareEdges)
-	return slices.DeleteFunc(pairs, func(e Edge) bool { return s.loss[e].WorstUs < leastUs })
+type lossJudge struct {
+	*survey.Survey
+	groupOf []int
+	loss    Loss
+	// explains marks the hosts that account for their lossy pairs, or may do so after their retests.
+	explains map[int]bool
 }
-
-// A pair is clean if it lost nothing in trips that should have lost this many.
-const cleanAt = 7
 
 // judgeLoss takes the hosts with the most lossy partners first, and lets each culprit account for its pairs.
-func (s *Survey) judgeLoss(groups []Group) (l Loss) {
-	pairs := s.Lossy()
-	partners := partnersIn(pairs)
-	groupOf, accounted := membership(len(s.Hosts), groups), map[int]bool{}
-	for _, host := range slices.SortedFunc(maps.Keys(partners), func(a, b int) int { return cmp.Or(len(partners[b])-len(partners[a]), a-b) }) {
-		lossy := slices.DeleteFunc(partners[host], func(p int) bool { return accounted[p] })
-		if len(lossy) == 0 {
-			continue
-		}
-		culprit, again := s.lossOf(host, lossy)
-		others := s.nearest(host, groupOf, len(s.Hosts), func(p int) bool { return !accounted[p] && p != lossy[0] })
-		rate := float64(culprit.Towards+culprit.From) / float64(culprit.Trips)
-		clean := slices.ContainsFunc(others, func(p int) bool {
-			e := Edge{host, p}.Pair()
-			return s.loss[e] == nil && s.retested[e] && rate*float64(s.Trips(e)) >= cleanAt
-		})
-		retest := s.lossRetests(host, lossy[0], others)
-		switch l.Retest = append(l.Retest, retest...); {
-		case retest != nil:
-			accounted[host] = len(lossy) > 1
-		case !clean && len(lossy) > 1 && again > 1:
-			accounted[host], l.Hosts = true, append(l.Hosts, culprit)
+func judgeLoss(s *survey.Survey, groupOf []int) Loss {
+	j := &lossJudge{Survey: s, groupOf: groupOf, explains: map[int]bool{}}
+	j.loss.Pairs = lossyPairs(s)
+	partners := graph.Partners(j.loss.Pairs)
+	mostPartnersFirst := func(a, b int) int { return cmp.Or(len(partners[b])-len(partners[a]), a-b) }
+	for _, host := range slices.SortedFunc(maps.Keys(partners), mostPartnersFirst) {
+		unexplained := slices.DeleteFunc(partners[host], func(partner int) bool { return j.explains[partner] })
+		if len(unexplained) > 0 {
+			j.judgeHost(host, unexplained)
 		}
 	}
-	for _, e := range pairs {
-		switch {
-		case accounted[e.Src] || accounted[e.Dst] || slices.Contains(l.Retest, e):
-		case s.loss[e].Again > 0:
-			l.Links = append(l.Links, e)
-		case s.retested[e]:
-			l.Once = append(l.Once, e)
-		default:
-			l.Retest = append(l.Retest, e)
-		}
+	for _, pair := range j.loss.Pairs {
+		j.judgeLink(pair)
 	}
-	return l
+	return j.loss
 }
 
-// lossOf sums up a host's losses with these partners, and counts those that lost again in a retest.
-func (s *Survey) lossOf(host int, lossy []int) (sum LossyHost, again int) {
-	sum = LossyHost{Host: host, Partners: len(lossy)}
-	for _, p := range lossy {
-		count, own := s.Lost(Edge{host, p}), 0
-		if host > p {
-			own = 1
+// lossyPairs lists the pairs that lost packets. A host also resends the run's own messages to a lossy third host.
+// So where repeated losses show how long one stalls on this fabric, a pair with far shorter stalls lost nothing.
+func lossyPairs(s *survey.Survey) []graph.Edge {
+	shortestUs := 0.0
+	for _, count := range s.Losses {
+		if count.Stalled >= repeatedLosses {
+			shortestUs = max(shortestUs, min(certainLossUs, count.WorstUs/shorterThanLoss))
 		}
-		sum.Towards, sum.From, sum.Trips = sum.Towards+count.Towards[own], sum.From+count.Towards[1-own], sum.Trips+s.Trips(Edge{host, p})
-		sum.Spoilt += count.Spoilt
-		again += int(min(1, count.Again))
 	}
-	return sum, again
+	pairs := slices.SortedFunc(maps.Keys(s.Losses), graph.CompareEdges)
+	return slices.DeleteFunc(pairs, func(pair graph.Edge) bool { return s.Losses[pair].WorstUs < shortestUs })
 }
 
-// lossRetests tries a host at length with a partner that lost packets, and with two more, those that lost none first.
-func (s *Survey) lossRetests(host, lossy int, others []int) (retest []Edge) {
-	pair := func(p int) Edge { return Edge{host, p}.Pair() }
+func (j *lossJudge) judgeHost(host int, lossyPartners []int) {
+	first := lossyPartners[0]
+	others := graph.Nearest(host, j.groupOf, len(j.Hosts), func(partner int) bool {
+		return !j.explains[partner] && partner != first
+	})
+	if retests := j.retestsOf(host, first, others); retests != nil {
+		j.loss.Retests = append(j.loss.Retests, retests...)
+		j.explains[host] = len(lossyPartners) >= confirmations
+		return
+	}
+	suspect := j.sumUp(host, lossyPartners)
+	if suspect.confirmedBy >= confirmations && !j.hasCleanPartner(suspect, others) {
+		j.loss.Hosts = append(j.loss.Hosts, suspect)
+		j.explains[host] = true
+	}
+}
+
+// retestsOf lists what a suspect still needs: a retest with a partner that lost packets, and with two others.
+// Of the others, those that have lost none come first, since they could clear it.
+func (j *lossJudge) retestsOf(host, lossyPartner int, others []int) []graph.Edge {
+	var retests []graph.Edge
+	if pair := graph.Pair(host, lossyPartner); !j.RetestedForLoss(pair) {
+		retests = append(retests, pair)
+	}
 	wanted := confirmations
-	for _, p := range others {
-		if s.retested[pair(p)] {
+	var clean, lossy []graph.Edge
+	for _, partner := range others {
+		pair := graph.Pair(host, partner)
+		switch {
+		case j.RetestedForLoss(pair):
 			wanted--
+		case !j.Testable(pair):
+		case j.Losses[pair] == nil:
+			clean = append(clean, pair)
+		default:
+			lossy = append(lossy, pair)
 		}
 	}
-	if !s.retested[pair(lossy)] {
-		retest = append(retest, pair(lossy))
-	}
-	for _, lost := range []bool{false, true} {
-		for _, p := range others {
-			if wanted > 0 && !s.retested[pair(p)] && s.Testable(pair(p)) && (s.loss[pair(p)] != nil) == lost {
-				wanted, retest = wanted-1, append(retest, pair(p))
-			}
+	candidates := slices.Concat(clean, lossy)
+	wanted = max(0, min(wanted, len(candidates)))
+	return append(retests, candidates[:wanted]...)
+}
+
+func (j *lossJudge) sumUp(host int, lossyPartners []int) LossyHost {
+	sum := LossyHost{Host: host, Partners: len(lossyPartners)}
+	for _, partner := range lossyPartners {
+		pair := graph.Pair(host, partner)
+		count := j.Losses[pair]
+		towardsHost := count.TowardsDst
+		if host == pair.Src {
+			towardsHost = count.TowardsSrc
+		}
+		sum.ResentTo += towardsHost
+		sum.ResentBy += count.Total() - towardsHost
+		sum.Stalled += count.Stalled
+		sum.Trips += j.Trips(pair)
+		if count.InRetests > 0 {
+			sum.confirmedBy++
 		}
 	}
-	return retest
+	return sum
+}
+
+// hasCleanPartner reports whether a suspect lost nothing in a retest that was long enough to show its rate of loss.
+func (j *lossJudge) hasCleanPartner(suspect LossyHost, partners []int) bool {
+	lossRate := float64(suspect.ResentTo+suspect.ResentBy) / float64(suspect.Trips)
+	return slices.ContainsFunc(partners, func(partner int) bool {
+		pair := graph.Pair(suspect.Host, partner)
+		expected := lossRate * float64(j.Trips(pair))
+		return j.Losses[pair] == nil && j.RetestedForLoss(pair) && expected >= expectedForClean
+	})
+}
+
+func (j *lossJudge) judgeLink(pair graph.Edge) {
+	switch {
+	case j.explains[pair.Src] || j.explains[pair.Dst]:
+	case slices.Contains(j.loss.Retests, pair):
+	case j.Losses[pair].InRetests > 0:
+		j.loss.Links = append(j.loss.Links, pair)
+	case j.RetestedForLoss(pair):
+		j.loss.Once = append(j.loss.Once, pair)
+	default:
+		j.loss.Retests = append(j.loss.Retests, pair)
+	}
 }

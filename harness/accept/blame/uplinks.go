@@ -1,61 +1,94 @@
 package blame
 
 import (
-	"commbench/harness/stats"
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/survey"
 )
 
-type uplinkSample struct {
-	flow
-	streams int
-	alone   bool
+// An Uplink joins a group of hosts to the others.
+type Uplink struct {
+	Group graph.Group
+	// Loads has an entry for each Direction.
+	Loads [len(Directions)]UplinkLoad
+	// TypicalMBPerS is what the uplinks mostly carry.
+	TypicalMBPerS float64
 }
 
-// An Uplink is what a group carried, at best, in one direction with many streams at once.
-type Uplink struct {
-	// Group is an index in Diagnosis.Groups. Against is the healthiest of the others.
-	Group, Against int
-	Sends          bool
-	// MBPerS is 0 if it was not measured. Typical is what the groups mostly carry.
-	MBPerS, Typical float64
-	// Slow is set against the others or against the limit. It is Confirmed once measured alone.
-	Slow, BelowFloor, Confirmed bool
+// An UplinkLoad is the most that an uplink carried in one direction, with many streams at once.
+type UplinkLoad struct {
+	// MBPerS is 0 if it was not measured.
+	MBPerS float64
+	// Slow says that it carried less than the other uplinks, or that it is BelowLimit.
+	Slow, BelowLimit bool
+	// Confirmed says that it has been measured with nothing else running.
+	Confirmed bool
+	// RetestWith is the index of the other group that did best at the opposite end of a stream.
+	RetestWith int
 
 	perStream float64
 }
 
-// An uplink is slow when it carries under this share of the others', both in all and for each stream.
-// So a small group is not blamed for having fewer hosts, nor a large one for sharing the same uplink among more.
-const slowUplink = 0.8
-
-func (s *Survey) judgeUplinks(groups []Group, floor float64) []Uplink {
-	groupOf := membership(len(s.Hosts), groups)
-	uplinks := make([]Uplink, 2*len(groups))
-	for _, sample := range s.uplinks {
-		for direction, host := range [2]int{sample.Src, sample.Dst} {
-			if groupOf[host] > 0 {
-				u := &uplinks[2*(groupOf[host]-1)+direction]
-				u.MBPerS, u.perStream = max(u.MBPerS, sample.mbPerS), max(u.perStream, sample.mbPerS/float64(sample.streams))
-				u.Confirmed = u.Confirmed || sample.alone
+func judgeUplinks(s *survey.Survey, groups []graph.Group, minMBPerS float64) []Uplink {
+	uplinks := measureUplinks(s, groups)
+	typical, typicalPerStream := typicalLoad(uplinks)
+	canCompare := len(groups) >= fewestComparableGroups
+	for g := range uplinks {
+		uplinks[g].TypicalMBPerS = typical
+		for _, direction := range Directions {
+			load := &uplinks[g].Loads[direction]
+			load.RetestWith = bestOtherUplink(uplinks, g, direction.opposite())
+			if load.MBPerS == 0 {
+				continue
 			}
+			belowOthers := load.MBPerS < slowUplink*typical && load.perStream < slowUplink*typicalPerStream
+			load.BelowLimit = load.MBPerS < minMBPerS
+			load.Slow = load.BelowLimit || (canCompare && belowOthers)
 		}
-	}
-	var totals, shares []float64
-	for _, u := range uplinks {
-		if u.MBPerS > 0 {
-			totals, shares = append(totals, u.MBPerS), append(shares, u.perStream)
-		}
-	}
-	total, share := stats.Upper(totals, 0.5), stats.Upper(shares, 0.5)
-	for i := range uplinks {
-		u := &uplinks[i]
-		u.Group, u.Sends, u.Typical, u.Against = i/2, i%2 == 0, total, (i/2+1)%len(groups)
-		for g := range groups {
-			if opposite := 1 - i%2; g != u.Group && uplinks[2*g+opposite].MBPerS > uplinks[2*u.Against+opposite].MBPerS {
-				u.Against = g
-			}
-		}
-		u.BelowFloor = u.MBPerS > 0 && u.MBPerS < floor
-		u.Slow = u.BelowFloor || len(groups) > 2 && u.MBPerS > 0 && u.MBPerS < slowUplink*total && u.perStream < slowUplink*share
 	}
 	return uplinks
+}
+
+func measureUplinks(s *survey.Survey, groups []graph.Group) []Uplink {
+	uplinks := make([]Uplink, len(groups))
+	for g, group := range groups {
+		uplinks[g].Group = group
+	}
+	groupOf := graph.Membership(len(s.Hosts), groups)
+	for _, flow := range s.UplinkFlows {
+		for _, direction := range Directions {
+			group := groupOf[direction.host(flow.Edge)]
+			if group == graph.NoGroup {
+				continue
+			}
+			load := &uplinks[group-1].Loads[direction]
+			load.MBPerS = max(load.MBPerS, flow.MBPerS)
+			load.perStream = max(load.perStream, flow.MBPerS/float64(flow.Streams))
+			load.Confirmed = load.Confirmed || flow.Alone
+		}
+	}
+	return uplinks
+}
+
+func typicalLoad(uplinks []Uplink) (mbPerS, perStream float64) {
+	var totals, shares []float64
+	for _, uplink := range uplinks {
+		for _, load := range uplink.Loads {
+			if load.MBPerS > 0 {
+				totals = append(totals, load.MBPerS)
+				shares = append(shares, load.perStream)
+			}
+		}
+	}
+	return upperMedian(totals), upperMedian(shares)
+}
+
+// bestOtherUplink returns the index of the uplink that carried the most in a direction, leaving one out.
+func bestOtherUplink(uplinks []Uplink, except int, direction Direction) int {
+	best := (except + 1) % len(uplinks)
+	for g := range uplinks {
+		if g != except && uplinks[g].Loads[direction].MBPerS > uplinks[best].Loads[direction].MBPerS {
+			best = g
+		}
+	}
+	return best
 }

@@ -1,4 +1,4 @@
-package blame
+package reach
 
 import (
 	"testing"
@@ -21,7 +21,9 @@ func TestSymptoms(t *testing.T) {
 		{Stalling, results.ContactFailure{
 			Passed: 104, Pending: 112, Trips: 13, Stalls: 3, Recoveries: 2, ElapsedNs: 19e8, StalledNs: 9e8,
 		}},
-		{Crawling, results.ContactFailure{Passed: 408, Pending: 416, Trips: 51, Stalls: 2, ElapsedNs: 36e8, StalledNs: 1e8}},
+		{Crawling, results.ContactFailure{
+			Passed: 408, Pending: 416, Trips: 51, Stalls: 2, ElapsedNs: 36e8, StalledNs: 1e8,
+		}},
 	} {
 		if got := symptomOf(c.tally); got != c.want {
 			t.Errorf("%+v: got %d, want %d", c.tally, got, c.want)

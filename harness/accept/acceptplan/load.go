@@ -1,0 +1,115 @@
+package acceptplan
+
+import (
+	"time"
+
+	"commbench/harness/accept/blame"
+	"commbench/harness/plan"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// loadUplinks streams between whole groups of hosts, with a few partners for each group.
+func (s *stepper) loadUplinks() bool {
+	d := s.diagnose()
+	if d.Groups == nil {
+		return true
+	}
+	for _, round := range plan.Screen(len(d.Groups), quickPartners) {
+		var teams [][]int
+		for _, pair := range plan.Pairs(len(d.Groups), round) {
+			teams = append(teams, s.teamsBetween(&d, pair[0], pair[1])...)
+		}
+		if !s.doUntil(uplinksUntil, s.streamBothWays(teams, results.PurposeUplink)...) {
+			return false
+		}
+	}
+	return s.retestUplinks(&d)
+}
+
+// retestUplinks measures each slow direction of an uplink again, alone.
+func (s *stepper) retestUplinks(before *blame.Diagnosis) bool {
+	for group, uplink := range s.diagnose().Uplinks {
+		for _, direction := range blame.Directions {
+			load := uplink.Loads[direction]
+			if !load.Slow {
+				continue
+			}
+			teams := s.teamsBetween(before, group, load.RetestWith)
+			if direction == blame.Receiving {
+				teams = plan.Reversed(teams)
+			}
+			if !s.doUntil(uplinksUntil, s.streamStep(teams, results.PurposeUplink)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// teamsBetween returns one team, in which the healthy hosts of one group stream to as many of another.
+// It returns no team if either group has no healthy host.
+func (s *stepper) teamsBetween(d *blame.Diagnosis, from, to int) [][]int {
+	senders := s.healthy(d, d.Groups[from].Hosts)
+	receivers := s.healthy(d, d.Groups[to].Hosts)
+	pairs := min(len(senders), len(receivers))
+	if pairs == 0 {
+		return nil
+	}
+	var team []int
+	for _, host := range append(senders[:pairs], receivers[:pairs]...) {
+		team = append(team, s.ranks[host]...)
+	}
+	return [][]int{team}
+}
+
+// loadAll runs a reduction, and the patterns that fill queues, on the hosts that have not been blamed.
+func (s *stepper) loadAll() bool {
+	d := s.diagnose()
+	hosts := without(s.healthy(&d, s.hosts), s.judgeCorruption().Hosts)
+	if len(hosts) < 2 {
+		return true
+	}
+	teams := s.loadTeams(hosts)
+	senders := int64(len(teams[0]) - 1)
+	bytes := plan.PowerOfTwo(s.bytesIn(loadBurst)/senders, smallestLoad, largestLoad)
+	step := func(kernel *catalog.Kernel, budget time.Duration) plan.Step {
+		return plan.Step{
+			Task:     plan.Task{Variant: kernel.Variant(), Bytes: bytes, Teams: teams},
+			Purpose:  results.PurposeLoad,
+			Sampling: plan.Sampling{Floor: fewestLoadReps, Cap: mostLoadReps, Budget: budget, Limit: loadLimit},
+		}
+	}
+	budget := s.loadBudget()
+	reduce := step(catalog.Reduce, budget/reduceDivisor)
+	reduce.Type = "int32"
+	manyToOne := step(catalog.ManyToOne, budget/manyToOneDivisor)
+	manyToOne.Window = manyToOneWindow
+	alltoall := step(catalog.Alltoall, budget)
+	return s.doUntil(loadUntil, reduce, manyToOne, alltoall)
+}
+
+// loadTeams deals the hosts out in turn, so that every team spans the fabric. Each host takes part with one rank.
+func (s *stepper) loadTeams(hosts []int) [][]int {
+	largest := loadTeam
+	if s.Quick {
+		largest = quickLoadTeam
+	}
+	teams := make([][]int, plan.CeilDiv(len(hosts), largest))
+	for i, host := range hosts {
+		team := i % len(teams)
+		teams[team] = append(teams[team], s.ranks[host][0])
+	}
+	return teams
+}
+
+func (s *stepper) loadBudget() time.Duration {
+	budget := loadBudget
+	if s.Quick {
+		budget = quickLoadBudget
+	}
+	if s.Limit > 0 {
+		budget = min(budget, s.Limit/loadLimitDivisor)
+	}
+	return budget
+}

@@ -1,0 +1,199 @@
+// Package acceptplan decides what an acceptance launches and measures next. It surveys the pairs of hosts,
+// retests what package blame suspects, and starts the ranks again around whatever stops a launch.
+package acceptplan
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"commbench/harness/accept/blame"
+	"commbench/harness/accept/survey"
+	"commbench/harness/plan"
+	"commbench/results"
+)
+
+// A Planner holds what the user asked of an acceptance.
+type Planner struct {
+	// Hosts is nil where the user's own launcher placed the ranks. There is then only one launch.
+	Hosts []string
+	// PPN is the number of streams for each host, or 0 to choose it by the speed of the links.
+	PPN int
+	// Quick gives each host a few partners, in place of all.
+	Quick bool
+	// Limit, unless zero, is the time within which to finish, by the clock Elapsed.
+	Limit   time.Duration
+	Elapsed func() time.Duration
+}
+
+// Plan is the acceptance's plan.Plan.
+func (p Planner) Plan(run *results.Run) iter.Seq[plan.Launch] {
+	return func(yield func(plan.Launch) bool) {
+		launches := &launchQueue{Planner: p, run: run, yield: yield, streams: max(1, p.PPN)}
+		launches.putFirst(attempt{hosts: p.Hosts})
+		launches.drain()
+	}
+}
+
+// Contact says how an acceptance with that many ranks makes first contact.
+func (p Planner) Contact(ranks int) plan.Contact {
+	return plan.Contact{All: !p.Quick, Screen: p.canRelaunch(), Patience: patienceAmong(ranks)}
+}
+
+func (p Planner) canRelaunch() bool { return p.Hosts != nil }
+
+// hasTime reports whether less than a share of the time limit has passed.
+func (p Planner) hasTime(share float64) bool {
+	return p.Limit == 0 || float64(p.Elapsed()) < share*float64(p.Limit)
+}
+
+// patienceAmong is how long a healthy network may keep one of that many ranks waiting.
+func patienceAmong(ranks int) time.Duration {
+	return contactPatience + time.Duration(ranks)*patiencePerRank
+}
+
+// An attempt is a set of hosts to launch.
+type attempt struct {
+	hosts []string
+	// depth counts the launches that led to it.
+	depth int
+	// crashed says that these hosts have failed together once, for no cause that was found.
+	crashed bool
+	// overdue says that a step of theirs has missed its deadline.
+	overdue bool
+	// patient says that a launch of theirs was given up as too slow, and no culprit was found. The next one waits.
+	patient bool
+	// onlyRetests says that they have been measured, and are back only to settle a doubt.
+	onlyRetests bool
+}
+
+// A launchQueue has the attempts that are still to be launched.
+type launchQueue struct {
+	Planner
+	run   *results.Run
+	yield func(plan.Launch) bool
+
+	waiting []attempt
+	// streams is the number of ranks that each host gets.
+	streams        int
+	retestLaunches int
+}
+
+// An earlyEnd says why the steps of a launch ended it before everything was measured.
+type earlyEnd struct {
+	needsMoreStreams bool
+	// excluded has the hosts without which the launch should be made again.
+	excluded []string
+}
+
+func (q *launchQueue) putFirst(attempts ...attempt) { q.waiting = slices.Concat(attempts, q.waiting) }
+
+func (q *launchQueue) drain() {
+	for len(q.waiting) > 0 && q.hasTime(launchUntil) {
+		next := q.waiting[0]
+		q.waiting = q.waiting[1:]
+		next.hosts = without(next.hosts, deadHosts(q.run))
+		tooFewHosts := q.canRelaunch() && len(next.hosts) < 2
+		if tooFewHosts || next.depth > maxDepth {
+			continue
+		}
+		if goOn := q.launch(next); !goOn {
+			return
+		}
+		if len(q.waiting) == 0 && q.retestLaunches < mostRetestLaunches && q.hasTime(retestUntil) {
+			q.retestLaunches++
+			q.waiting = attemptsForDoubts(q.run)
+		}
+	}
+}
+
+// launch makes an attempt, and queues those that follow from it. It reports whether the plan should go on.
+func (q *launchQueue) launch(try attempt) bool {
+	var end earlyEnd
+	launch := plan.Launch{
+		Layout:  plan.Even(try.hosts, q.streams),
+		Contact: q.Contact(len(try.hosts) * q.streams),
+		Steps:   func(yield func(plan.Step) bool) { end = q.measure(try, yield) },
+	}
+	if try.patient {
+		launch.Contact.Screen = false
+	}
+	if goOn := q.yield(launch); !goOn || !q.canRelaunch() {
+		return false
+	}
+
+	again := try
+	again.depth++
+	last := q.run.Last()
+	switch {
+	case end.needsMoreStreams:
+		q.streams = streamsFor(last.Start)
+		q.putFirst(again)
+	case end.excluded != nil:
+		again.hosts = without(again.hosts, end.excluded)
+		q.putFirst(again)
+	case last.Contact != nil:
+		return q.afterFailedContact(last.Contact, again)
+	default:
+		q.putFirst(attemptsAfterFault(last, again)...)
+	}
+	return true
+}
+
+// measure yields the steps of a launch that has come up, unless its links need more streams than it has.
+func (q *launchQueue) measure(try attempt, yield func(plan.Step) bool) earlyEnd {
+	choosesStreams := q.canRelaunch() && q.PPN == 0
+	if choosesStreams && streamsFor(q.run.Last().Start) > q.streams {
+		return earlyEnd{needsMoreStreams: true}
+	}
+	steps := newStepper(q.Planner, q.run, try, yield)
+	steps.runStages(try)
+	return earlyEnd{excluded: steps.excluded}
+}
+
+// afterFailedContact takes a second look at the failure, in a launch of its own, and then plans around it.
+func (q *launchQueue) afterFailedContact(contact *results.Contact, again attempt) bool {
+	if hosts := secondLookHosts(contact); len(hosts) > 1 {
+		secondLook := plan.Launch{
+			Layout:  plan.Even(hosts, 1),
+			Contact: plan.Contact{All: true, Fine: true, Patience: patienceAmong(len(hosts))},
+		}
+		if !q.yield(secondLook) {
+			return false
+		}
+	}
+	s := survey.Read(q.run)
+	passedSecondLook := q.run.Last().Contact == nil
+	again.patient = passedSecondLook || s.Reach.LeftToSurvey
+	q.putFirst(attemptsAroundCuts(s, again)...)
+	return true
+}
+
+// streamsFor gives a fast link several ranks, since one core cannot fill it. Every host gets the same number.
+func streamsFor(start *results.Start) int {
+	streams := mostStreams
+	for _, host := range start.Hosts {
+		fastestMbit := 0
+		for _, port := range host.Ports {
+			fastestMbit = max(fastestMbit, int(port.Mbit))
+		}
+		streams = min(streams, host.Cores, 1+fastestMbit/blame.MbitPerStream)
+	}
+	return max(1, streams)
+}
+
+func deadHosts(run *results.Run) []string {
+	var dead []string
+	for _, launch := range run.Launches {
+		for _, fault := range launch.Faults {
+			if fault.Kind == results.FaultDeadHosts {
+				dead = append(dead, fault.Hosts...)
+			}
+		}
+	}
+	return dead
+}
+
+func without[T comparable](hosts, unwanted []T) []T {
+	return slices.DeleteFunc(slices.Clone(hosts), func(host T) bool { return slices.Contains(unwanted, host) })
+}

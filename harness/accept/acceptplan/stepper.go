@@ -1,0 +1,167 @@
+package acceptplan
+
+import (
+	"slices"
+	"time"
+
+	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/survey"
+	"commbench/harness/plan"
+	"commbench/results"
+)
+
+// A stepper yields the steps of one launch. Each of its methods that takes steps reports whether to go on.
+type stepper struct {
+	Planner
+	run    *results.Run
+	survey *survey.Survey
+	yield  func(plan.Step) bool
+	// patient says that the steps have no deadline.
+	patient bool
+
+	// hosts are this launch's, as the survey numbers them.
+	hosts []int
+	// ranks has, for each host, the ranks that stream. All hosts have the same number.
+	ranks map[int][]int
+	// mbPerS is the rough bandwidth of a link. A stream's bytes and window are chosen to suit it.
+	mbPerS float64
+	bytes  int64
+	window int
+
+	// skipped marks the hosts that are so bad that the survey goes on without them.
+	skipped       map[int]bool
+	interruptions int
+	// excluded has the hosts for which the launch ends early, to be made again without them.
+	excluded []string
+}
+
+func newStepper(planner Planner, run *results.Run, try attempt, yield func(plan.Step) bool) *stepper {
+	s := &stepper{
+		Planner: planner,
+		run:     run,
+		survey:  survey.Read(run),
+		yield:   yield,
+		patient: try.patient || !planner.canRelaunch(),
+		ranks:   map[int][]int{},
+		skipped: map[int]bool{},
+	}
+	start := run.Last().Start
+	ranksByHost := start.RanksByHost()
+	streams := mostStreams
+	for _, ranks := range ranksByHost {
+		streams = min(streams, len(ranks))
+	}
+	for i, ranks := range ranksByHost {
+		host := s.survey.Index(start.Hosts[i].Name)
+		s.hosts = append(s.hosts, host)
+		s.ranks[host] = ranks[:streams]
+	}
+	slices.Sort(s.hosts)
+	s.hosts = slices.Compact(s.hosts)
+	return s
+}
+
+func (s *stepper) runStages(try attempt) {
+	if len(s.hosts) < 2 {
+		return
+	}
+	stages := []func() bool{s.calibrate, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.loadAll}
+	if try.onlyRetests {
+		stages = []func() bool{s.calibrate, s.retest}
+	}
+	for _, stage := range stages {
+		if !stage() {
+			return
+		}
+	}
+}
+
+// do yields the steps that have teams, and adds their records to the survey.
+func (s *stepper) do(steps ...plan.Step) bool {
+	for _, step := range steps {
+		if len(step.Teams) == 0 {
+			continue
+		}
+		// How long a loaded uplink takes is not known beforehand.
+		if step.Round && !s.patient && step.Purpose != results.PurposeUplink {
+			ranks := len(s.run.Last().Start.HostOf)
+			step.Deadline = patienceAmong(ranks) + deadlineBudgets*step.Sampling.Budget
+		}
+		if !s.yield(step) {
+			return false
+		}
+	}
+	s.survey.Update(s.run)
+	return true
+}
+
+// doUntil is like do, but leaves the steps out once that share of the time limit has passed.
+func (s *stepper) doUntil(share float64, steps ...plan.Step) bool {
+	if !s.hasTime(share) {
+		return true
+	}
+	return s.do(steps...)
+}
+
+func (s *stepper) diagnose() blame.Diagnosis {
+	return blame.Diagnose(s.survey, s.run.Header.Acceptance.Limits)
+}
+
+// healthy returns those of some hosts that are in this launch and are not culprits.
+func (s *stepper) healthy(d *blame.Diagnosis, hosts []int) []int {
+	return slices.DeleteFunc(slices.Clone(hosts), func(host int) bool {
+		return !s.survey.Present[host] || d.IsCulprit(host)
+	})
+}
+
+func (s *stepper) isSkipped(e graph.Edge) bool { return s.skipped[e.Src] || s.skipped[e.Dst] }
+
+// pairsOf returns one round of a round-robin among some hosts.
+func pairsOf(hosts []int, round int) []graph.Edge {
+	var edges []graph.Edge
+	for _, pair := range plan.Pairs(len(hosts), round) {
+		edges = append(edges, graph.Edge{Src: hosts[pair[0]], Dst: hosts[pair[1]]})
+	}
+	return edges
+}
+
+// streamTeams makes a team of each edge, with all the streams of both hosts.
+func (s *stepper) streamTeams(edges []graph.Edge) [][]int {
+	var teams [][]int
+	for _, e := range edges {
+		teams = append(teams, slices.Concat(s.ranks[e.Src], s.ranks[e.Dst]))
+	}
+	return teams
+}
+
+// streamStep measures the bandwidth from the first half of each team to its second half.
+func (s *stepper) streamStep(teams [][]int, purpose results.Purpose) plan.Step {
+	sampling := plan.Sampling{Floor: fewestStreamReps, Cap: mostStreamReps, Budget: streamBudget, Limit: streamLimit}
+	if s.Quick {
+		sampling.Cap = fewestStreamReps
+	}
+	step := plan.StreamRound(teams, purpose, s.bytes, s.window, sampling)
+	step.Fit = streamTime
+	return step
+}
+
+// streamBothWays measures one direction of each team, and then the other.
+func (s *stepper) streamBothWays(teams [][]int, purpose results.Purpose) []plan.Step {
+	return []plan.Step{s.streamStep(teams, purpose), s.streamStep(plan.Reversed(teams), purpose)}
+}
+
+// tripStep makes small round trips between the first ranks of each edge's hosts.
+func (s *stepper) tripStep(edges []graph.Edge, purpose results.Purpose, trips int64, budget time.Duration) plan.Step {
+	var teams [][]int
+	for _, e := range edges {
+		teams = append(teams, []int{s.ranks[e.Src][0], s.ranks[e.Dst][0]})
+	}
+	sampling := plan.Sampling{Floor: plan.Floor, Cap: trips, Budget: budget, Limit: budget + tripOverrun}
+	return plan.PingPongRound(teams, purpose, sampling)
+}
+
+// bytesIn returns about how much a link carries in that time.
+func (s *stepper) bytesIn(duration time.Duration) int64 {
+	return int64(s.mbPerS * float64(duration.Microseconds()))
+}

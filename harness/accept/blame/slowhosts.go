@@ -1,0 +1,158 @@
+package blame
+
+import (
+	"slices"
+
+	"commbench/harness/accept/graph"
+)
+
+// hostMarks marks hosts in one direction or both. In a symmetric matrix, a mark always holds for both.
+type hostMarks struct {
+	marked    [len(Directions)][]bool
+	symmetric bool
+}
+
+func (j *speedJudge) newHostMarks() hostMarks {
+	marks := hostMarks{symmetric: j.symmetric}
+	for _, direction := range Directions {
+		marks.marked[direction] = make([]bool, len(j.survey.Hosts))
+	}
+	return marks
+}
+
+func (m *hostMarks) mark(host int, direction Direction) {
+	m.marked[direction][host] = true
+	if m.symmetric {
+		m.marked[direction.opposite()][host] = true
+	}
+}
+
+// covers reports whether an edge's source is marked as a sender, or its destination as a receiver.
+func (m *hostMarks) covers(e graph.Edge) bool {
+	return m.marked[Sending][e.Src] || m.marked[Receiving][e.Dst]
+}
+
+// A hostRecord sums up a host's edges in one direction.
+type hostRecord struct {
+	partners    int
+	best        float32
+	hasGoodEdge bool
+}
+
+func (r *hostRecord) add(score float32, isGood bool) {
+	r.partners++
+	r.best = max(r.best, score)
+	if isGood {
+		r.hasGoodEdge = true
+	}
+}
+
+func (r *hostRecord) isSuspect() bool { return r.partners > 0 && !r.hasGoodEdge }
+
+// hostRecords has a record for each direction and host.
+type hostRecords [len(Directions)][]hostRecord
+
+// findHosts judges the hosts that have no good edge in a direction. It returns those that explain their edges.
+func (j *speedJudge) findHosts() (explained hostMarks) {
+	var records hostRecords
+	for _, direction := range Directions {
+		records[direction] = make([]hostRecord, len(j.survey.Hosts))
+	}
+	for e, cell := range j.matrix.Measured() {
+		isGood := j.isGood(e)
+		records[Sending][e.Src].add(cell.Score, isGood)
+		records[Receiving][e.Dst].add(cell.Score, isGood)
+	}
+	explained = j.newHostMarks()
+	for _, direction := range j.directions() {
+		for host, record := range records[direction] {
+			if !record.isSuspect() {
+				continue
+			}
+			suspect := &suspectHost{speedJudge: j, records: records, host: host, direction: direction}
+			suspect.choosePartners()
+			// A suspect without enough healthy partners can be judged only link by link.
+			if len(suspect.retested)+len(suspect.untried) >= confirmations {
+				explained.mark(host, direction)
+				suspect.decide()
+			}
+		}
+	}
+	return explained
+}
+
+// A suspectHost has no good edge in one direction.
+type suspectHost struct {
+	*speedJudge
+	records   hostRecords
+	host      int
+	direction Direction
+
+	// retested has the healthy partners that it has been measured with alone, and untried those that are still wanted.
+	retested, untried []int
+	// confirmedBy counts the retested partners with which the ranks had their processors.
+	confirmedBy int
+}
+
+func (s *suspectHost) edgeTo(partner int) graph.Edge { return s.direction.edge(s.host, partner) }
+
+func (s *suspectHost) isHealthy(partner int) bool {
+	return s.records[s.direction.opposite()][partner].hasGoodEdge
+}
+
+func (s *suspectHost) choosePartners() {
+	s.retested = graph.Nearest(s.host, s.groupOf, len(s.groupOf), func(partner int) bool {
+		return s.isHealthy(partner) && s.matrix.At(s.edgeTo(partner)).Alone > 0
+	})
+	for _, partner := range s.retested {
+		if s.matrix.At(s.edgeTo(partner)).Undisturbed > 0 {
+			s.confirmedBy++
+		}
+	}
+	wanted := min(confirmations-s.confirmedBy, mostHostRetests-len(s.retested))
+	s.untried = graph.Nearest(s.host, s.groupOf, wanted, s.isUntried)
+}
+
+// isUntried reports whether a healthy partner has had no retest with the suspect, and could have one.
+func (s *suspectHost) isUntried(partner int) bool {
+	e := s.edgeTo(partner)
+	cell := s.matrix.At(e)
+	if !s.isHealthy(partner) || cell.Alone > 0 {
+		return false
+	}
+	metInEarlierLaunch := !s.survey.Present[s.host] && cell.Score > 0
+	return s.survey.Testable(e) || metInEarlierLaunch
+}
+
+// unmetSuspects lists the near suspects that this one has never been measured with. A quick survey may have missed
+// the one partner that it is fast with, behind the same bad uplink.
+func (s *suspectHost) unmetSuspects() []int {
+	suspects := graph.Nearest(s.host, s.groupOf, mostHostRetests, func(other int) bool {
+		return s.records[s.direction][other].isSuspect()
+	})
+	return slices.DeleteFunc(suspects, func(other int) bool {
+		e := s.edgeTo(other)
+		return s.matrix.At(e).Score > 0 || !s.survey.Testable(e)
+	})
+}
+
+// decide asks for the retests that are still wanted, and blames the host if there are none.
+func (s *suspectHost) decide() {
+	pending := slices.Concat(s.untried, s.unmetSuspects())
+	switch {
+	case len(pending) > 0:
+		for _, partner := range pending {
+			s.speed.HostRetests = s.withRetest(s.speed.HostRetests, s.edgeTo(partner))
+		}
+	case s.confirmedBy < confirmations:
+		s.speed.Starved = append(s.speed.Starved, s.edgeTo(s.retested[0]))
+	default:
+		record := s.records[s.direction][s.host]
+		s.speed.Hosts = append(s.speed.Hosts, SlowHost{
+			Host:      s.host,
+			Direction: s.direction,
+			Score:     float64(record.best),
+			Partners:  record.partners,
+		})
+	}
+}

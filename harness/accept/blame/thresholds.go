@@ -1,0 +1,126 @@
+package blame
+
+// The size of what can be judged.
+const (
+	// MaxHosts is the most hosts in one acceptance, whose memory grows with their square.
+	MaxHosts = 8192
+	// MbitPerStream is how much of a link one rank can be expected to fill.
+	MbitPerStream = 25000
+)
+
+// How much evidence is wanted.
+const (
+	// A host is blamed once it has failed with confirmations healthy partners,
+	// and a link once it has failed that many times. Noise seldom gives the same answer twice.
+	confirmations = 2
+	// mostHostRetests and mostLinkRetests bound the time that one suspect can take.
+	mostHostRetests = 4
+	mostLinkRetests = 3
+	// Once clearedForCrowding slow links have proved healthy alone, for each one that was really slow,
+	// the remaining ones were probably slow only because other pairs ran beside them.
+	clearedForCrowding = 48
+)
+
+// What counts as slow. The reference is the score of a healthy link.
+const (
+	// A bandwidth is slow below slowBandwidth of the reference. Healthy links differ by less than that.
+	slowBandwidth = 0.88
+	// Where streams are unsteady, the margin grows to jitterMargin times their jitter,
+	// but a link below slowestBandwidth of the reference is always slow.
+	jitterMargin     = 2
+	slowestBandwidth = 0.5
+	// Latency varies far more with distance. A score below slowLatency of the reference is 2.2 times its latency.
+	slowLatency = 0.45
+)
+
+// How the reference is found.
+const (
+	// A host is represented by these quantiles of its edges. Bandwidth takes a high one, since congestion and
+	// bad partners only lower it. Latency takes the median, since the nearest partners are unusually quick.
+	hostBandwidthQuantile = 0.85
+	hostLatencyQuantile   = 0.5
+	// The reference is referenceQuantile of the hosts, which is still a healthy host when nearly half are bad.
+	referenceQuantile = 0.7
+	// mostSampledEdges of a host, or between two groups, give a quantile well enough, and are quick to sort.
+	mostSampledEdges = 101
+	// A control counts only if its edge had reached these shares of the reference before, and so is a healthy one.
+	healthyBandwidthControl = 0.95
+	healthyLatencyControl   = 0.9
+	// mostBurstCredit is how far above its rate a shaped link can read, after it has saved credit in a pause.
+	mostBurstCredit = 0.15
+)
+
+// How groups of hosts are found without a topology.
+const (
+	// The largest island is the standard for the others only if it has islandLead more hosts than the next one.
+	// Islands of nearly equal size are the fabric's design.
+	islandLead = 2
+	// tierGap is how much longer a path through another switch must take for the latencies to show it.
+	tierGap = 1.15
+	// The search for that gap sorts up to about mostTierSamples latencies.
+	mostTierSamples = 1 << 18
+	// The gap is measured across one in tierGapSpan of the latencies, so that a stray one does not close it.
+	tierGapSpan = 1000
+	// At least one in farEdgesDivisor of the edges must lie beyond the gap. Fewer would be a few slow hosts.
+	farEdgesDivisor = 3
+	// Two tiers must have fewestTierHosts each, since one quiet round of a noisy survey would make sets of two.
+	fewestTierHosts = 3
+	// One in edgesPerStray of the edges within a tier may look far, through noise.
+	edgesPerStray = 10
+)
+
+// How uplinks are judged.
+const (
+	// An uplink is slow below slowUplink of the others, both in all and for each stream. So a small group is not
+	// blamed for having fewer hosts, nor a large one for sharing the same uplink among more.
+	slowUplink = 0.8
+	// Among fewer than fewestComparableGroups, every stream crosses all the uplinks, so none can stand out.
+	fewestComparableGroups = 3
+	// A stream below congestedShare of the reference, on a link that is otherwise healthy, was slowed by others.
+	congestedShare = 0.8
+	// A bottleneck must explain fewestCongested such streams, since a few come from noise.
+	fewestCongested = 4
+	// One in congestedPerContradiction of them may contradict it.
+	congestedPerContradiction = 4
+	// The search tries bottlenecks that carry up to widestBottleneck streams at full rate, from about
+	// bottleneckSeeds starting hosts. Both bound its time.
+	widestBottleneck = 2
+	bottleneckSeeds  = 16
+)
+
+// How lost packets are judged.
+const (
+	// A pair with repeatedLosses shows how long a lost packet stalls a round trip on this fabric.
+	repeatedLosses = 3
+	// A stall that is over shorterThanLoss times shorter than that was no loss, unless it reached certainLossUs.
+	shorterThanLoss = 4
+	certainLossUs   = 50e3
+	// A pair is clean if it lost nothing in round trips that should have lost expectedForClean packets.
+	// Chance gives that less than once in 1,000 times.
+	expectedForClean = 7
+)
+
+// How stalls are judged where no counter explains them.
+const (
+	// A host is retested if chance would give one of the hosts so many stalls in under stallSuspectChance of all runs.
+	// A retest is cheap, so this is generous.
+	stallSuspectChance = 0.3
+	// It is blamed if chance would give the stalls of its retests in under stallBlameChance of all runs.
+	stallBlameChance = 1e-3
+	// Its partners must also stall with each other at under stallControlShare of its rate.
+	stallControlShare = 0.25
+	// Stalls under countedStallShare of the host's usual one probably have another cause, and are not counted.
+	countedStallShare = 0.5
+)
+
+// How wrong data is judged.
+const (
+	// A host is blamed if a fault of all hosts alike would single one out in under corruptionChance of all runs.
+	corruptionChance = 0.005
+	// A suspect's pair is checked until it has had enoughWrong wrong messages, which is enough for that test.
+	enoughWrong = 4
+	// A suspect is checked with recheckPartners near hosts, to see whether the wrong data follows it.
+	recheckPartners = 3
+	// Its partners are checked with each other controlLength times as long, since that must show an absence.
+	controlLength = 3
+)

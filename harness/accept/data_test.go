@@ -1,0 +1,52 @@
+package accept_test
+
+import (
+	"math"
+	"testing"
+
+	"commbench/harness/fabric/simulated"
+	"commbench/results/report"
+)
+
+func TestAHostThatDamagesOneMessageInAThousandIsNamed(t *testing.T) {
+	trials := seeds(200)
+	var named uint64
+	for seed := range trials {
+		hosts := 3 + int(seed%30)
+		bad := int(seed) % hosts
+		r := judge(t, &fabric{Hosts: hosts, Seed: seed, WrongData: factors{bad: 0.001}}, planner{Quick: seed%2 == 0})
+		switch {
+		case *r.BadHosts == simulated.Name(bad) && len(r.Findings) == 1:
+			named++
+		case *r.BadHosts != "":
+			t.Errorf("%s was blamed for %s", *r.BadHosts, simulated.Name(bad))
+		}
+	}
+	if named < trials*39/40 {
+		t.Errorf("named in %d of %d", named, trials)
+	}
+}
+
+func TestTwoHostsThatDamageDataAreBothNamed(t *testing.T) {
+	for seed := range seeds(20) {
+		f := &fabric{Hosts: 8, Seed: seed, WrongData: factors{2: 0.01, 5: 0.01}}
+		expect(t, judge(t, f, planner{}), report.Fail, "corruption:n0002", "corruption:n0005")
+	}
+}
+
+func TestWrongDataEverywhereBlamesNoHost(t *testing.T) {
+	trials := seeds(300)
+	var blamed uint64
+	for seed := range trials {
+		f := &fabric{Hosts: 3 + int(seed%11), Seed: seed, WrongData: factors{}}
+		for host := range f.Hosts {
+			f.WrongData[host] = math.Pow(10, -2-float64(seed%6)/2)
+		}
+		if *judge(t, f, planner{}).BadHosts != "" {
+			blamed++
+		}
+	}
+	if blamed > trials/100 {
+		t.Errorf("a host was blamed in %d of %d", blamed, trials)
+	}
+}

@@ -1,0 +1,63 @@
+package accept
+
+import (
+	"strconv"
+	"strings"
+
+	"commbench/harness/accept/verdict"
+	"commbench/harness/notation"
+	"commbench/results/words"
+)
+
+// gapPhrases complete the sentence "The run did not test ...". describeGap fills in the words in braces.
+var gapPhrases = [verdict.GapKinds]string{
+	verdict.TooFewHosts:     "the network: fewer than two hosts were heard from",
+	verdict.UnmeasuredHosts: "the network of {hosts}",
+	verdict.UnmeasuredPairs: "{count} of the {total} pairs of hosts",
+	verdict.LastLaunchBroke: "whatever would have followed: the last launch broke off",
+	verdict.CutShort:        "whatever would have followed: the run was cut short",
+
+	verdict.UnknownMTU: "the spec's mtu on {hosts}, whose traffic used no interface that has one",
+	verdict.IdlePort:   "port {name} of {hosts}, which is active and carried nothing",
+	verdict.UncountedResends: "packet loss on {hosts}: no known counter shows this transport's resent packets, " +
+		"so only long stalls could have been seen",
+	verdict.UncountedDrops: "drops under load on {hosts}, which the spec forbids",
+	verdict.UncountedPort:  "link errors on {hosts}: no port counted the bytes that MPI sent",
+
+	verdict.NoRetest: "the {name} of {hosts}, in a retest",
+	verdict.CrowdedLinks: "the {name} of {links}, each by itself: they were slow while other pairs ran, " +
+		"and the worst {total} proved healthy in retests",
+	verdict.NoStallRetest: "the stalls of {hosts}, in a retest",
+	verdict.StarvedStalls: "the stalls of {hosts}, with its processors free",
+
+	verdict.UnusedTopology: "the topology's uplinks: it does not put these hosts on two or more switches, " +
+		"so check its host names",
+	verdict.UnmeasuredUplink: "the uplink of {switch}",
+	verdict.NoGroups:         "min_uplink_bandwidth: no groups were found, so give --topology",
+	verdict.MissingLoad:      "{name} under load",
+
+	verdict.FewChecked:  "rare wrong data on {hosts}, where fewer than {count} messages were checked one by one",
+	verdict.BatchesOnly: "rare wrong data: this run checked only the last message of each batch",
+}
+
+func describeGap(gap verdict.Gap) string {
+	return strings.NewReplacer(
+		"{hosts}", notation.Compress(gap.Hosts),
+		"{switch}", nameSwitch(gap.Name, gap.Hosts),
+		"{name}", gap.Name,
+		"{count}", strconv.Itoa(gap.Count),
+		"{links}", words.Count(gap.Count, "link"),
+		"{total}", strconv.Itoa(gap.Total),
+	).Replace(gapPhrases[gap.Kind])
+}
+
+// gapsOf describes the gaps that keep a check from passing.
+func (w wording) gapsOf(check verdict.Check) []string {
+	var phrases []string
+	for _, gap := range w.Gaps {
+		if gap.Keeps(check) {
+			phrases = append(phrases, describeGap(gap))
+		}
+	}
+	return phrases
+}

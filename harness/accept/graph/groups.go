@@ -1,0 +1,85 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Group is a set of hosts, such as those that share an uplink. Only a group from the user's topology has a name.
+type Group struct {
+	Name  string
+	Hosts []int
+}
+
+// NoGroup is what Membership gives a host that is in no group.
+const NoGroup = 0
+
+// Membership returns each host's group. The groups are numbered from 1.
+func Membership(hosts int, groups []Group) []int {
+	groupOf := make([]int, hosts)
+	for g, group := range groups {
+		for _, host := range group.Hosts {
+			groupOf[host] = g + 1
+		}
+	}
+	return groupOf
+}
+
+// Components keeps track of which hosts are connected. It holds each host's parent in a union-find forest.
+type Components []int
+
+// NewComponents starts with every host by itself.
+func NewComponents(hosts int) Components {
+	parents := make(Components, hosts)
+	for host := range parents {
+		parents[host] = host
+	}
+	return parents
+}
+
+// Join connects two hosts.
+func (c Components) Join(a, b int) { c[c.root(b)] = c.root(a) }
+
+func (c Components) root(host int) int {
+	for c[host] != host {
+		c[host] = c[c[host]]
+		host = c[host]
+	}
+	return host
+}
+
+// Groups returns the components that have at least that many hosts, the largest first.
+func (c Components) Groups(fewestHosts int) []Group {
+	groups := make([]Group, len(c))
+	for host := range c {
+		group := &groups[c.root(host)]
+		group.Hosts = append(group.Hosts, host)
+	}
+	groups = slices.DeleteFunc(groups, func(g Group) bool { return len(g.Hosts) < fewestHosts })
+	slices.SortFunc(groups, func(a, b Group) int {
+		return cmp.Or(len(b.Hosts)-len(a.Hosts), a.Hosts[0]-b.Hosts[0])
+	})
+	return groups
+}
+
+// Nearest lists up to limit other hosts that qualify. The host's own group comes first.
+// After that the order is by distance in the roster, since hosts with neighbouring names tend to share a switch.
+func Nearest(host int, groupOf []int, limit int, qualifies func(other int) bool) []int {
+	var found []int
+	consider := func(other int, wantSameGroup bool) {
+		if other < 0 || other >= len(groupOf) || len(found) >= limit {
+			return
+		}
+		sameGroup := groupOf[other] == groupOf[host]
+		if sameGroup == wantSameGroup && qualifies(other) {
+			found = append(found, other)
+		}
+	}
+	for _, wantSameGroup := range []bool{true, false} {
+		for distance := 1; distance < len(groupOf) && len(found) < limit; distance++ {
+			consider(host-distance, wantSameGroup)
+			consider(host+distance, wantSameGroup)
+		}
+	}
+	return found
+}

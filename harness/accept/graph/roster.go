@@ -1,0 +1,57 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Roster numbers hosts in the order in which they were added. The case of a name does not matter, as in DNS.
+type Roster struct {
+	// Hosts has each host's name as it was first spelled.
+	Hosts   []string
+	numbers map[string]int
+}
+
+// Add gives a number to each host that has none yet.
+func (r *Roster) Add(names ...string) {
+	if r.numbers == nil {
+		r.numbers = map[string]int{}
+	}
+	for _, name := range names {
+		if _, known := r.Find(name); !known {
+			r.numbers[strings.ToLower(name)] = len(r.Hosts)
+			r.Hosts = append(r.Hosts, name)
+		}
+	}
+}
+
+// Find returns a host's number, and whether it has one.
+func (r *Roster) Find(name string) (host int, known bool) {
+	host, known = r.numbers[strings.ToLower(name)]
+	return host, known
+}
+
+// Index returns the number of a host that has been added.
+func (r *Roster) Index(name string) int {
+	host, _ := r.Find(name)
+	return host
+}
+
+// Names returns the names of some hosts.
+func (r *Roster) Names(hosts ...int) []string {
+	names := make([]string, len(hosts))
+	for i, host := range hosts {
+		names[i] = r.Hosts[host]
+	}
+	return names
+}
+
+// Ends returns the names of the hosts at the ends of some edges, sorted and each once.
+func (r *Roster) Ends(edges []Edge) []string {
+	var names []string
+	for _, e := range edges {
+		names = append(names, r.Hosts[e.Src], r.Hosts[e.Dst])
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

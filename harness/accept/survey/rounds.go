@@ -1,0 +1,90 @@
+package survey
+
+import (
+	"commbench/harness/accept/graph"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// An entry is one team's figures in a round.
+type entry struct {
+	round *results.Measurement
+	team  int
+	edge  graph.Edge
+	// sender and receiver are the two hosts as the launch numbers them, which is how its counters are keyed.
+	sender, receiver int
+}
+
+func (e *entry) isAlone() bool   { return len(e.round.Src) == 1 }
+func (e *entry) isStarved() bool { return e.round.Starved[e.team] > starvedShare }
+
+func (e *entry) flow() Flow {
+	return Flow{Edge: e.edge, MBPerS: e.round.MBPerS(e.team, e.round.MedianUs[e.team])}
+}
+
+// addRound takes in one round. hosts has the survey's number for each of the launch's hosts.
+func (s *Survey) addRound(round *results.Measurement, start *results.Start, hosts []int) {
+	if round.Purpose == results.PurposeCalibrate {
+		return
+	}
+	isRoundTrip := catalog.IsRoundTrip(round.Kernel)
+	keepsFlows := round.Purpose == results.PurposeSurvey && len(s.Hosts) <= mostHostsForConcurrent
+	var flows []Flow
+	for team := range round.Src {
+		e := &entry{round: round, team: team}
+		e.sender = start.HostOf[round.Src[team]]
+		e.receiver = start.HostOf[round.Dst[team]]
+		e.edge = graph.Edge{Src: hosts[e.sender], Dst: hosts[e.receiver]}
+		switch {
+		case !s.isUsable(e.edge):
+		case isRoundTrip:
+			s.addLatency(e)
+			s.addRoundTrips(e)
+		case round.Purpose == results.PurposeUplink:
+			flow := UplinkFlow{Flow: e.flow(), Streams: round.StreamsOf(team), Alone: e.isAlone()}
+			s.UplinkFlows = append(s.UplinkFlows, flow)
+		default:
+			s.addBandwidth(e)
+			if keepsFlows {
+				flows = append(flows, e.flow())
+			}
+		}
+	}
+	if len(flows) > 1 {
+		s.Concurrent = append(s.Concurrent, flows)
+	}
+}
+
+// isUsable reports whether a measurement of an edge says anything about the network between two working hosts.
+func (s *Survey) isUsable(e graph.Edge) bool {
+	return e.Src != e.Dst && !s.Reach.Unusable(e.Src) && !s.Reach.Unusable(e.Dst)
+}
+
+func (s *Survey) addLatency(e *entry) {
+	score := InvertLatency(catalog.PairUs(e.round, e.team))
+	if e.isAlone() && !e.isStarved() {
+		control := Control{Alone: score, Before: float64(s.Latencies.At(e.edge).Score)}
+		s.LatencyControls = append(s.LatencyControls, control)
+	}
+	s.Latencies.note(e.edge, score, e.isAlone(), e.isStarved())
+	s.Latencies.note(e.edge.Reverse(), score, e.isAlone(), e.isStarved())
+}
+
+func (s *Survey) addBandwidth(e *entry) {
+	round, team := e.round, e.team
+	mbPerS := e.flow().MBPerS
+	jitter := float64((round.MaxUs[team] - round.MinUs[team]) / round.MedianUs[team])
+	isSteady := jitter <= steadyJitter
+	if e.isAlone() && isSteady {
+		s.BandwidthControls = append(s.BandwidthControls, Control{Alone: mbPerS, Before: s.MBPerS(e.edge)})
+	}
+	s.Bandwidths.note(e.edge, mbPerS, e.isAlone(), e.isStarved() && !isSteady)
+
+	if len(s.Jitter) >= mostJitterSamples {
+		return
+	}
+	sentWholeWindow := round.Shrunk[team] == 0
+	if round.Samples[team] > 1 && sentWholeWindow {
+		s.Jitter = append(s.Jitter, jitter)
+	}
+}

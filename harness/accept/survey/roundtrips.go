@@ -1,0 +1,142 @@
+package survey
+
+import (
+	"commbench/harness/accept/graph"
+	"commbench/harness/stats"
+	"commbench/results"
+)
+
+// RoundTrips counts the small round trips, and those of them that lost a packet or stalled. Its maps are keyed by pair.
+type RoundTrips struct {
+	// Losses has the pairs that lost packets.
+	Losses map[graph.Edge]*LossCount
+	// Stalls has the pairs that stalled while no counter showed a packet resent.
+	Stalls map[graph.Edge]StallLog
+	// RetestTrips counts the round trips of the long retests for loss.
+	RetestTrips map[graph.Edge]int64
+	// SurveyTrips counts all the other round trips for each host, and AllSurveyTrips for the whole cluster.
+	SurveyTrips    []int64
+	AllSurveyTrips int64
+
+	// trips is a matrix of both kinds together, with a row for the lower host of each pair.
+	trips []int32
+}
+
+// A LossCount is what a pair lost of its small messages.
+type LossCount struct {
+	// TowardsSrc and TowardsDst count the packets that were resent to the pair's lower and higher host.
+	TowardsSrc, TowardsDst int64
+	// InRetests counts those of them that were resent in a long retest.
+	InRetests int64
+	// Stalled counts the round trips that waited for a resent packet. The longest of them took WorstUs.
+	Stalled int64
+	WorstUs float64
+}
+
+// Total counts the resent packets of both directions.
+func (c LossCount) Total() int64 { return c.TowardsSrc + c.TowardsDst }
+
+// A StallLog has the stalls of a pair's small round trips.
+type StallLog struct {
+	// SurveyUs and RetestUs have the longest few stalls of each measurement. Count includes the shorter ones too.
+	SurveyUs, RetestUs []float64
+	Count              int64
+	// Starved says that the ranks waited for a processor in the latest retest that stalled.
+	Starved bool
+}
+
+func newRoundTrips(hosts int) RoundTrips {
+	return RoundTrips{
+		Losses:      map[graph.Edge]*LossCount{},
+		Stalls:      map[graph.Edge]StallLog{},
+		RetestTrips: map[graph.Edge]int64{},
+		SurveyTrips: make([]int64, hosts),
+		trips:       make([]int32, hosts*hosts),
+	}
+}
+
+// Trips returns how many small round trips a pair made.
+func (r *RoundTrips) Trips(e graph.Edge) int64 { return int64(*r.tripsOf(e)) }
+
+func (r *RoundTrips) tripsOf(e graph.Edge) *int32 {
+	pair := e.Pair()
+	return &r.trips[pair.Src*len(r.SurveyTrips)+pair.Dst]
+}
+
+// RetestedForLoss reports whether a pair has had a long retest.
+func (r *RoundTrips) RetestedForLoss(e graph.Edge) bool {
+	_, retested := r.RetestTrips[e.Pair()]
+	return retested
+}
+
+func (e *entry) isLossRetest() bool { return e.round.Purpose == results.PurposeLossRetest }
+
+// stalledBeyond reports whether the team's longest round trip was a stall, given the time of a usual one.
+func (e *entry) stalledBeyond(usualUs float32) bool {
+	worstNs := 1e3 * float64(e.round.MaxUs[e.team])
+	return worstNs > stats.StallThreshold(1e3*float64(usualUs))
+}
+
+func (r *RoundTrips) addRoundTrips(e *entry) {
+	trips := e.round.Samples[e.team]
+	*r.tripsOf(e.edge) += trips
+	if e.isLossRetest() {
+		r.RetestTrips[e.edge.Pair()] += int64(trips)
+	} else {
+		r.SurveyTrips[e.edge.Src] += int64(trips)
+		r.SurveyTrips[e.edge.Dst] += int64(trips)
+		r.AllSurveyTrips += int64(trips)
+	}
+
+	resentBySrc := e.round.Hosts[e.sender].Resent()
+	resentByDst := e.round.Hosts[e.receiver].Resent()
+	switch {
+	case resentBySrc+resentByDst == 0:
+		r.addStalls(e)
+	case e.stalledBeyond(e.round.MinUs[e.team]):
+		// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
+		r.addLoss(e, resentBySrc, resentByDst)
+	}
+}
+
+func (r *RoundTrips) addLoss(e *entry, resentBySrc, resentByDst int64) {
+	pair := e.edge.Pair()
+	if pair != e.edge {
+		resentBySrc, resentByDst = resentByDst, resentBySrc
+	}
+	count := r.Losses[pair]
+	if count == nil {
+		count = &LossCount{}
+		r.Losses[pair] = count
+	}
+	resent := resentBySrc + resentByDst
+	count.TowardsSrc += resentByDst
+	count.TowardsDst += resentBySrc
+	count.Stalled += min(resent, max(1, e.round.Stalled[e.team].Count))
+	count.WorstUs = max(count.WorstUs, float64(e.round.MaxUs[e.team]))
+	if e.isLossRetest() {
+		count.InRetests += resent
+	}
+}
+
+func (r *RoundTrips) addStalls(e *entry) {
+	worstUs := float64(e.round.MaxUs[e.team])
+	if worstUs < ShortestStallUs || !e.stalledBeyond(e.round.MedianUs[e.team]) {
+		return
+	}
+	stalled := e.round.Stalled[e.team]
+	longestUs := []float64{worstUs}
+	// The first of the recorded stalls is the worst one, which is already in the list.
+	for i := 1; i < len(stalled.Worst); i++ {
+		longestUs = append(longestUs, float64(stalled.Worst[i].Ns)/1e3)
+	}
+	log := r.Stalls[e.edge.Pair()]
+	log.Count += max(1, stalled.Count)
+	if e.isLossRetest() {
+		log.RetestUs = append(log.RetestUs, longestUs...)
+		log.Starved = e.isStarved()
+	} else {
+		log.SurveyUs = append(log.SurveyUs, longestUs...)
+	}
+	r.Stalls[e.edge.Pair()] = log
+}

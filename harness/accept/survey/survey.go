@@ -1,0 +1,135 @@
+// Package survey gathers what an acceptance has measured between hosts, over all its launches and whatever the
+// number of ranks on a host. It blames nobody: package blame reads it.
+package survey
+
+import (
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/reach"
+	"commbench/results"
+)
+
+// A Survey is what has been measured between hosts.
+type Survey struct {
+	// Roster has the hosts that were asked for, and then any others that started.
+	graph.Roster
+	// Switches is the user's topology, if there is one.
+	Switches []results.Group
+	// Present marks the hosts of the latest launch, which can be retested.
+	Present []bool
+	Reach   reach.Reach
+
+	Bandwidths, Latencies Matrix
+	// BandwidthControls are the steady streams that ran alone.
+	BandwidthControls []Control
+	// LatencyControls are the round trips that ran alone, with their processors free.
+	LatencyControls []Control
+	// Jitter says, for the first streams, how far apart the repetitions of each were, as a share of their median.
+	Jitter []float64
+	// UplinkFlows are the streams between whole groups of hosts.
+	UplinkFlows []UplinkFlow
+	// Concurrent has, for each round of a small cluster, the streams that ran side by side.
+	Concurrent [][]Flow
+	RoundTrips
+
+	// nextLaunch and nextRound say how far the run has been read.
+	nextLaunch, nextRound int
+}
+
+// A Control is the score that an edge made alone, and the best score that it had before that.
+type Control struct{ Alone, Before float64 }
+
+// A Flow is one measurement of an edge's bandwidth.
+type Flow struct {
+	graph.Edge
+	MBPerS float64
+}
+
+// An UplinkFlow is what many streams carried together between two groups. Its edge joins one host of each.
+type UplinkFlow struct {
+	Flow
+	Streams int
+	Alone   bool
+}
+
+// Read gathers a run's measurements.
+func Read(run *results.Run) *Survey {
+	s := &Survey{}
+	if acceptance := run.Header.Acceptance; acceptance != nil {
+		s.Switches = acceptance.Switches
+		s.Add(acceptance.Hosts...)
+	}
+	for _, launch := range run.Launches {
+		s.Add(launch.Hosts()...)
+	}
+	hosts := len(s.Hosts)
+	s.Bandwidths = newMatrix(hosts)
+	s.Latencies = newMatrix(hosts)
+	s.RoundTrips = newRoundTrips(hosts)
+	s.Reach = reach.Read(run, &s.Roster)
+	s.Present = make([]bool, hosts)
+	for _, host := range s.hostsOf(run.Last()) {
+		s.Present[host] = true
+	}
+	s.Update(run)
+	return s
+}
+
+// Update takes in the rounds that the latest launch has added since Read.
+func (s *Survey) Update(run *results.Run) {
+	for s.nextLaunch < len(run.Launches) {
+		launch := run.Launches[s.nextLaunch]
+		hosts := s.hostsOf(launch)
+		for _, round := range launch.Rounds[s.nextRound:] {
+			s.addRound(round, launch.Start, hosts)
+		}
+		if launch == run.Last() {
+			s.nextRound = len(launch.Rounds)
+			return
+		}
+		s.nextLaunch++
+		s.nextRound = 0
+	}
+}
+
+// hostsOf returns the survey's number for each host of a launch that came up.
+func (s *Survey) hostsOf(launch *results.Launch) []int {
+	if launch.Start == nil {
+		return nil
+	}
+	hosts := make([]int, len(launch.Start.Hosts))
+	for i, host := range launch.Start.Hosts {
+		hosts[i] = s.Index(host.Name)
+	}
+	return hosts
+}
+
+// MBPerS returns an edge's best bandwidth, or 0 if it was not measured.
+func (s *Survey) MBPerS(e graph.Edge) float64 { return float64(s.Bandwidths.At(e).Score) }
+
+// LatencyUs returns a pair's best latency, which is infinite if it was not measured.
+func (s *Survey) LatencyUs(e graph.Edge) float64 {
+	return InvertLatency(float64(s.Latencies.At(e).Score))
+}
+
+// Covered reports whether a pair has its latency and the bandwidth of both directions.
+func (s *Survey) Covered(e graph.Edge) bool {
+	return s.Trips(e) > 0 && s.MBPerS(e) > 0 && s.MBPerS(e.Reverse()) > 0
+}
+
+// Testable reports whether the latest launch has both ends of an edge.
+func (s *Survey) Testable(e graph.Edge) bool { return s.Present[e.Src] && s.Present[e.Dst] }
+
+// MeasuredEdges yields every edge that has a latency or a bandwidth.
+func (s *Survey) MeasuredEdges(yield func(graph.Edge) bool) {
+	for src := range s.Hosts {
+		for dst := range s.Hosts {
+			e := graph.Edge{Src: src, Dst: dst}
+			if s.Trips(e) == 0 && s.MBPerS(e) == 0 {
+				continue
+			}
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}

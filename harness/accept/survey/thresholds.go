@@ -1,0 +1,19 @@
+package survey
+
+// ShortestStallUs is the shortest stall that counts against a host. A busy kernel makes shorter ones.
+const ShortestStallUs = 10e3
+
+const (
+	// A measurement whose ranks waited for a processor for over starvedShare of the time
+	// may say more about the processors than about the network.
+	starvedShare = 0.2
+	// Repetitions that lie within steadyJitter of each other were limited by the link, whatever the processors did.
+	steadyJitter = 0.05
+	// mostJitterSamples give a good median, and bound the memory for a large cluster.
+	mostJitterSamples = 1 << 14
+	// mostHostsForConcurrent bounds the clusters whose concurrent streams are kept,
+	// since the search for a bottleneck among them takes too long on a larger one.
+	mostHostsForConcurrent = 64
+	// A direction that has a bandwidth had about checkedPerStream messages checked: the last one of each batch.
+	checkedPerStream = 3
+)

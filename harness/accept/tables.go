@@ -1,0 +1,84 @@
+package accept
+
+import (
+	"slices"
+
+	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
+	"commbench/results/report"
+	"commbench/results/words"
+)
+
+func (w wording) sections() []report.Section {
+	var sections []report.Section
+	if w.Diagnosis.Bandwidth.Typical > 0 {
+		sections = append(sections, w.bandwidthMap(), w.latencyMap())
+	}
+	if len(w.Diagnosis.Uplinks) > 0 {
+		sections = append(sections, w.uplinkSection())
+	}
+	if len(w.Loads) > 0 {
+		sections = append(sections, w.loadSection())
+	}
+	return sections
+}
+
+func (w wording) bandwidthMap() report.Section {
+	const highIsBad = false
+	heat := report.NewHeatmap("Bandwidth", "MB/s", w.Survey.Hosts, highIsBad)
+	for e := range w.Survey.Bandwidths.Measured() {
+		heat.Worsen(e.Src, e.Dst, float32(w.Survey.MBPerS(e)))
+	}
+	return report.Section{Title: heat.Title, Heat: report.Scaled(heat)}
+}
+
+func (w wording) latencyMap() report.Section {
+	const highIsBad = true
+	heat := report.NewHeatmap("Latency", "us", w.Survey.Hosts, highIsBad)
+	for e := range w.Survey.Latencies.Measured() {
+		heat.Worsen(e.Src, e.Dst, float32(w.Survey.LatencyUs(e)))
+	}
+	return report.Section{Title: heat.Title, Heat: report.Scaled(heat)}
+}
+
+func (w wording) uplinkSection() report.Section {
+	columns := []report.Column[blame.Uplink]{
+		{Name: "group", Cell: func(u blame.Uplink) any { return w.nameGroup(u.Group) }},
+		{Name: "MB/s out", Cell: func(u blame.Uplink) any { return bandwidthCell(u.Loads[blame.Sending].MBPerS) }},
+		{Name: "MB/s in", Cell: func(u blame.Uplink) any { return bandwidthCell(u.Loads[blame.Receiving].MBPerS) }},
+	}
+	uplinks := w.Diagnosis.Uplinks
+	section := report.Section{Title: "Uplinks under load", Table: report.TableOf(columns, slices.Values(uplinks))}
+	if len(uplinks) == 2 {
+		section.Notes = []string{"With two groups, every stream crosses both uplinks, so they cannot be compared. " +
+			"Only min_uplink_bandwidth in a spec judges them."}
+	}
+	return section
+}
+
+func (w wording) loadSection() report.Section {
+	columns := []string{"pattern", "hosts", "size", "samples", "min us", "median us", "max us", "stalls", "drops"}
+	var rows []report.Row
+	for _, load := range w.Loads {
+		rows = append(rows, report.Row{
+			load.Kernel, load.Ranks, words.Size(load.Bytes),
+			load.Count, load.Min, load.Median, load.Max,
+			load.Stalls, load.Drops(load.Traffic),
+		})
+	}
+	return report.Section{Title: "Under load", Table: report.WithoutEmpty(columns, rows)}
+}
+
+// linkTable has the best figures of each measured direction, which are what the verdict rests on.
+func (w wording) linkTable() report.Table {
+	s := w.Survey
+	return report.TableOf([]report.Column[graph.Edge]{
+		{Name: "src_host", Cell: func(e graph.Edge) any { return s.Hosts[e.Src] }},
+		{Name: "dst_host", Cell: func(e graph.Edge) any { return s.Hosts[e.Dst] }},
+		{Name: "latency_us", Cell: func(e graph.Edge) any { return report.Figure(s.LatencyUs(e)) }},
+		{Name: "mb_per_s", Cell: func(e graph.Edge) any { return bandwidthCell(s.MBPerS(e)) }},
+	}, s.MeasuredEdges)
+}
+
+// bandwidthCell is empty for a bandwidth that was not measured.
+func bandwidthCell(mbPerS float64) any { return report.CellIf(mbPerS > 0, mbPerS) }

@@ -1,0 +1,76 @@
+package verdict
+
+import "slices"
+
+// A Gap is something that the run did not test.
+type Gap struct {
+	Kind GapKind
+	// Blocks lists the checks that cannot pass because of it. A gap that blocks none is only mentioned.
+	Blocks []Check
+	// Hosts are those that it is about. The comment on each kind says what Name, Count and Total hold.
+	Hosts        []string
+	Name         string
+	Count, Total int
+}
+
+// A GapKind says what was not tested, and why.
+type GapKind int
+
+// The kinds of gap.
+const (
+	// TooFewHosts says that fewer than two hosts were heard from.
+	TooFewHosts GapKind = iota
+	// UnmeasuredHosts were not fully measured with any partner.
+	UnmeasuredHosts
+	// UnmeasuredPairs are Count of the Total pairs.
+	UnmeasuredPairs
+	// LastLaunchBroke and CutShort say that the run ended before its plan did.
+	LastLaunchBroke
+	CutShort
+
+	// UnknownMTU says that the spec demands an MTU, and the hosts' traffic used no interface that has one.
+	UnknownMTU
+	// IdlePort says that the port Name is active and carried nothing.
+	IdlePort
+	// UncountedResends says that no counter would have shown a lost packet.
+	UncountedResends
+	// UncountedDrops says the same of drops under load, which the spec forbids.
+	UncountedDrops
+	// UncountedPort says that no port counted MPI's bytes, so none would have counted its errors.
+	UncountedPort
+
+	// NoRetest says that the hosts looked bad in the check Name, and had no retest.
+	NoRetest
+	// CrowdedLinks are Count links that were slow beside others in the check Name. Total others were healthy alone.
+	CrowdedLinks
+	// NoStallRetest says that the hosts stalled, and had no retest.
+	NoStallRetest
+	// StarvedStalls says that the host stalled only while its ranks waited for a processor.
+	StarvedStalls
+
+	// UnusedTopology says that the topology does not put the hosts on several switches.
+	UnusedTopology
+	// UnmeasuredUplink says that the uplink of the hosts, on the switch Name, was not measured or not confirmed.
+	UnmeasuredUplink
+	// NoGroups says that the spec limits the uplinks, and none is known.
+	NoGroups
+	// MissingLoad says that the kernel Name did not run under load.
+	MissingLoad
+
+	// FewChecked says that the hosts checked fewer than Count messages one by one.
+	FewChecked
+	// BatchesOnly says that the run is from a release that checked only the last message of each batch.
+	BatchesOnly
+
+	// GapKinds is the number of kinds.
+	GapKinds
+)
+
+// Keeps reports whether the gap keeps a check from passing.
+func (g Gap) Keeps(check Check) bool { return slices.Contains(g.Blocks, check) }
+
+// leave notes a gap, and the checks that it keeps from passing.
+func (j *judge) leave(gap Gap, blocks ...Check) {
+	gap.Blocks = blocks
+	j.Gaps = append(j.Gaps, gap)
+}

@@ -1,0 +1,117 @@
+package verdict
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"commbench/harness/accept/graph"
+	"commbench/harness/stats"
+	"commbench/results/report"
+)
+
+// Coverage counts the hosts and pairs, and those of them that were measured in both directions.
+type Coverage struct {
+	Hosts, MeasuredHosts int
+	Pairs, MeasuredPairs int
+}
+
+// Missable says which faults are too rare for the run to have seen them.
+type Missable struct {
+	// HostLoss and LinkLoss are shares of round trips, for the host and the measured link that made the fewest.
+	HostLoss, LinkLoss float64
+	// Checked is the fewest messages that any host checked one by one.
+	Checked int64
+}
+
+// judgeCoverage counts who was measured with whom.
+func (j *judge) judgeCoverage() {
+	hosts := len(j.Survey.Hosts)
+	j.Coverage = Coverage{Hosts: hosts, Pairs: hosts * (hosts - 1) / 2}
+	j.isMeasured = make([]bool, hosts)
+	for host := range hosts {
+		for partner := host + 1; partner < hosts; partner++ {
+			if j.Survey.Covered(graph.Pair(host, partner)) {
+				j.Coverage.MeasuredPairs++
+				j.isMeasured[host] = true
+				j.isMeasured[partner] = true
+			}
+		}
+	}
+	var missed []string
+	for host, name := range j.Survey.Hosts {
+		if !j.isMeasured[host] {
+			missed = append(missed, name)
+		}
+	}
+	j.Coverage.MeasuredHosts = hosts - len(missed)
+	j.doubt(missed...)
+
+	checksOfHosts := []Check{
+		CheckContact, CheckAgreement, CheckLatency, CheckBandwidth, CheckLoss, CheckErrors, CheckIntegrity,
+	}
+	switch {
+	case hosts < 2:
+		j.leave(Gap{Kind: TooFewHosts}, checksOfHosts...)
+	case missed != nil:
+		j.leave(Gap{Kind: UnmeasuredHosts, Hosts: missed}, checksOfHosts...)
+	}
+	if unmeasured := j.Coverage.Pairs - j.Coverage.MeasuredPairs; unmeasured > 0 {
+		j.leave(Gap{Kind: UnmeasuredPairs, Count: unmeasured, Total: j.Coverage.Pairs})
+	}
+}
+
+// conclude sums the findings and gaps up, for each check, for each host and for the whole run.
+func (j *judge) conclude() {
+	if !j.run.Complete() {
+		j.leave(Gap{Kind: CutShort}, CheckLoad)
+		j.doubt(j.Survey.Hosts...)
+	}
+	j.Outcome = report.Pass
+	for _, check := range allChecks {
+		outcome := j.outcomeOf(check)
+		hadNothingToTest := check == CheckUplinks && j.Diagnosis.Groups == nil
+		if outcome == report.Pass && hadNothingToTest {
+			continue
+		}
+		j.Checks = append(j.Checks, CheckOutcome{Check: check, Outcome: outcome})
+		if outcome != report.Pass && j.Outcome != report.Fail {
+			j.Outcome = outcome
+		}
+	}
+	j.Good = slices.DeleteFunc(slices.Clone(j.Survey.Hosts), func(name string) bool { return j.doubted[name] })
+	j.Bad = slices.Sorted(maps.Keys(j.failed))
+	if j.Outcome == report.Pass {
+		j.Missable = j.missable()
+	}
+}
+
+func (j *judge) outcomeOf(check Check) report.Verdict {
+	switch {
+	case slices.ContainsFunc(j.Findings, func(f Finding) bool { return f.Check == check && f.Fails() }):
+		return report.Fail
+	case slices.ContainsFunc(j.Gaps, func(gap Gap) bool { return gap.Keeps(check) }):
+		return report.Incomplete
+	}
+	return report.Pass
+}
+
+func (j *judge) missable() *Missable {
+	fewestOfHost := math.Inf(1)
+	fewestOfLink := math.Inf(1)
+	for host := range j.Survey.Hosts {
+		ofHost := 0.0
+		for partner := range j.Survey.Hosts {
+			if trips := float64(j.Survey.Trips(graph.Pair(host, partner))); trips > 0 {
+				ofHost += trips
+				fewestOfLink = min(fewestOfLink, trips)
+			}
+		}
+		fewestOfHost = min(fewestOfHost, ofHost)
+	}
+	return &Missable{
+		HostLoss: stats.Missable(fewestOfHost),
+		LinkLoss: stats.Missable(fewestOfLink),
+		Checked:  slices.Min(j.corruption.Checked),
+	}
+}

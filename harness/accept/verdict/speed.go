@@ -1,0 +1,162 @@
+package verdict
+
+import (
+	"maps"
+	"slices"
+
+	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/survey"
+	"commbench/results"
+	"commbench/results/report"
+)
+
+// The causes that the bandwidths and latencies show. Where one serves both, the finding's check says which it is.
+type (
+	// LowTypicalBandwidth says that a healthy link misses a limit, which is the user's or else a Baseline's.
+	LowTypicalBandwidth struct {
+		LimitMBPerS float64
+		Baseline    bool
+	}
+	// HighTypicalLatency says the same of its latency.
+	HighTypicalLatency struct {
+		LimitUs  float64
+		Baseline bool
+	}
+	// LowBandwidth is a host that is slow in one direction or in both.
+	LowBandwidth struct{ Directions []blame.SlowHost }
+	// HighLatency is a host that is slow to answer every partner.
+	HighLatency struct{ blame.SlowHost }
+	// A SlowLink is slow in one direction or in both, and no host explains that.
+	SlowLink struct{ Edges []graph.Edge }
+	// MoreSlowLinks are those that are too many to get a finding each.
+	MoreSlowLinks struct{ Pairs []graph.Edge }
+	// StarvedLinks were slow only while their ranks waited for a processor.
+	StarvedLinks struct{ Edges []graph.Edge }
+	// Unconfirmed links looked slow or lost packets, and had no retest.
+	Unconfirmed struct{ Edges []graph.Edge }
+)
+
+// Baseline returns the limits that an earlier run sets, and whether it has the measurements to set any.
+func Baseline(run *results.Run) (limits results.Limits, measured bool) {
+	d := blame.Diagnose(survey.Read(run), results.Limits{})
+	if !d.HasTypicalLink() {
+		return limits, false
+	}
+	limits.TypicalMBPerS = baselineBandwidth * d.Bandwidth.Typical
+	limits.TypicalLatencyUs = baselineLatency / d.Latency.Typical // the score is the inverse of the latency
+	return limits, true
+}
+
+// failCluster fails a check for a cause that all hosts share.
+func (j *judge) failCluster(check Check, cause Cause) {
+	j.find(failure(check, report.BelowExpected, cause).suspecting(j.Survey.Hosts...))
+}
+
+func (j *judge) judgeBandwidth() {
+	bandwidth := j.Diagnosis.Bandwidth
+	switch {
+	case bandwidth.BelowLimit:
+		j.failCluster(CheckBandwidth, LowTypicalBandwidth{LimitMBPerS: j.Limits.MinMBPerS})
+	case bandwidth.Best < j.Limits.TypicalMBPerS:
+		j.failCluster(CheckBandwidth, LowTypicalBandwidth{LimitMBPerS: j.Limits.TypicalMBPerS, Baseline: true})
+	}
+
+	byHost := map[int][]blame.SlowHost{}
+	for _, slow := range bandwidth.Hosts {
+		byHost[slow.Host] = append(byHost[slow.Host], slow)
+	}
+	var findings []Finding
+	for _, host := range slices.Sorted(maps.Keys(byHost)) {
+		f := failure(CheckBandwidth, report.SlowHost, LowBandwidth{byHost[host]})
+		findings = append(findings, f.blaming(j.Survey.Hosts[host]))
+	}
+	j.findHosts(findings)
+	j.judgeLinks(CheckBandwidth, bandwidth)
+	j.judgeIslands()
+	j.judgeBottleneck()
+}
+
+func (j *judge) judgeLatency() {
+	latency := j.Diagnosis.Latency
+	baselineUs := j.Limits.TypicalLatencyUs
+	switch {
+	case latency.BelowLimit:
+		j.failCluster(CheckLatency, HighTypicalLatency{LimitUs: j.Limits.MaxLatencyUs})
+	case baselineUs > 0 && survey.InvertLatency(latency.Best) > baselineUs:
+		j.failCluster(CheckLatency, HighTypicalLatency{LimitUs: baselineUs, Baseline: true})
+	}
+
+	// A low bandwidth, loss and stalls all raise a host's latency too, which is then no news.
+	var findings []Finding
+	for _, slow := range latency.Hosts {
+		if !j.isCulprit[slow.Host] {
+			f := failure(CheckLatency, report.SlowHost, HighLatency{slow})
+			findings = append(findings, f.blaming(j.Survey.Hosts[slow.Host]))
+		}
+	}
+	j.findHosts(findings)
+	latency.Links = j.withoutCulprits(latency.Links)
+	latency.Starved = j.withoutCulprits(latency.Starved)
+	j.judgeLinks(CheckLatency, latency)
+}
+
+// judgeLinks reports the slow links that no host explains, and those that could not be settled.
+func (j *judge) judgeLinks(check Check, speed blame.Speed) {
+	j.failSlowLinks(check, speed.Links)
+	if len(speed.Starved) > 0 {
+		j.find(warning(check, report.Stall, StarvedLinks{speed.Starved}).suspecting(j.Survey.Ends(speed.Starved)...))
+	}
+	unsettled := slices.DeleteFunc(speed.Unsettled(), j.hasCulprit)
+	switch {
+	case len(unsettled) == 0:
+	case speed.Crowded():
+		j.leave(Gap{Kind: CrowdedLinks, Name: string(check), Count: len(unsettled), Total: speed.Cleared})
+	default:
+		j.warnUnconfirmed(check, report.SlowLink, unsettled)
+	}
+}
+
+// failSlowLinks gives one finding to both directions of a link.
+func (j *judge) failSlowLinks(check Check, edges []graph.Edge) {
+	var pairs []graph.Edge
+	edgesOf := map[graph.Edge][]graph.Edge{}
+	for _, e := range edges {
+		pair := e.Pair()
+		if edgesOf[pair] == nil {
+			pairs = append(pairs, pair)
+		}
+		edgesOf[pair] = append(edgesOf[pair], e)
+	}
+	listed := min(len(pairs), listedLinks)
+	for _, pair := range pairs[:listed] {
+		f := failure(check, report.SlowLink, SlowLink{edgesOf[pair]})
+		j.find(f.suspecting(j.Survey.Names(pair.Src, pair.Dst)...))
+	}
+	if rest := pairs[listed:]; len(rest) > 0 {
+		j.find(failure(check, report.SlowLink, MoreSlowLinks{rest}).suspecting(j.Survey.Ends(rest)...))
+	}
+}
+
+// warnUnconfirmed reports links that looked bad and had no retest.
+func (j *judge) warnUnconfirmed(check Check, kind report.FindingKind, edges []graph.Edge) {
+	suspects := j.suspectsOf(edges)
+	j.find(warning(check, kind, Unconfirmed{edges}).suspecting(suspects...))
+	j.leave(Gap{Kind: NoRetest, Name: string(check), Hosts: suspects}, check)
+	j.doubt(suspects...)
+}
+
+// suspectsOf returns the one host that several links have in common, or else all their ends.
+func (j *judge) suspectsOf(edges []graph.Edge) []string {
+	ends := j.Survey.Ends(edges)
+	if len(ends) <= 2 {
+		return ends
+	}
+	for _, host := range []int{edges[0].Src, edges[0].Dst} {
+		missesHost := func(e graph.Edge) bool { return !e.Touches(host) }
+		if !slices.ContainsFunc(edges, missesHost) {
+			return j.Survey.Names(host)
+		}
+	}
+	return ends
+}

@@ -1,0 +1,110 @@
+package verdict
+
+import (
+	"slices"
+
+	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
+	"commbench/results/report"
+)
+
+// The causes that lie between groups of hosts.
+type (
+	// Tiers are islands of nearly equal size. They are the fabric's design, and no fault.
+	Tiers struct {
+		Groups []graph.Group
+		// BetweenMBPerS is the bandwidth between the two largest.
+		BetweenMBPerS float64
+	}
+	// A SlowIsland is a group whose hosts are fast with each other, and reach most others at only MBPerS.
+	SlowIsland struct {
+		Group  graph.Group
+		MBPerS float64
+	}
+	// A SharedUplink was found from streams that slowed each other down.
+	SharedUplink struct{ blame.Bottleneck }
+	// A SlowUplink was confirmed to be slow under load, in these Directions.
+	SlowUplink struct {
+		blame.Uplink
+		Directions []blame.Direction
+		// BelowLimit says that it misses the spec's limit.
+		BelowLimit bool
+	}
+)
+
+// judgeIslands reports the groups that are fast inside and slow between them.
+func (j *judge) judgeIslands() {
+	islands := j.Diagnosis.Bandwidth.Islands
+	if islands == nil {
+		return
+	}
+	if !j.Diagnosis.Bandwidth.HasMainIsland {
+		cause := Tiers{Groups: islands, BetweenMBPerS: j.bestBetween(islands[0], islands[1])}
+		j.find(Finding{Check: CheckUplinks, Kind: report.Transport, Severity: report.SeverityInfo, Cause: cause})
+		return
+	}
+	for _, island := range islands[1:] {
+		cause := SlowIsland{Group: island, MBPerS: j.bestBetween(islands[0], island)}
+		j.find(failure(CheckUplinks, report.SlowLink, cause).suspecting(j.Survey.Names(island.Hosts...)...))
+	}
+}
+
+// bestBetween returns the best bandwidth that a pair between two groups has in both of its directions.
+func (j *judge) bestBetween(a, b graph.Group) float64 {
+	best := 0.0
+	for _, host := range a.Hosts {
+		for _, partner := range b.Hosts {
+			pair := graph.Pair(host, partner)
+			best = max(best, min(j.Survey.MBPerS(pair), j.Survey.MBPerS(pair.Reverse())))
+		}
+	}
+	return best
+}
+
+// judgeBottleneck looks for a shared uplink where no groups are known.
+func (j *judge) judgeBottleneck() {
+	if j.Diagnosis.Groups != nil {
+		return
+	}
+	if bottleneck := blame.FindBottleneck(j.Survey, j.Diagnosis.Bandwidth.Typical); bottleneck != nil {
+		f := warning(CheckUplinks, report.Congestion, SharedUplink{*bottleneck})
+		j.find(f.suspecting(j.Survey.Names(bottleneck.Hosts...)...))
+	}
+}
+
+func (j *judge) judgeUplinks() {
+	isNamed := func(group graph.Group) bool { return group.Name != "" }
+	if j.Survey.Switches != nil && !slices.ContainsFunc(j.Diagnosis.Groups, isNamed) {
+		j.leave(Gap{Kind: UnusedTopology})
+	}
+	for _, uplink := range j.Diagnosis.Uplinks {
+		j.judgeUplink(uplink)
+	}
+	if len(j.Diagnosis.Uplinks) == 0 && j.Limits.MinUplinkMBPerS > 0 {
+		j.leave(Gap{Kind: NoGroups}, CheckUplinks)
+	}
+}
+
+func (j *judge) judgeUplink(uplink blame.Uplink) {
+	cause := SlowUplink{Uplink: uplink}
+	passed := true
+	for _, direction := range blame.Directions {
+		load := uplink.Loads[direction]
+		if load.Slow && load.Confirmed {
+			cause.Directions = append(cause.Directions, direction)
+		}
+		if load.BelowLimit {
+			cause.BelowLimit = true
+		}
+		if load.Slow || load.MBPerS == 0 {
+			passed = false
+		}
+	}
+	names := j.Survey.Names(uplink.Group.Hosts...)
+	switch {
+	case cause.Directions != nil:
+		j.find(failure(CheckUplinks, report.SlowLink, cause).suspecting(names...))
+	case !passed:
+		j.leave(Gap{Kind: UnmeasuredUplink, Name: uplink.Group.Name, Hosts: names}, CheckUplinks)
+	}
+}

@@ -1,0 +1,187 @@
+// Package verdict judges a whole acceptance: what failed, what could not be tested, and which hosts are good.
+// It returns values. Package accept turns them into sentences and tables.
+package verdict
+
+import (
+	"slices"
+
+	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/survey"
+	"commbench/harness/curves"
+	"commbench/results"
+	"commbench/results/report"
+)
+
+// A Check is one thing that an acceptance tests. Its value is its name in JUnit's output.
+type Check string
+
+// The checks.
+const (
+	CheckContact   Check = "contact"
+	CheckAgreement Check = "hosts agree"
+	CheckLatency   Check = "latency"
+	CheckBandwidth Check = "bandwidth"
+	CheckLoss      Check = "packet loss"
+	CheckErrors    Check = "link errors"
+	CheckUplinks   Check = "uplinks"
+	CheckLoad      Check = "load"
+	CheckIntegrity Check = "data integrity"
+)
+
+var allChecks = []Check{
+	CheckContact, CheckAgreement, CheckLatency, CheckBandwidth, CheckLoss,
+	CheckErrors, CheckUplinks, CheckLoad, CheckIntegrity,
+}
+
+// A Verdict is the judgement of an acceptance.
+type Verdict struct {
+	Outcome report.Verdict
+	Checks  []CheckOutcome
+	// Findings and Gaps are in the order in which they were judged.
+	Findings []Finding
+	Gaps     []Gap
+	// Good hosts have passed, and Bad hosts are confirmed culprits. A host in doubt is in neither list.
+	Good, Bad []string
+	Coverage  Coverage
+	// Missable is set only for a pass.
+	Missable *Missable
+
+	// The rest is what the verdict rests on.
+	Survey    *survey.Survey
+	Diagnosis blame.Diagnosis
+	Limits    results.Limits
+	// Loads are the patterns that ran on all hosts at once.
+	Loads []curves.Spot
+}
+
+// A CheckOutcome says how one check ended.
+type CheckOutcome struct {
+	Check   Check
+	Outcome report.Verdict
+}
+
+// A Finding is something that was seen.
+type Finding struct {
+	Check    Check
+	Kind     report.FindingKind
+	Severity report.Severity
+	// Hosts are confirmed culprits. The ends of a bad link, and the hosts behind a bad uplink, are Suspects.
+	Hosts, Suspects []string
+	Cause           Cause
+}
+
+// A Cause says what was seen, with its figures. It is a value of one of this package's types, such as DeadHost.
+type Cause any
+
+// Fails reports whether the finding fails its check.
+func (f Finding) Fails() bool { return f.Severity == report.SeverityFail }
+
+// A judge builds a verdict.
+type judge struct {
+	Verdict
+	run        *results.Run
+	corruption blame.Corruption
+	nodes      []*node
+	// isCulprit marks the hosts that the diagnosis blames.
+	isCulprit []bool
+	// isMeasured marks the hosts that were fully measured with some partner.
+	isMeasured []bool
+	// failed marks the hosts that a finding has failed so far. doubted marks all those that cannot pass.
+	failed, doubted map[string]bool
+}
+
+// Judge judges the records of an acceptance.
+func Judge(run *results.Run) *Verdict {
+	j := &judge{run: run, failed: map[string]bool{}, doubted: map[string]bool{}}
+	j.Survey = survey.Read(run)
+	j.Limits = run.Header.Acceptance.Limits
+	j.Diagnosis = blame.Diagnose(j.Survey, j.Limits)
+	j.corruption = blame.JudgeCorruption(j.Survey, run, fewestChecked)
+	j.nodes = readNodes(run)
+	for host := range j.Survey.Hosts {
+		j.isCulprit = append(j.isCulprit, j.Diagnosis.IsCulprit(host))
+	}
+
+	j.judgeCoverage()
+	j.judgeReach()
+	j.judgeLaunches()
+	j.judgePorts()
+	j.judgeBandwidth()
+	j.judgeLatency()
+	j.judgeLoss()
+	j.judgeStalls()
+	j.judgeUplinks()
+	j.judgeLoad()
+	// These two pass over the hosts that have already failed, so they come last.
+	j.judgeData()
+	j.judgeCounters()
+	j.conclude()
+	return &j.Verdict
+}
+
+func (j *judge) find(f Finding) {
+	j.Findings = append(j.Findings, f)
+	if !f.Fails() {
+		return
+	}
+	for _, name := range f.Hosts {
+		j.failed[name] = true
+	}
+	j.doubt(f.Hosts...)
+	j.doubt(f.Suspects...)
+}
+
+// doubt keeps hosts off the list of good ones.
+func (j *judge) doubt(names ...string) {
+	for _, name := range names {
+		j.doubted[name] = true
+	}
+}
+
+// MostHosts stands for the findings of one check on over half of the hosts.
+// The healthy hosts are then the exception, so the cause is probably something that the others share.
+type MostHosts struct{ Findings []Finding }
+
+// findHosts files findings that each fail one host, or one MostHosts in their place.
+func (j *judge) findHosts(findings []Finding) {
+	if 2*len(findings) <= len(j.Survey.Hosts) {
+		for _, f := range findings {
+			j.find(f)
+		}
+		return
+	}
+	all := failure(findings[0].Check, findings[0].Kind, MostHosts{Findings: findings})
+	for _, f := range findings {
+		all.Suspects = append(all.Suspects, f.Hosts...)
+	}
+	j.find(all)
+}
+
+func failure(check Check, kind report.FindingKind, cause Cause) Finding {
+	return Finding{Check: check, Kind: kind, Severity: report.SeverityFail, Cause: cause}
+}
+
+func warning(check Check, kind report.FindingKind, cause Cause) Finding {
+	return Finding{Check: check, Kind: kind, Severity: report.SeverityWarn, Cause: cause}
+}
+
+func (f Finding) blaming(names ...string) Finding {
+	f.Hosts = names
+	return f
+}
+
+func (f Finding) suspecting(names ...string) Finding {
+	f.Suspects = names
+	return f
+}
+
+func (j *judge) hasCulprit(e graph.Edge) bool { return j.isCulprit[e.Src] || j.isCulprit[e.Dst] }
+
+// withoutCulprits leaves out the edges of blamed hosts, whose faults may have other effects too.
+func (j *judge) withoutCulprits(edges []graph.Edge) []graph.Edge {
+	return slices.DeleteFunc(slices.Clone(edges), j.hasCulprit)
+}
+
+// mayPass reports whether a host has been measured, and has not failed so far.
+func (j *judge) mayPass(host int) bool { return j.isMeasured[host] && !j.failed[j.Survey.Hosts[host]] }

@@ -1,0 +1,130 @@
+package simulated
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"commbench/harness/plan"
+	"commbench/harness/session"
+	"commbench/results"
+)
+
+const (
+	hostMemory = 64 << 30
+	portLanes  = 4
+)
+
+// A job is a launch on the fabric.
+type job struct {
+	*Fabric
+	// hosts has the fabric's number for each of the launch's hosts.
+	hosts []int
+	// hostOf has each rank's index in hosts.
+	hostOf []int
+}
+
+// Start implements session.Starter. It panics if the launch names a host that the fabric does not have.
+func (f *Fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []results.Record) {
+	if f.random == nil {
+		f.random = rand.New(rand.NewPCG(f.Seed, 0))
+	}
+	j := f.place(launch.Layout)
+	for _, host := range j.hosts {
+		if slices.Contains(f.Dead, host) {
+			fault := &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{Name(host)}}
+			return nil, []results.Record{{Fault: fault}}
+		}
+	}
+	if contact := j.failedContact(launch.Contact); contact != nil {
+		return nil, []results.Record{{Contact: contact}}
+	}
+	f.launched++
+	return j, []results.Record{{Start: j.start()}}
+}
+
+func (f *Fabric) place(layout plan.Layout) *job {
+	if layout.Hosts == nil {
+		layout = plan.Layout{Hosts: f.Names(), Slots: f.OwnLauncher}
+	}
+	j := &job{Fabric: f}
+	for i, name := range layout.Hosts {
+		var host int
+		if _, err := fmt.Sscanf(name, nameFormat, &host); err != nil || host >= f.Hosts {
+			panic("the simulated fabric has no host " + name)
+		}
+		j.hosts = append(j.hosts, host)
+		j.hostOf = append(j.hostOf, slices.Repeat([]int{i}, layout.Slots[i])...)
+	}
+	return j
+}
+
+// host returns the fabric's number for a rank's host.
+func (j *job) host(rank int) int { return j.hosts[j.hostOf[rank]] }
+
+func (j *job) start() *results.Start {
+	start := &results.Start{HostOf: j.hostOf}
+	for _, host := range j.hosts {
+		port, _ := j.portOf(host)
+		facts := results.Host{
+			Name:    Name(host),
+			Machine: Name(host),
+			Cores:   max(1, j.Cores),
+			Memory:  hostMemory,
+			Ports:   []results.Port{port},
+		}
+		if j.HasSparePort {
+			facts.Ports = append(facts.Ports, results.Port{Name: SparePort, RDMA: true})
+		}
+		start.Hosts = append(start.Hosts, facts)
+	}
+	return start
+}
+
+// portOf returns a host's port, and the counters that the test planted.
+func (f *Fabric) portOf(host int) (results.Port, results.Counters) {
+	port := results.Port{Name: Port, RDMA: true, Mbit: f.mbit(), Lanes: portLanes, CountsResends: !f.NoResendCounters}
+	counters := results.Counters{}
+	if f.EditPort != nil {
+		f.EditPort(host, &port, counters)
+	}
+	return port, counters
+}
+
+// failedContact tries every pair of ranks, and returns nil if they all make contact.
+func (j *job) failedContact(how plan.Contact) *results.Contact {
+	if j.Cuts == nil && j.Crawls == nil {
+		return nil
+	}
+	contact := &results.Contact{Fine: how.Fine}
+	for a := range j.hostOf {
+		contact.Hosts = append(contact.Hosts, Name(j.host(a)))
+		for b := a + 1; b < len(j.hostOf); b++ {
+			if failure, failed := j.tryContact(a, b); failed {
+				contact.Failures = append(contact.Failures, failure)
+			}
+		}
+	}
+	if contact.Failures == nil {
+		return nil
+	}
+	return contact
+}
+
+func (j *job) tryContact(a, b int) (failure results.ContactFailure, failed bool) {
+	first, second := j.host(a), j.host(b)
+	switch {
+	case first == second:
+		return failure, false
+	case slices.Contains(j.Cuts, [2]int{first, second}), slices.Contains(j.Cuts, [2]int{second, first}):
+		return results.ContactFailure{A: a, B: b}, true
+	case j.Crawls != nil && (j.Crawls(first) || j.Crawls(second)):
+		// A few dozen round trips end in several seconds, and none of them stalls.
+		return results.ContactFailure{A: a, B: b, Passed: 408, Pending: 416, Trips: 51, ElapsedNs: 36e8}, true
+	}
+	return failure, false
+}
+
+// Close implements session.Job.
+func (j *job) Close(context.Context) {}

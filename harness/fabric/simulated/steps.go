@@ -1,0 +1,89 @@
+package simulated
+
+import (
+	"context"
+
+	"commbench/harness/plan"
+	"commbench/results"
+)
+
+const (
+	// A point has pointCalls repetitions of pointNs each.
+	pointCalls = 3
+	pointNs    = 100e3
+	// A wrong message is found at the end of its batch. Batches double, so that is about detectionDelay times later.
+	detectionDelay = 1.4
+)
+
+// Do implements session.Job.
+func (j *job) Do(_ context.Context, step plan.Step) (records []results.Record, alive bool) {
+	j.elapsed += StepTime
+	switch {
+	case step.CheckEach:
+		return j.checkEach(&step), true
+	case step.Round:
+		return []results.Record{{Measurement: j.round(&step)}}, true
+	}
+	return points(&step), true
+}
+
+func points(step *plan.Step) []results.Record {
+	var records []results.Record
+	for _, team := range step.Teams {
+		point := newMeasurement(step)
+		point.Team = team
+		point.Members = make([]results.Member, len(team))
+		point.Calls = pointCalls
+		for range pointCalls {
+			point.AddSamples(results.SeriesTime, pointNs)
+		}
+		records = append(records, results.Record{Measurement: point})
+	}
+	return records
+}
+
+func newMeasurement(step *plan.Step) *results.Measurement {
+	return &results.Measurement{Variant: step.Variant, Purpose: step.Purpose, Bytes: step.Bytes, Window: step.Window}
+}
+
+// checkEach gives a fault for each team that had a wrong message, and one record for all the others.
+func (j *job) checkEach(step *plan.Step) []results.Record {
+	// Large messages take so long to check that a stream gets through only one window of them.
+	messages := step.Sampling.Cap
+	if step.Window > 0 {
+		messages = int64(step.Window)
+	}
+	var records []results.Record
+	right := &results.Integrity{Variant: step.Variant, Bytes: step.Bytes}
+	for _, team := range step.Teams {
+		if fault := j.wrongMessage(team, messages); fault != nil {
+			records = append(records, results.Record{Fault: fault})
+			continue
+		}
+		right.Teams = append(right.Teams, team)
+		right.Messages = append(right.Messages, messages)
+	}
+	if right.Teams != nil {
+		records = append(records, results.Record{Integrity: right})
+	}
+	return records
+}
+
+// wrongMessage has each stream of a team check that many messages. It returns the first stream's fault, or nil.
+func (j *job) wrongMessage(team []int, messages int64) *results.Fault {
+	streams := len(team) / 2
+	for i, sender := range team[:streams] {
+		receiver := team[streams+i]
+		share := j.WrongData[j.host(sender)] + j.WrongData[j.host(receiver)]
+		firstWrong := j.random.ExpFloat64() / share
+		if firstWrong < float64(messages) {
+			return &results.Fault{
+				Kind:    results.FaultCorruption,
+				Message: "a simulated message arrived wrong",
+				Ranks:   []int{sender, receiver},
+				Checked: min(messages, 1+int64(detectionDelay*firstWrong)),
+			}
+		}
+	}
+	return nil
+}
