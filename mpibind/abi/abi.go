@@ -1,4 +1,4 @@
-// Package abi describes the three binary interfaces that MPI libraries have.
+// Package abi describes the three binary interfaces that MPI libraries have, and tells which one a library has.
 // It needs no cgo. Its test holds each table against a real mpi.h.
 package abi
 

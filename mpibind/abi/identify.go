@@ -4,9 +4,29 @@ import (
 	"bytes"
 	"debug/elf"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 )
+
+// A Mark is what shows that a library has an ABI. It is either a soname or a symbol.
+type Mark struct {
+	ABI Name
+	// SonamePrefix starts the name under which the library is linked.
+	SonamePrefix string
+	// Symbol is one that the library defines.
+	Symbol string
+}
+
+// Marks is the one rule that tells a library's ABI: the first mark that the library has decides.
+// Identify applies it to a file, and the counter applies it inside an application.
+//
+// The standard fixes the soname of its ABI. That mark comes first, since such a library may be built from Open MPI or
+// MPICH and keep their symbols. Other names are no guide: Open MPI 1.10 was libmpi.so.12, as MPICH is.
+var Marks = []Mark{
+	{ABI: Standard, SonamePrefix: "libmpi_abi."},
+	{ABI: OpenMPI, Symbol: "ompi_mpi_comm_world"},
+	{ABI: MPICH, Symbol: "MPIR_Dup_fn"},
+}
 
 // A Family is a line of MPI implementations, as --mpi names it.
 type Family string
@@ -22,46 +42,78 @@ const (
 // Families lists them all.
 var Families = []Family{FamilyMPICH, FamilyOpenMPI, FamilyIntel, FamilyMVAPICH}
 
-// Identify tells a library's ABI and family from its symbols, without loading it.
-// The file's name is no guide: Open MPI 1.10 was libmpi.so.12, as MPICH is.
+// Identify tells a library's ABI and family from its file, without loading it.
 func Identify(path string) (Name, Family, error) {
-	file, err := elf.Open(path)
+	library, err := readSharedLibrary(path)
 	if err != nil {
 		return "", "", fmt.Errorf("%s is not a shared library: %w", path, err)
+	}
+	if !library.defines("MPI_Init") {
+		return "", "", fmt.Errorf("%s is not an MPI library: it has no MPI_Init", path)
+	}
+	for _, mark := range Marks {
+		if library.has(mark) {
+			return mark.ABI, library.family(mark.ABI), nil
+		}
+	}
+	const known = "MPICH's, Open MPI's and the MPI-5 standard ABI"
+	return "", "", fmt.Errorf("%s has an unknown ABI: commbench knows %s", path, known)
+}
+
+// A sharedLibrary is what a library's file says of it.
+type sharedLibrary struct {
+	soname string
+	// defined lists its symbols, and needed lists the libraries that it is linked with.
+	defined, needed []string
+}
+
+func readSharedLibrary(path string) (*sharedLibrary, error) {
+	file, err := elf.Open(path)
+	if err != nil {
+		return nil, err
 	}
 	defer file.Close()
 	symbols, err := file.DynamicSymbols()
 	if err != nil {
-		return "", "", fmt.Errorf("%s is not a shared library: %w", path, err)
+		return nil, err
 	}
-	defined := map[string]bool{}
-	family := FamilyMPICH
+
+	library := &sharedLibrary{}
 	for _, symbol := range symbols {
-		if symbol.Section == elf.SHN_UNDEF {
-			continue
-		}
-		defined[symbol.Name] = true
-		if strings.HasPrefix(symbol.Name, "I_MPI_") {
-			family = FamilyIntel
+		if symbol.Section != elf.SHN_UNDEF {
+			library.defined = append(library.defined, symbol.Name)
 		}
 	}
-	// The standard fixes the name under which a library of its ABI is linked, whatever the file is called.
-	soname, _ := file.DynString(elf.DT_SONAME)
-	needed, _ := file.ImportedLibraries()
+	// A library may have no soname, and may need no other.
+	sonames, _ := file.DynString(elf.DT_SONAME)
+	if len(sonames) > 0 {
+		library.soname = sonames[0]
+	}
+	library.needed, _ = file.ImportedLibraries()
+	return library, nil
+}
+
+func (l *sharedLibrary) defines(symbol string) bool { return slices.Contains(l.defined, symbol) }
+
+func (l *sharedLibrary) has(mark Mark) bool {
+	if mark.Symbol != "" {
+		return l.defines(mark.Symbol)
+	}
+	return strings.HasPrefix(l.soname, mark.SonamePrefix)
+}
+
+func (l *sharedLibrary) family(abi Name) Family {
+	isOfOpenMPI := func(library string) bool { return strings.Contains(library, "libopen") }
+	isOfIntel := func(symbol string) bool { return strings.HasPrefix(symbol, "I_MPI_") }
 	switch {
-	case !defined["MPI_Init"]:
-		return "", "", fmt.Errorf("%s is not an MPI library: it has no MPI_Init", path)
-	case len(soname) > 0 && strings.HasPrefix(soname[0], "libmpi_abi."):
-		if strings.Contains(strings.Join(needed, " "), "libopen") {
-			family = FamilyOpenMPI
-		}
-		return Standard, family, nil
-	case defined["ompi_mpi_comm_world"]:
-		return OpenMPI, FamilyOpenMPI, nil
-	case defined["MPIR_Dup_fn"]:
-		return MPICH, family, nil
+	case abi == OpenMPI:
+		return FamilyOpenMPI
+	case abi == Standard && slices.ContainsFunc(l.needed, isOfOpenMPI):
+		return FamilyOpenMPI
+	case slices.ContainsFunc(l.defined, isOfIntel):
+		return FamilyIntel
 	}
-	return "", "", fmt.Errorf("%s has an unknown ABI: commbench knows MPICH's, Open MPI's and the MPI-5 standard ABI", path)
+	return FamilyMPICH
 }
 
 // IsMVAPICH tells MVAPICH from MPICH, whose symbols it shares. It reads much of the file, so Identify leaves it out.
@@ -77,22 +129,4 @@ func IsMVAPICH(path string) bool {
 	}
 	data, _ := constants.Data()
 	return bytes.Contains(data, []byte("MVAPICH"))
-}
-
-var (
-	versionLine = regexp.MustCompile(`^(\w+) Version\s*:\s*(\S+)`)
-	deviceLine  = regexp.MustCompile(`(?m)^\w+ Device\s*:\s*(\S+)`)
-)
-
-// ParseVersion shortens what MPI_Get_library_version returns to a name with a version, and MPICH's device.
-func ParseVersion(text string) (version, device string) {
-	if match := deviceLine.FindStringSubmatch(text); match != nil {
-		device = match[1]
-	}
-	if match := versionLine.FindStringSubmatch(text); match != nil {
-		return match[1] + " " + match[2], device
-	}
-	version, _, _ = strings.Cut(text, "\n")
-	version, _, _ = strings.Cut(version, ",")
-	return strings.Join(strings.Fields(version), " "), device
 }

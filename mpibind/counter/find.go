@@ -15,50 +15,76 @@ const Proof = `COMMBENCH_PROVE=1 LD_PRELOAD=$counter /bin/sh -c 'exit 1' >/dev/n
 // usable reports whether the file at a path can be preloaded. It cannot be if it is damaged, if its file system
 // is mounted noexec, or if the path holds a character that divides LD_PRELOAD.
 func usable(path string) bool {
+	if !filepath.IsAbs(path) || strings.ContainsAny(path, " :") {
+		return false
+	}
 	proof := exec.Command("/bin/sh", "-c", Proof)
 	proof.Env = []string{"counter=" + path}
-	return filepath.IsAbs(path) && !strings.ContainsAny(path, " :") && proof.Run() == nil
+	return proof.Run() == nil
 }
 
 // Cache returns the user's folder for the counter, or "" if there can be none.
 func Cache() string {
-	folder, err := os.UserCacheDir()
-	folder = filepath.Join(folder, "commbench")
-	if err != nil || os.MkdirAll(folder, 0o700) != nil {
+	caches, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	folder := filepath.Join(caches, "commbench")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return ""
 	}
 	return folder
 }
 
-// Find returns a counter that has been shown to load: one beside the binary, in its package's lib folder or in the
-// user's cache, where it builds one if need be. If none loads where it is, it is copied to a folder from scratch.
-func Find(scratch func() []string) (string, error) {
-	binary, _ := os.Executable()
+// Find returns a counter that has been shown to load. It looks beside the binary, in its package's lib folder and in
+// the user's cache, and builds one if need be. A counter that does not load where it is, is copied to a temporary
+// folder. Find calls makeTemporaryFolders only if it may need those.
+func Find(makeTemporaryFolders func() []string) (string, error) {
 	cache := Cache()
-	var built []string
-	for _, folder := range []string{filepath.Dir(binary), filepath.Join(binary, "../../lib/commbench"), cache} {
-		path := filepath.Join(folder, Name())
-		if _, err := os.Stat(path); err != nil || folder == "" {
-			continue
-		}
+	built := alreadyBuilt(cache)
+	for _, path := range built {
 		if usable(path) {
 			return path, nil
 		}
-		built = append(built, path)
 	}
-	folders := scratch()
-	if path := copyUsable(built, folders); path != "" {
+
+	folders := makeTemporaryFolders()
+	if path := copyToUsable(built, folders); path != "" {
 		return path, nil
 	}
+
 	path, err := buildInFirst(append([]string{cache}, folders...))
-	if err != nil || usable(path) {
-		return path, err
+	if err != nil {
+		return "", err
 	}
-	if path := copyUsable([]string{path}, folders); path != "" {
+	if usable(path) {
 		return path, nil
+	}
+	if copied := copyToUsable([]string{path}, folders); copied != "" {
+		return copied, nil
 	}
 	return "", fmt.Errorf("the counter cannot be preloaded from %s or from any temporary folder: "+
 		"set TMPDIR to one that is not mounted noexec, and whose path has no space or colon", filepath.Dir(path))
+}
+
+// alreadyBuilt lists the counters of this release that exist, in the order in which they are preferred.
+func alreadyBuilt(cache string) []string {
+	binary, _ := os.Executable() // without it, the first two folders hold no usable counter
+	beside := filepath.Dir(binary)
+	folders := []string{beside, filepath.Join(beside, "../lib/commbench")}
+	if cache != "" {
+		folders = append(folders, cache)
+	}
+
+	name := Name()
+	var paths []string
+	for _, folder := range folders {
+		path := filepath.Join(folder, name)
+		if _, err := os.Stat(path); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // buildInFirst builds the counter in the first folder that can be written to.
@@ -75,15 +101,19 @@ func buildInFirst(folders []string) (string, error) {
 	return "", errors.New("there is no folder to build the counter in: set TMPDIR to one that you may write to")
 }
 
-func copyUsable(files, folders []string) string {
-	for _, file := range files {
-		content, err := os.ReadFile(file)
+// copyToUsable copies counters to folders until one copy can be preloaded. It returns that copy's path, or "".
+func copyToUsable(counters, folders []string) string {
+	for _, original := range counters {
+		content, err := os.ReadFile(original)
 		if err != nil {
 			continue
 		}
 		for _, folder := range folders {
-			path := filepath.Join(folder, Name())
-			if os.WriteFile(path, content, 0o700) == nil && usable(path) {
+			path := filepath.Join(folder, filepath.Base(original))
+			if err := os.WriteFile(path, content, 0o700); err != nil {
+				continue
+			}
+			if usable(path) {
 				return path
 			}
 		}

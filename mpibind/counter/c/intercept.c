@@ -1,133 +1,144 @@
-/* The wrappers. Both MPI_ and PMPI_ names are taken, since Fortran bindings call the latter directly. */
-#include "counter.h"
+/* Passes each call on to the library, and counts it as its role says. This is the path that every MPI call takes. */
+#include "clock.h"
+#include "library.h"
+#include "report.h"
+#include "tally.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-enum role { PLAIN, SENDS, BLOCKS, PREPARES, STARTS, FREES_REQUEST, FREES_COMM, BEGINS, ENDS, ABORTS };
-enum { MOST_ARGUMENTS = 13 };
+/* Up to this many requests are started without taking memory from the heap. */
+enum { FEW_REQUESTS = 64 };
 
-const char *const function_names[FUNCTION_COUNT] = {
-#define X(name, ...) "PMPI_" #name,
-  FUNCTIONS
-#undef X
-};
+static _Thread_local struct {
+  struct tally *tally;
+  /* inside is set during a wrapped call, so that what the library calls for itself is not counted. */
+  bool inside;
+} thread __attribute__((tls_model("initial-exec")));
 
-static const struct entry {
-  measure *measure;
-  unsigned char arguments, role, wide;
-} table[FUNCTION_COUNT] = {
-#define X(name, arguments, role, measure, wide) {of_##measure, arguments, role, wide},
-  FUNCTIONS
-#undef X
-};
-
-/* inside is set during a wrapped call, so that what the library calls for itself is not counted. */
-static _Thread_local struct { struct tally *tally; int inside; } thread __attribute__((tls_model("initial-exec")));
-
-static inline int pass_on(void *next, int arguments, const word *a) {
-  typedef int few(word, word, word, word, word, word);
-  typedef int many(word, word, word, word, word, word, word, word, word, word, word, word, word);
-  if (arguments <= 6) return ((few *)next)(a[0], a[1], a[2], a[3], a[4], a[5]);
-  return ((many *)next)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12]);
+/* Calls the library's function. Words beyond those that it takes do no harm. */
+static inline int pass_on(void *next, struct call call) {
+  typedef int with_few(word, word, word, word, word, word);
+  typedef int with_most(word, word, word, word, word, word, word, word, word, word, word, word, word);
+  const word *a = call.arguments;
+  if (call.function->argument_count <= FEW_ARGUMENTS) return ((with_few *)next)(a[0], a[1], a[2], a[3], a[4], a[5]);
+  return ((with_most *)next)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12]);
 }
 
-/* A send's communicator is its sixth argument, or where Sendrecv and its like have theirs. */
-static word send_comm(enum function f, const word *a) {
-  if (f == F_Psend_init) return a[6];
-  return table[f].arguments <= 7 ? a[5] : table[f].arguments == 9 ? a[7] : a[10];
+static word request_of(struct call call, int index) { return handle_at((void *)ARGUMENT(call, request), index); }
+
+/* Counts one start of a persistent request. Open MPI may give the request a new handle as it starts it. */
+static void count_start(enum function_id id, word before, word after) {
+  const struct traffic traffic = request_traffic(before);
+  tally_add(thread.tally, id, traffic);
+  if (traffic.class == P2P) tally_add_partner(thread.tally, mpi.MPI_COMM_WORLD, traffic);
+  if (after == before) return;
+  request_forget(before);
+  request_remember(after, traffic);
 }
 
-/* Open MPI may give a persistent request a new handle as it starts it. */
-static int start(enum function f, void *next, const word *a) {
-  const int n = f == F_Start ? 1 : (int)a[0];
-  const word requests = a[f != F_Start];
-  word few[64], *before = n <= 64 ? few : malloc(n * sizeof *before);
-  if (!before) tally_failed = 1;
-  for (int i = 0; before && i < n; i++) before[i] = handle_at(requests, i);
-  const int error = pass_on(next, 2, a);
-  for (int i = 0; before && !error && i < n; i++) {
-    const struct traffic traffic = request_traffic(before[i]);
-    tally_add(thread.tally, f, traffic, CONSTANT(MPI_COMM_WORLD));
-    if (handle_at(requests, i) == before[i]) continue;
-    request_remember(before[i], (struct traffic){0});
-    request_remember(handle_at(requests, i), traffic);
+/* Passes MPI_Start or MPI_Startall on, and counts the traffic of its requests. */
+static int start_requests(enum function_id id, void *next, struct call call) {
+  const int count = call.function->at.request_count ? (int)ARGUMENT(call, request_count) : 1;
+  word few[FEW_REQUESTS];
+  word *before = count <= FEW_REQUESTS ? few : tally_allocate(count * sizeof *before);
+  if (!before) return pass_on(next, call);
+
+  for (int i = 0; i < count; i++) before[i] = request_of(call, i);
+  const int error = pass_on(next, call);
+  if (!error) {
+    for (int i = 0; i < count; i++) count_start(id, before[i], request_of(call, i));
   }
   if (before != few) free(before);
   return error;
 }
 
-static void prepare(enum function f, const word *a) {
-  struct traffic traffic = table[f].measure(a, table[f].wide);
-  if (traffic.class == P2P) traffic.partner = world_rank(send_comm(f, a), traffic.partner);
-  request_remember(handle_at(a[table[f].arguments - 1], 0), traffic);
+/* The partner is remembered by its world rank, since the communicator may be freed before the request starts. */
+static void remember_request(struct call call) {
+  struct traffic traffic = call.function->measure(call);
+  if (traffic.class == P2P) traffic.partner = world_rank(ARGUMENT(call, comm), traffic.partner);
+  request_remember(request_of(call, 0), traffic);
 }
 
-static void before_call(enum function f, const word *a) {
-  const enum role role = table[f].role;
-  /* Only this world's ranks were proved to have the counter. */
-  if (role == BLOCKS && settings.synced && tally_within_world(thread.tally, a[table[f].arguments - 1])) {
-    const uint64_t began = ticks();
-    CALL(Barrier, a[table[f].arguments - 1]);
-    thread.tally->wait_ticks += ticks() - began;
+/* Waits for the other ranks, so that the collective's own time is communication alone. */
+static void wait_in_barrier(word comm) {
+  /* Only this world's ranks were proved to have the counter. Any other process would not enter the barrier. */
+  if (!tally_within_world(thread.tally, comm)) return;
+  const uint64_t began = ticks();
+  mpi.Barrier(comm);
+  thread.tally->wait_ticks += ticks() - began;
+}
+
+static void before_call(struct call call) {
+  const enum role role = call.function->role;
+  if (role == PLAIN || role == SENDS) return;
+  if (role == BLOCKS) {
+    if (settings.synced) wait_in_barrier(ARGUMENT(call, comm));
+  } else if (role == FREES_REQUEST) {
+    if (ARGUMENT(call, request)) request_forget(request_of(call, 0));
+  } else if (role == FREES_COMM) {
+    tally_forget_routes();
+  } else if (role == ENDS) {
+    report_end("finished");
+  } else if (role == ABORTS) {
+    report_end("aborted");
   }
-  if (role == FREES_REQUEST && a[0]) request_remember(handle_at(a[0], 0), (struct traffic){0});
-  if (role == FREES_COMM) tally_forget_routes();
-  if (role == ENDS || role == ABORTS) report_end(role == ENDS ? "finished" : "aborted");
 }
 
-/* Traffic is measured after the call, when its arguments are known to be sound. */
-static int count_call(enum function f, void *next, const word *a) {
-  const struct entry *entry = &table[f];
-  if (entry->role > SENDS) before_call(f, a);
+/* Traffic is measured after the call has succeeded, when its arguments are known to be valid. */
+static void after_success(enum function_id id, struct call call) {
+  const enum role role = call.function->role;
+  if (role == SENDS || role == BLOCKS) {
+    const struct traffic traffic = call.function->measure(call);
+    tally_add(thread.tally, id, traffic);
+    if (traffic.class == P2P) tally_add_partner(thread.tally, ARGUMENT(call, comm), traffic);
+  } else if (role == PREPARES) {
+    remember_request(call);
+  }
+}
+
+static int pass_on_counted(enum function_id id, void *next, struct call call) {
+  before_call(call);
   const uint64_t began = settings.timed ? ticks() : 0;
-  const int error = entry->role == STARTS ? start(f, next, a) : pass_on(next, entry->arguments, a);
-  if (settings.timed) thread.tally->functions[f].ticks += ticks() - began;
-  thread.tally->functions[f].calls.number++;
-  if (error) return error;
-  if (entry->role == SENDS || entry->role == BLOCKS) tally_add(thread.tally, f, entry->measure(a, entry->wide), send_comm(f, a));
-  if (entry->role == PREPARES) prepare(f, a);
-  return 0;
-}
-
-static int intercept(enum function f, int profiling, const word *a) {
-  static void *nexts[FUNCTION_COUNT][2];
-  void *next = __atomic_load_n(&nexts[f][profiling], __ATOMIC_RELAXED);
-  if (!next) {
-    if (!(next = library_function(function_names[f] + !profiling))) {
-      fprintf(stderr, "commbench: the application called %s, which its MPI library does not have\n", function_names[f] + 1);
-      abort();
-    }
-    __atomic_store_n(&nexts[f][profiling], next, __ATOMIC_RELAXED);
-  }
-  if (thread.inside) return pass_on(next, table[f].arguments, a);
-  thread.inside = 1;
-  int error;
-  if (settings.counting && (thread.tally || (thread.tally = tally_claim()))) {
-    error = count_call(f, next, a);
-  } else if (!(error = pass_on(next, table[f].arguments, a)) && table[f].role == BEGINS) {
-    report_begin();
-  }
-  thread.inside = 0;
+  const int error = call.function->role == STARTS ? start_requests(id, next, call) : pass_on(next, call);
+  struct function_count *count = &thread.tally->functions[id];
+  if (settings.timed) count->ticks += ticks() - began;
+  count->calls++;
+  if (!error) after_success(id, call);
   return error;
 }
 
-#define A1(T) T a0
-#define A2(T) A1(T), T a1
-#define A3(T) A2(T), T a2
-#define A4(T) A3(T), T a3
-#define A5(T) A4(T), T a4
-#define A6(T) A5(T), T a5
-#define A7(T) A6(T), T a6
-#define A8(T) A7(T), T a7
-#define A9(T) A8(T), T a8
-#define A10(T) A9(T), T a9
-#define A11(T) A10(T), T a10
-#define A12(T) A11(T), T a11
-#define A13(T) A12(T), T a12
-/* MPI_Finalize has no argument, and is none the worse for being given one. */
-#define A0 A1
+static int pass_on_uncounted(void *next, struct call call) {
+  const int error = pass_on(next, call);
+  if (!error && call.function->role == BEGINS) report_begin();
+  return error;
+}
 
-#define WRAPPER(symbol, f, n, profiling) \
-  __attribute__((visibility("default"))) int symbol(A##n(word)) { return intercept(f, profiling, (const word[MOST_ARGUMENTS]){A##n()}); }
-#define X(name, n, ...) WRAPPER(MPI_##name, F_##name, n, 0) WRAPPER(PMPI_##name, F_##name, n, 1)
-FUNCTIONS
+/* Returns the library's function that a wrapper stands before. It is looked up at the wrapper's first call. */
+static void *next_function(enum function_id id, enum prefix prefix) {
+  static void *known[FUNCTION_COUNT][PREFIX_COUNT];
+  void *next = __atomic_load_n(&known[id][prefix], __ATOMIC_RELAXED);
+  if (next) return next;
+
+  next = library_symbol(function_name(id, prefix));
+  if (!next) {
+    const char *name = function_name(id, MPI_PREFIX);
+    fprintf(stderr, "commbench: the application called %s, which its MPI library does not have\n", name);
+    abort();
+  }
+  __atomic_store_n(&known[id][prefix], next, __ATOMIC_RELAXED);
+  return next;
+}
+
+int intercept(enum function_id id, enum prefix prefix, const word *arguments) {
+  void *next = next_function(id, prefix);
+  const struct call call = {.function = &functions[id], .arguments = arguments};
+  if (thread.inside) return pass_on(next, call);
+
+  thread.inside = true;
+  /* A thread has a tally only once counting has begun. */
+  if (!thread.tally && settings.counting) thread.tally = tally_claim();
+  const int error = thread.tally ? pass_on_counted(id, next, call) : pass_on_uncounted(next, call);
+  thread.inside = false;
+  return error;
+}

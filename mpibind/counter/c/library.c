@@ -1,91 +1,109 @@
 /* Finds the application's MPI library, and its ABI. */
-#include "counter.h"
+#include "library.h"
+#include "object.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <string.h>
 
 struct library mpi;
 
+/* A predefined handle is a fixed value, or in Open MPI the address of a symbol. */
+struct handle {
+  word value;
+  const char *symbol;
+};
+
+/* An ABI, with the mark by which its libraries are known. The first two fields are those of abi.Mark. */
+struct abi {
+  const char *soname_prefix;
+  const char *symbol;
+  bool pointer_handles;
+#define ABI_HANDLE_FIELD(name) struct handle name;
+  HANDLES(ABI_HANDLE_FIELD)
+  NUMBERS(NUMBER_FIELD)
+};
+
+static const struct abi known_abis[] = {KNOWN_ABIS};
+
+/* Says whether a library, or one that it needs, has a PMPI_Init other than the counter's. */
+static bool offers_mpi(void *library) {
+  void *init = dlsym(library, "PMPI_Init");
+  Dl_info found, counter;
+  if (!init || !dladdr(init, &found)) return false;
+  dladdr(&mpi, &counter);
+  return found.dli_fbase != counter.dli_fbase;
+}
+
 /* Python loads the library late and locally, where RTLD_NEXT does not look. */
-static void *local_library(void) {
-  Dl_info own, found;
-  dladdr(&mpi, &own);
+static void *find_local_library(void) {
   for (const struct link_map *object = _r_debug.r_map; object; object = object->l_next) {
-    void *handle = object->l_name[0] ? dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!handle) continue;
-    void *init = dlsym(handle, "PMPI_Init");
-    if (init && dladdr(init, &found) && found.dli_fbase != own.dli_fbase) return handle;
-    dlclose(handle);
+    const bool is_program = object->l_name[0] == '\0';
+    if (is_program) continue;
+    void *library = dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
+    if (!library) continue;
+    if (offers_mpi(library)) return library;
+    dlclose(library);
   }
   return NULL;
 }
 
-void *library_function(const char *name) {
-  static void *local;
-  void *function = dlsym(RTLD_NEXT, name);
-  if (!function && (local || (local = local_library()))) function = dlsym(local, name);
-  return function;
+void *library_symbol(const char *name) {
+  static void *local_library;
+  void *address = dlsym(RTLD_NEXT, name);
+  if (address) return address;
+  if (!local_library) local_library = find_local_library();
+  if (!local_library) return NULL;
+  return dlsym(local_library, name);
 }
 
-/* An executable may hold its own copy of a library's variable, and then that copy is the handle. */
-static word variable(const char *name) {
+/* A program may hold its own copy of a library's variable, and then that copy is the one in use. */
+static void *symbol_in_use(const char *name) {
   void *address = dlsym(RTLD_DEFAULT, name);
-  return (word)(address ? address : library_function(name));
+  if (address) return address;
+  return library_symbol(name);
 }
 
-int library_adopt(void) {
-  Dl_info info;
-  mpi.path = dladdr(library_function("PMPI_Init"), &info) ? info.dli_fname : "";
-  mpi.handle_mask = UINTPTR_MAX;
-  if (strstr(mpi.path, "libmpi_abi.")) {
-    mpi.constants = (struct constants){ABI_standard};
-  } else if (variable("ompi_mpi_comm_world")) {
-    mpi.constants = (struct constants){ABI_openmpi};
-  } else if (library_function("MPIR_Dup_fn")) {
-    mpi.constants = (struct constants){ABI_mpich};
-    mpi.handle_mask = UINT32_MAX;
-  } else {
-    return 0;
+static bool has_mark(const struct abi *abi, const char *soname) {
+  if (abi->symbol) return symbol_in_use(abi->symbol) != NULL;
+  return strncmp(soname, abi->soname_prefix, strlen(abi->soname_prefix)) == 0;
+}
+
+static const struct abi *identify(const char *soname) {
+  for (size_t i = 0; i < sizeof known_abis / sizeof *known_abis; i++) {
+    if (has_mark(&known_abis[i], soname)) return &known_abis[i];
   }
-#define H(name) \
-  if (!(mpi.name = library_function("PMPI_" #name))) return 0;
-  HELPERS(H)
-  return 1;
+  return NULL;
 }
 
-word handle_at(word array, int index) { return mpi.handle_mask == UINT32_MAX ? ((const uint32_t *)array)[index] : ((const word *)array)[index]; }
-
-int world_rank(word comm, int rank) {
-  if ((comm & mpi.handle_mask) == CONSTANT(MPI_COMM_WORLD)) return rank;
-  word group = 0, world = 0;
-  int inter = 0, translated = -1;
-  CALL(Comm_test_inter, comm, &inter);
-  CALL_WITH(inter ? mpi.Comm_remote_group : mpi.Comm_group, comm, &group, 0, 0, 0, 0, 0, 0, 0);
-  CALL(Comm_group, CONSTANT(MPI_COMM_WORLD), &world);
-  CALL(Group_translate_ranks, handle_at((word)&group, 0), 1, &rank, handle_at((word)&world, 0), &translated);
-  CALL(Group_free, &group);
-  CALL(Group_free, &world);
-  return translated < 0 ? -1 : translated;
+static word resolve(struct handle handle) {
+  if (handle.symbol) return (word)symbol_in_use(handle.symbol);
+  return handle.value;
 }
 
-int within_world(word comm) {
-  if ((comm & mpi.handle_mask) == CONSTANT(MPI_COMM_WORLD)) return 1;
-  word world = 0;
-  int inter = 0, within = 1;
-  CALL(Comm_test_inter, comm, &inter);
-  CALL(Comm_group, CONSTANT(MPI_COMM_WORLD), &world);
-  for (int remote = 0; remote <= inter; remote++) {
-    word group = 0, common = 0;
-    int size = 0, shared = 0;
-    CALL_WITH(remote ? mpi.Comm_remote_group : mpi.Comm_group, comm, &group, 0, 0, 0, 0, 0, 0, 0);
-    CALL(Group_intersection, handle_at((word)&group, 0), handle_at((word)&world, 0), &common);
-    CALL(Group_size, handle_at((word)&group, 0), &size);
-    CALL(Group_size, handle_at((word)&common, 0), &shared);
-    within = within && shared == size;
-    if (shared) CALL(Group_free, &common);
-    CALL(Group_free, &group);
-  }
-  CALL(Group_free, &world);
-  return within;
+static void adopt_constants(const struct abi *abi) {
+  mpi.handle_mask = abi->pointer_handles ? UINTPTR_MAX : UINT32_MAX;
+#define ADOPT_HANDLE(name) mpi.name = resolve(abi->name);
+  HANDLES(ADOPT_HANDLE)
+#define ADOPT_NUMBER(name) mpi.name = abi->name;
+  NUMBERS(ADOPT_NUMBER)
+}
+
+/* Says whether the library has them all. */
+static bool adopt_helpers(void) {
+#define ADOPT_HELPER(name, ...) \
+  mpi.name = library_symbol("PMPI_" #name); \
+  if (!mpi.name) return false;
+  HELPERS(ADOPT_HELPER)
+  return true;
+}
+
+bool library_adopt(void) {
+  const void *init = library_symbol("PMPI_Init");
+  Dl_info file;
+  mpi.path = dladdr(init, &file) ? file.dli_fname : "";
+
+  const struct abi *abi = identify(soname_at(init));
+  if (!abi) return false;
+  adopt_constants(abi);
+  return adopt_helpers();
 }

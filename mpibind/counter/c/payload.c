@@ -1,160 +1,284 @@
-/* What each call sends. A collective's payload is the data that must leave the rank, once for each rank that needs it;
- * a reduction's operand leaves once. An argument that the standard says is ignored is never read. */
-#include "counter.h"
+/* What each call sends.
+ *
+ * A collective's payload is the data that must leave the rank, once for each rank that needs it. A reduction's operand
+ * leaves once. An array or a datatype that the standard says is ignored on this rank is never used. */
+#include "payload.h"
+#include "library.h"
+#include "tally.h"
 
 #include <stdlib.h>
 
-static int64_t count(word argument, int wide) { return wide ? (int64_t)argument : (int)argument; }
-static int64_t element(word array, int i, int wide) { return wide ? ((const int64_t *)array)[i] : ((const int *)array)[i]; }
-static int in_place(word buffer) { return buffer == CONSTANT(MPI_IN_PLACE); }
+/* Counts and datatypes. */
 
-static int64_t bytes(int64_t elements, word type) {
+static inline int64_t bytes_of(int64_t elements, word type) {
+  if (elements <= 0) return 0;
   int64_t size = 0;
-  if (elements > 0) CALL(Type_size_x, type, &size);
+  mpi.Type_size_x(type, &size);
   return elements * size;
 }
 
-static struct traffic towards(enum class class, word partner, int64_t elements, word type) {
-  if ((int)partner == CONSTANT(MPI_PROC_NULL)) return (struct traffic){0};
-  return (struct traffic){bytes(elements, type), class, (int)partner};
+/* The count of a side that has only one. */
+static inline int64_t count_of(struct call call, const struct side *side) {
+  const word count = argument_at(call, side->count);
+  if (call.function->large_counts) return (int64_t)count;
+  return (int)count;
 }
 
-struct traffic of_nothing(const word *a, int wide) { return (struct traffic){0}; }
-struct traffic of_send(const word *a, int wide) { return towards(P2P, a[3], count(a[1], wide), a[2]); }
-struct traffic of_partitioned(const word *a, int wide) { return towards(P2P, a[4], (int)a[1] * (int64_t)a[2], a[3]); }
-struct traffic of_put(const word *a, int wide) { return towards(ONE_SIDED, a[3], count(a[1], wide), a[2]); }
-struct traffic of_compare_and_swap(const word *a, int wide) { return towards(ONE_SIDED, a[4], 3, a[3]); }
+/* The count of block i, of a side that has an array of them. */
+static inline int64_t count_at(struct call call, const struct side *side, int i) {
+  const word counts = argument_at(call, side->counts);
+  if (call.function->large_counts) return ((const int64_t *)counts)[i];
+  return ((const int *)counts)[i];
+}
 
-static int operates(word op) { return (op & mpi.handle_mask) != CONSTANT(MPI_NO_OP); }
+/* The bytes of a side that has one count and one datatype. */
+static inline int64_t side_bytes(struct call call, const struct side *side) {
+  return bytes_of(count_of(call, side), argument_at(call, side->type));
+}
 
-struct traffic of_fetch_and_op(const word *a, int wide) { return towards(ONE_SIDED, a[3], 1 + operates(a[5]), a[2]); }
+static inline int64_t sent_bytes(struct call call) { return side_bytes(call, &call.function->at.send); }
 
-struct traffic of_get_accumulate(const word *a, int wide) {
-  struct traffic traffic = towards(ONE_SIDED, a[6], count(a[4], wide), a[5]);
-  if (traffic.class != NOTHING && operates(a[10])) traffic.bytes += bytes(count(a[1], wide), a[2]);
+static inline int64_t received_bytes(struct call call) { return side_bytes(call, &call.function->at.receive); }
+
+/* The bytes of block i, of any side. */
+static inline int64_t block_bytes(struct call call, const struct side *side, int i) {
+  const int64_t count = side->counts ? count_at(call, side, i) : count_of(call, side);
+  if (side->types) return bytes_of(count, handle_at((void *)argument_at(call, side->types), i));
+  return bytes_of(count, argument_at(call, side->type));
+}
+
+struct traffic measure_nothing(struct call call) { return NO_TRAFFIC; }
+
+/* Point-to-point and one-sided calls. */
+
+static bool has_no_peer(struct call call) { return (int)ARGUMENT(call, peer) == mpi.MPI_PROC_NULL; }
+
+struct traffic measure_message(struct call call) {
+  if (has_no_peer(call)) return NO_TRAFFIC;
+  const int partner = (int)ARGUMENT(call, peer);
+  return (struct traffic){.class = P2P, .partner = partner, .bytes = sent_bytes(call)};
+}
+
+struct traffic measure_partitions(struct call call) {
+  struct traffic traffic = measure_message(call);
+  traffic.bytes *= (int)ARGUMENT(call, partitions);
   return traffic;
 }
 
-/* The ranks that a collective sends to: size of them, of which this one is number self, or -1 across an intercommunicator. */
-struct team { int self, size, others; };
+static struct traffic one_sided(int64_t bytes) { return (struct traffic){.class = ONE_SIDED, .bytes = bytes}; }
+
+/* With MPI_NO_OP a call only fetches. */
+static bool sends_operand(struct call call) { return handle_in(ARGUMENT(call, op)) != mpi.MPI_NO_OP; }
+
+struct traffic measure_put(struct call call) {
+  if (has_no_peer(call)) return NO_TRAFFIC;
+  return one_sided(sent_bytes(call));
+}
+
+struct traffic measure_get(struct call call) {
+  if (has_no_peer(call)) return NO_TRAFFIC;
+  return one_sided(received_bytes(call));
+}
+
+struct traffic measure_get_accumulate(struct call call) {
+  if (has_no_peer(call)) return NO_TRAFFIC;
+  int64_t bytes = received_bytes(call);
+  if (sends_operand(call)) bytes += sent_bytes(call);
+  return one_sided(bytes);
+}
+
+struct traffic measure_fetch_and_op(struct call call) {
+  if (has_no_peer(call)) return NO_TRAFFIC;
+  /* One element comes back, and one may go out. */
+  const int elements = sends_operand(call) ? 2 : 1;
+  return one_sided(bytes_of(elements, ARGUMENT(call, send.type)));
+}
+
+struct traffic measure_compare_and_swap(struct call call) {
+  if (has_no_peer(call)) return NO_TRAFFIC;
+  /* The new value and the value to compare with go out, and the old value comes back. */
+  const int elements = 3;
+  return one_sided(bytes_of(elements, ARGUMENT(call, send.type)));
+}
+
+/* Collectives. */
+
+/* The ranks that a collective sends to. Across an intercommunicator they are the remote group. */
+struct team {
+  int size;
+  /* self is this rank's number in the team, or NOT_A_MEMBER across an intercommunicator. */
+  int self;
+};
+enum { NOT_A_MEMBER = -1 };
 
 static struct team team_of(word comm) {
-  struct team team = {-1, 0, 0};
-  int inter = 0;
-  CALL(Comm_test_inter, comm, &inter);
-  if (inter) {
-    CALL(Comm_remote_size, comm, &team.size);
+  struct team team = {.self = NOT_A_MEMBER};
+  if (is_intercommunicator(comm)) {
+    mpi.Comm_remote_size(comm, &team.size);
   } else {
-    CALL(Comm_size, comm, &team.size);
-    CALL(Comm_rank, comm, &team.self);
+    mpi.Comm_size(comm, &team.size);
+    mpi.Comm_rank(comm, &team.self);
   }
-  team.others = team.size - !inter;
   return team;
 }
 
-static int is_root(struct team team, word root) { return (int)root == (team.self < 0 ? CONSTANT(MPI_ROOT) : team.self); }
-static int sends_to_root(word comm, word root) { return (int)root >= 0 && (int)root != team_of(comm).self; }
-static struct traffic payload(int64_t sent) { return (struct traffic){sent, COLLECTIVE, 0}; }
-
-static int64_t to_others(struct team team, word counts, int wide) {
-  int64_t sum = 0;
-  for (int i = 0; i < team.size; i++) sum += i == team.self ? 0 : element(counts, i, wide);
-  return sum;
+static int others_in(struct team team) {
+  if (team.self == NOT_A_MEMBER) return team.size;
+  return team.size - 1;
 }
 
-static struct traffic from_root(word comm, word root, int64_t elements, word type) {
-  const struct team team = team_of(comm);
-  return payload(is_root(team, root) ? bytes(elements * team.others, type) : 0);
+static bool is_root(struct team team, int root) {
+  if (team.self == NOT_A_MEMBER) return root == mpi.MPI_ROOT;
+  return root == team.self;
 }
 
-static struct traffic to_root(word comm, word root, int64_t elements, word type) { return payload(sends_to_root(comm, root) ? bytes(elements, type) : 0); }
+static bool is_in_place(struct call call) { return ARGUMENT(call, send_buffer) == (word)mpi.MPI_IN_PLACE; }
 
-struct traffic of_barrier(const word *a, int wide) { return payload(0); }
-struct traffic of_bcast(const word *a, int wide) { return from_root(a[4], a[3], count(a[1], wide), a[2]); }
-struct traffic of_scatter(const word *a, int wide) { return from_root(a[7], a[6], count(a[1], wide), a[2]); }
-struct traffic of_gather(const word *a, int wide) { return to_root(a[7], a[6], count(a[1], wide), a[2]); }
-struct traffic of_gatherv(const word *a, int wide) { return to_root(a[8], a[7], count(a[1], wide), a[2]); }
-struct traffic of_reduce(const word *a, int wide) { return to_root(a[6], a[5], count(a[2], wide), a[3]); }
-struct traffic of_allreduce(const word *a, int wide) { return payload(team_of(a[5]).others ? bytes(count(a[2], wide), a[3]) : 0); }
+static struct traffic collective(int64_t bytes) { return (struct traffic){.class = COLLECTIVE, .bytes = bytes}; }
 
-struct traffic of_scan(const word *a, int wide) {
-  const struct team team = team_of(a[5]);
-  return payload(team.self < team.size - 1 ? bytes(count(a[2], wide), a[3]) : 0);
+/* Sums the blocks of a side that are for the team's other ranks. */
+static inline int64_t bytes_to_others(struct call call, const struct side *side, struct team team) {
+  if (side->count) return bytes_of(count_of(call, side) * others_in(team), argument_at(call, side->type));
+
+  if (side->types) {
+    int64_t bytes = 0;
+    for (int i = 0; i < team.size; i++) {
+      if (i != team.self) bytes += block_bytes(call, side, i);
+    }
+    return bytes;
+  }
+
+  /* With one datatype, its size is asked for only once. */
+  int64_t elements = 0;
+  for (int i = 0; i < team.size; i++) {
+    if (i != team.self) elements += count_at(call, side, i);
+  }
+  return bytes_of(elements, argument_at(call, side->type));
 }
 
-struct traffic of_scatterv(const word *a, int wide) {
-  const struct team team = team_of(a[8]);
-  return payload(is_root(team, a[7]) ? bytes(to_others(team, a[1], wide), a[3]) : 0);
+struct traffic measure_barrier(struct call call) { return collective(0); }
+
+/* Broadcasts and scatters. */
+struct traffic measure_from_root(struct call call) {
+  const struct team team = team_of(ARGUMENT(call, comm));
+  if (!is_root(team, (int)ARGUMENT(call, root))) return collective(0);
+  return collective(bytes_to_others(call, &call.function->at.send, team));
 }
 
-/* Alltoall too: each other rank gets one block. */
-struct traffic of_allgather(const word *a, int wide) {
-  const word *side = in_place(a[0]) ? a + 3 : a;
-  return payload(bytes(count(side[1], wide) * team_of(a[6]).others, side[2]));
+/* Gathers and reductions. */
+struct traffic measure_to_root(struct call call) {
+  const int root = (int)ARGUMENT(call, root);
+  /* In an intercommunicator, the root's own group passes MPI_ROOT or MPI_PROC_NULL. Both are negative. */
+  if (root < 0) return collective(0);
+  if (is_root(team_of(ARGUMENT(call, comm)), root)) return collective(0);
+  return collective(sent_bytes(call));
 }
 
-struct traffic of_allgatherv(const word *a, int wide) {
-  const struct team team = team_of(a[7]);
-  return payload(in_place(a[0]) ? bytes(element(a[4], team.self, wide) * team.others, a[6]) : bytes(count(a[1], wide) * team.others, a[2]));
+/* Allgather and the all-to-alls, in which each other rank gets one block. */
+struct traffic measure_to_all(struct call call) {
+  const struct positions *at = &call.function->at;
+  const struct side *side = is_in_place(call) ? &at->receive : &at->send;
+  return collective(bytes_to_others(call, side, team_of(ARGUMENT(call, comm))));
 }
 
-struct traffic of_alltoallv(const word *a, int wide) {
-  const word *side = in_place(a[0]) ? a + 4 : a;
-  return payload(bytes(to_others(team_of(a[8]), side[1], wide), side[3]));
+/* Each other rank gets this rank's own block, which in place is one of the blocks that it receives. */
+struct traffic measure_allgatherv(struct call call) {
+  const struct team team = team_of(ARGUMENT(call, comm));
+  const struct positions *at = &call.function->at;
+  const int64_t own_block = is_in_place(call) ? block_bytes(call, &at->receive, team.self) : sent_bytes(call);
+  return collective(own_block * others_in(team));
 }
 
-struct traffic of_alltoallw(const word *a, int wide) {
-  const word *side = in_place(a[0]) ? a + 4 : a;
-  const struct team team = team_of(a[8]);
-  int64_t sum = 0;
-  for (int i = 0; i < team.size; i++) sum += i == team.self ? 0 : bytes(element(side[1], i, wide), handle_at(side[3], i));
-  return payload(sum);
+struct traffic measure_allreduce(struct call call) {
+  if (others_in(team_of(ARGUMENT(call, comm))) == 0) return collective(0);
+  return collective(sent_bytes(call));
 }
 
-/* The counts of a reduce-scatter are for the rank's own group, also across an intercommunicator. */
-static struct team scattered(word comm) {
+struct traffic measure_scan(struct call call) {
+  const struct team team = team_of(ARGUMENT(call, comm));
+  const bool is_last = team.self == team.size - 1;
+  if (is_last) return collective(0);
+  return collective(sent_bytes(call));
+}
+
+/* A rank sends its part of each block that another rank receives. */
+struct traffic measure_reduce_scatter(struct call call) {
+  const word comm = ARGUMENT(call, comm);
   struct team team = team_of(comm);
-  CALL(Comm_size, comm, &team.size);
-  team.others = team.size - (team.self >= 0);
-  return team;
+  /* The counts are for the rank's own group, also across an intercommunicator. */
+  if (team.self == NOT_A_MEMBER) mpi.Comm_size(comm, &team.size);
+  return collective(bytes_to_others(call, &call.function->at.receive, team));
 }
 
-struct traffic of_reduce_scatter(const word *a, int wide) { return payload(bytes(to_others(scattered(a[5]), a[2], wide), a[3])); }
-struct traffic of_reduce_scatter_block(const word *a, int wide) { return payload(bytes(count(a[2], wide) * scattered(a[5]).others, a[3])); }
+/* Neighbourhood collectives. */
 
-/* Sums a neighbourhood collective's blocks. counts and types are arrays where each_count and each_type say so. */
-static struct traffic to_neighbors(word comm, word counts, int each_count, word types, int each_type, int wide) {
-  int topology = 0, self = 0, in = 0, out = 0, weighted = 0;
-  CALL(Topo_test, comm, &topology);
-  CALL(Comm_rank, comm, &self);
-  if (topology == CONSTANT(MPI_CART)) {
-    CALL(Cartdim_get, comm, &out);
-    out *= 2;
-  } else if (topology == CONSTANT(MPI_GRAPH)) {
-    CALL(Graph_neighbors_count, comm, self, &out);
-  } else {
-    CALL(Dist_graph_neighbors_count, comm, &in, &out, &weighted);
-  }
-  int *ranks = malloc((2 * (out + in) + 1) * sizeof *ranks);
-  if (!ranks) {
-    tally_failed = 1;
-    return payload(0);
-  }
-  if (topology == CONSTANT(MPI_CART)) {
-    for (int i = 0; i < out; i += 2) CALL(Cart_shift, comm, i / 2, 1, ranks + i, ranks + i + 1);
-  } else if (topology == CONSTANT(MPI_GRAPH)) {
-    CALL(Graph_neighbors, comm, self, out, ranks);
-  } else {
-    CALL(Dist_graph_neighbors, comm, in, ranks + 2 * out, ranks + 2 * out + in, out, ranks, ranks + out);
-  }
-  int64_t sum = 0;
-  for (int i = 0; i < out; i++)
-    if (ranks[i] >= 0 && ranks[i] != self) sum += bytes(each_count ? element(counts, i, wide) : count(counts, wide), each_type ? handle_at(types, i) : types);
-  free(ranks);
-  return payload(sum);
+/* The ranks that a rank's blocks go to. The caller frees ranks, which is NULL if memory has run out. */
+struct neighbors {
+  int *ranks;
+  int count;
+};
+
+/* It takes one more than asked for, since an allocation of nothing may return NULL. */
+static int *allocate_ints(int count) {
+  int *ints = malloc((count + 1) * sizeof *ints);
+  if (!ints) out_of_memory = true;
+  return ints;
 }
 
-struct traffic of_neighbor(const word *a, int wide) { return to_neighbors(a[6], a[1], 0, a[2], 0, wide); }
-struct traffic of_neighbor_allgatherv(const word *a, int wide) { return to_neighbors(a[7], a[1], 0, a[2], 0, wide); }
-struct traffic of_neighbor_alltoallv(const word *a, int wide) { return to_neighbors(a[8], a[1], 1, a[3], 0, wide); }
-struct traffic of_neighbor_alltoallw(const word *a, int wide) { return to_neighbors(a[8], a[1], 1, a[3], 1, wide); }
+/* A grid has two neighbours in each dimension. Past an edge, the neighbour is MPI_PROC_NULL. */
+static struct neighbors cartesian_neighbors(word comm) {
+  int dimensions = 0;
+  mpi.Cartdim_get(comm, &dimensions);
+  int *ranks = allocate_ints(2 * dimensions);
+  if (!ranks) return (struct neighbors){0};
+  for (int dimension = 0; dimension < dimensions; dimension++) {
+    int *pair = ranks + 2 * dimension;
+    mpi.Cart_shift(comm, dimension, 1, &pair[0], &pair[1]);
+  }
+  return (struct neighbors){.ranks = ranks, .count = 2 * dimensions};
+}
+
+static struct neighbors graph_neighbors(word comm, int self) {
+  int count = 0;
+  mpi.Graph_neighbors_count(comm, self, &count);
+  int *ranks = allocate_ints(count);
+  if (!ranks) return (struct neighbors){0};
+  mpi.Graph_neighbors(comm, self, count, ranks);
+  return (struct neighbors){.ranks = ranks, .count = count};
+}
+
+/* The library returns the sources and the weights too. They share one allocation, behind the destinations. */
+static struct neighbors distributed_graph_neighbors(word comm) {
+  int in = 0, out = 0, weighted = 0;
+  mpi.Dist_graph_neighbors_count(comm, &in, &out, &weighted);
+  int *destinations = allocate_ints(2 * out + 2 * in);
+  if (!destinations) return (struct neighbors){0};
+  int *destination_weights = destinations + out;
+  int *sources = destination_weights + out;
+  int *source_weights = sources + in;
+  mpi.Dist_graph_neighbors(comm, in, sources, source_weights, out, destinations, destination_weights);
+  return (struct neighbors){.ranks = destinations, .count = out};
+}
+
+static struct neighbors neighbors_of(word comm, int self) {
+  int topology = 0;
+  mpi.Topo_test(comm, &topology);
+  if (topology == mpi.MPI_CART) return cartesian_neighbors(comm);
+  if (topology == mpi.MPI_GRAPH) return graph_neighbors(comm, self);
+  return distributed_graph_neighbors(comm);
+}
+
+struct traffic measure_to_neighbors(struct call call) {
+  const word comm = ARGUMENT(call, comm);
+  int self = 0;
+  mpi.Comm_rank(comm, &self);
+  const struct neighbors neighbors = neighbors_of(comm, self);
+
+  int64_t bytes = 0;
+  for (int i = 0; i < neighbors.count; i++) {
+    const int rank = neighbors.ranks[i];
+    if (rank >= 0 && rank != self) bytes += block_bytes(call, &call.function->at.send, i);
+  }
+  free(neighbors.ranks);
+  return collective(bytes);
+}
