@@ -2,46 +2,59 @@ package profile
 
 import (
 	"fmt"
+	"io"
 	"os/exec"
-	"syscall"
 	"time"
 )
 
-// passedOn are the signals that the command gets when this process does.
-var passedOn = []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM, syscall.SIGXCPU}
+// bystanderPatience is how long a shell may take to end after a signal.
+const bystanderPatience = 200 * time.Millisecond
 
-// A bystander is an idle process beside the command. A signal that reaches it too came from a terminal, or went to the whole
-// process group or Slurm job, and so the command has it already. Given a second, a launcher quits and leaves its ranks.
+// A bystander is an idle shell beside the command, which ends at any of the signals that are passed on.
+// A signal that reaches it too came from a terminal, or went to the whole process group or Slurm job. The command then
+// has that signal already, and must not get it twice: at a second one, a launcher quits and leaves its ranks running.
 type bystander struct {
-	dismiss func()
-	ended   chan struct{}
+	// input is nil if no shell could be started. Such a bystander is never signalled.
+	input io.Closer
+	ended chan struct{}
 }
 
-// newBystander returns one that is never signalled if there is no shell to be it.
 func newBystander() bystander {
 	script := "trap exit"
 	for _, s := range passedOn {
 		script += fmt.Sprintf(" %d", s)
 	}
-	b, shell := bystander{func() {}, make(chan struct{})}, exec.Command("/bin/sh", "-c", script+"; read never")
-	if input, err := shell.StdinPipe(); err == nil && shell.Start() == nil {
-		b.dismiss = func() {
-			_ = input.Close() // it then ends
-			<-b.ended
-		}
-		go func() {
-			_ = shell.Wait() // how it ended says nothing more
-			close(b.ended)
-		}()
+	shell := exec.Command("/bin/sh", "-c", script+"; read never")
+	input, err := shell.StdinPipe()
+	if err != nil {
+		return bystander{}
 	}
-	return b
+	if err := shell.Start(); err != nil {
+		return bystander{}
+	}
+
+	ended := make(chan struct{})
+	go func() {
+		_ = shell.Wait() // how it ended says nothing more
+		close(ended)
+	}()
+	return bystander{input: input, ended: ended}
 }
 
 func (b bystander) wasSignalled() bool {
 	select {
 	case <-b.ended:
 		return true
-	case <-time.After(200 * time.Millisecond):
+	case <-time.After(bystanderPatience):
 		return false
 	}
+}
+
+// dismiss ends the shell, and waits for it.
+func (b bystander) dismiss() {
+	if b.input == nil {
+		return
+	}
+	_ = b.input.Close() // the shell ends when its input does
+	<-b.ended
 }

@@ -2,70 +2,48 @@ package profile
 
 import (
 	"bufio"
-	"encoding/json"
 	"net"
 	"slices"
 	"sync"
 	"time"
-
-	"commbench/results"
 )
-
-// A state is what a rank says of itself.
-type state string
 
 const (
-	running    state = "running"
-	finished   state = "finished"
-	aborted    state = "aborted"
-	exited     state = "exited"
-	unknownABI state = "unknown-abi"
-	noMemory   state = "out-of-memory"
+	// largestSnapshot is ample for a rank that sends to a million others.
+	largestSnapshot = 256 << 20
+	// tellTimeout keeps a rank that does not read from holding up the others.
+	tellTimeout = time.Second
+	// refreshTimeout is how long the ranks have to answer a request for their counts.
+	// It is short, since a signal to the command waits for it.
+	refreshTimeout = 500 * time.Millisecond
+	refreshPoll    = time.Millisecond
 )
 
-// A snapshot is all that a rank has counted so far.
-type snapshot struct {
-	results.RankProfile
-	State            state
-	Ranks            int
-	Library, Version string
-	// Launch is the same for all ranks of a job, and may be empty.
-	Launch string
-	// Process tells a rank that dials again from another on its host.
-	Process string
-	// Barriers says that the rank still wants to use them.
-	Barriers bool
-	Threads  []results.RankProfile
+// A letter is a message to a rank. The counter's connection.h has the same letters.
+type letter string
+
+const (
+	accepted    letter = "K"
+	useBarriers letter = "Y"
+	noBarriers  letter = "N"
+	sendCounts  letter = "S"
+	goodbye     letter = "B"
+)
+
+func tell(connection net.Conn, message letter) {
+	_ = connection.SetWriteDeadline(time.Now().Add(tellTimeout))
+	_, _ = connection.Write([]byte(message)) // a rank that is gone is noticed by its reader
 }
 
-func (s *snapshot) final() bool {
-	return s.State == finished || s.State == aborted || s.State == exited
-}
-
-// sound holds a snapshot to what a saved profile is held to.
-func (s *snapshot) sound() bool {
-	if s.State == unknownABI {
-		return true
-	}
-	for _, thread := range s.Threads {
-		if !thread.Sound(s.Ranks) {
-			return false
-		}
-	}
-	return s.Sound(s.Ranks) && (s.final() || s.State == running || s.State == noMemory)
-}
-
-// largestSnapshot is ample for a rank that sends to a million others.
-const largestSnapshot = 256 << 20
-
-// A member is one rank, with its latest connection.
+// A member is one rank, with its latest snapshot and the connection that brought it.
 type member struct {
 	snapshot
-	line  net.Conn
-	world *world
-	// heard is when its latest snapshot came. A rank that is gone will send no more.
+	connection net.Conn
+	world      *world
+	// heard is when its latest snapshot came.
 	heard time.Time
-	gone  bool
+	// gone is set once its connection has ended.
+	gone bool
 }
 
 // A world is one MPI job. A script may run several.
@@ -74,152 +52,198 @@ type world struct {
 	ranks   int
 	members map[int]*member
 	// verdict says whether its ranks may use barriers, once that is decided.
-	verdict  string
+	verdict letter
+	// deadline decides against barriers, if some rank has not reported by then.
 	deadline *time.Timer
 	// broken is set once a rank has ended badly.
 	broken bool
 }
 
-// A collector keeps each rank's latest counts.
+// A processID tells apart the processes of all hosts.
+type processID struct{ host, process string }
+
+// A collector keeps each rank's latest counts. Its zero value is ready for use.
 type collector struct {
-	// patience is how long the ranks of a world wait for each other, or 0 if they want no barriers.
-	patience time.Duration
+	// barrierPatience is how long the ranks of a world wait for each other, or 0 if they want no barriers.
+	barrierPatience time.Duration
 
-	mutex  sync.Mutex
-	worlds []*world
-	// known has the members by host and process.
-	known map[[2]string]*member
-	// foreign is the path of a library that the counter could not make sense of.
-	foreign string
+	mutex   sync.Mutex
+	worlds  []*world
+	members map[processID]*member
+	// unknownLibrary is the path of a library whose ABI the counter did not know.
+	unknownLibrary string
 }
 
-// The letters that ranks understand.
-const accepted, yes, no, wanted, goodbye = "K", "Y", "N", "S", "B"
+func (c *collector) wantsBarriers() bool { return c.barrierPatience > 0 }
 
-func tell(line net.Conn, letter string) {
-	_ = line.SetWriteDeadline(time.Now().Add(time.Second))
-	_, _ = line.Write([]byte(letter)) // a rank that is gone is noticed by its reader
-}
+// serve reads one rank's connection until it ends, or until it brings a snapshot that is refused.
+func (c *collector) serve(connection net.Conn, reader *bufio.Reader) {
+	tell(connection, accepted)
+	defer tell(connection, goodbye)
 
-func (c *collector) locked(do func()) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	do()
-}
-
-// serve reads one rank until it ends. If it ends badly the launcher will kill the others, so they are asked at once.
-func (c *collector) serve(line net.Conn, reader *bufio.Reader) {
-	tell(line, accepted)
-	var m *member
+	var sender *member
 	lines := bufio.NewScanner(reader)
 	lines.Buffer(nil, largestSnapshot)
 	for lines.Scan() {
-		var latest snapshot
-		if json.Unmarshal(lines.Bytes(), &latest) != nil || !latest.sound() {
+		latest, ok := parseSnapshot(lines.Bytes())
+		if !ok {
 			break
 		}
-		c.locked(func() { m = c.update(latest, line) })
-		if latest.final() {
+		if latest.State == unknownABI {
+			c.noteUnknownLibrary(latest.Library)
+			continue
+		}
+		sender = c.update(latest, connection)
+		if latest.isFinal() {
 			break
 		}
 	}
-	first := false
-	c.locked(func() {
-		if m == nil || m.line != line {
-			return
-		}
-		m.gone = true
-		if m.State != finished && m.world != nil {
-			first, m.world.broken = !m.world.broken, true
-		}
-	})
-	if first {
+	if sender == nil {
+		return
+	}
+	// When a rank ends badly the launcher will kill the others, so they are asked for their counts at once.
+	brokeItsWorld := c.disconnect(sender, connection)
+	if brokeItsWorld {
 		c.refresh()
 	}
-	tell(line, goodbye)
+}
+
+func (c *collector) noteUnknownLibrary(path string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.unknownLibrary = path
+}
+
+// libraryOfUnknownABI returns the path of a library in which nothing could be counted, or "".
+func (c *collector) libraryOfUnknownABI() string {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.unknownLibrary
 }
 
 // update takes in a rank's counts, unless later ones have come over another of its connections.
-func (c *collector) update(latest snapshot, line net.Conn) *member {
-	key := [2]string{latest.Host, latest.Process}
-	m := c.known[key]
-	switch {
-	case m == nil:
-		m = &member{snapshot: latest, line: line, heard: time.Now()}
-		if c.known == nil {
-			c.known = map[[2]string]*member{}
+func (c *collector) update(latest snapshot, connection net.Conn) *member {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	id := processID{host: latest.Host, process: latest.Process}
+	m, known := c.members[id]
+	if !known {
+		m = &member{snapshot: latest, connection: connection, heard: time.Now()}
+		if c.members == nil {
+			c.members = map[processID]*member{}
 		}
-		c.known[key] = m
+		c.members[id] = m
 		c.enrol(m)
-	case m.final() || latest.Rank != m.Rank || latest.Ranks != m.Ranks:
-	case latest.final() || latest.Seconds >= m.Seconds:
-		m.snapshot, m.line, m.heard, m.gone = latest, line, time.Now(), false
+		return m
+	}
+	if latest.supersedes(&m.snapshot) {
+		m.snapshot = latest
+		m.connection = connection
+		m.heard = time.Now()
+		m.gone = false
 	}
 	return m
 }
 
-func (c *collector) members() (all []*member) {
-	for _, w := range c.worlds {
-		for _, m := range w.members {
-			all = append(all, m)
-		}
+// disconnect notes the end of a connection. It reports whether the rank is the first of its world to end badly.
+func (c *collector) disconnect(m *member, connection net.Conn) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if m.connection != connection {
+		return false // the rank has connected again
 	}
-	return all
+	m.gone = true
+	if m.State == finished || m.world.broken {
+		return false
+	}
+	m.world.broken = true
+	return true
 }
 
+// enrol puts a new rank into its world. The caller holds the mutex.
 func (c *collector) enrol(m *member) {
-	if m.State == unknownABI {
-		c.foreign = m.Library
-		return
+	m.world = c.worldFor(m)
+	m.world.members[m.Rank] = m
+	if c.wantsBarriers() {
+		c.voteOnBarriers(m)
 	}
-	i := slices.IndexFunc(c.worlds, func(w *world) bool { return w.launch == m.Launch && w.ranks == m.Ranks && w.members[m.Rank] == nil })
-	if i < 0 {
-		i, c.worlds = len(c.worlds), append(c.worlds, &world{launch: m.Launch, ranks: m.Ranks, members: map[int]*member{}})
+}
+
+// worldFor returns the first world of a rank's launch and size that lacks the rank, or a new one.
+func (c *collector) worldFor(m *member) *world {
+	for _, w := range c.worlds {
+		if w.launch == m.Launch && w.ranks == m.Ranks && w.members[m.Rank] == nil {
+			return w
+		}
 	}
-	w := c.worlds[i]
-	switch w.members[m.Rank], m.world = m, w; {
-	case c.patience == 0:
+	w := &world{launch: m.Launch, ranks: m.Ranks, members: map[int]*member{}}
+	c.worlds = append(c.worlds, w)
+	return w
+}
+
+// voteOnBarriers counts a new rank's vote. A barrier would hang unless every rank entered it, so all must want them.
+func (c *collector) voteOnBarriers(m *member) {
+	w := m.world
+	switch {
 	case w.verdict != "":
-		tell(m.line, no)
+		// The verdict was reached without this rank, so it was against.
+		tell(m.connection, noBarriers)
 	case !m.Barriers:
-		w.decide(no)
+		w.decide(noBarriers)
 	case len(w.members) == w.ranks:
-		w.decide(yes)
+		w.decide(useBarriers)
 	case w.deadline == nil:
-		w.deadline = time.AfterFunc(c.patience, func() { c.locked(func() { w.decide(no) }) })
+		w.deadline = time.AfterFunc(c.barrierPatience, func() {
+			c.mutex.Lock()
+			defer c.mutex.Unlock()
+			w.decide(noBarriers)
+		})
 	}
 }
 
 // decide gives all of a world's ranks the same answer, once.
-func (w *world) decide(verdict string) {
+func (w *world) decide(verdict letter) {
 	if w.verdict != "" {
 		return
 	}
 	w.verdict = verdict
 	for _, m := range w.members {
-		tell(m.line, verdict)
+		tell(m.connection, verdict)
 	}
 }
 
 // refresh asks the living ranks for their counts, and waits a moment for them.
 func (c *collector) refresh() {
 	asked := time.Now()
-	var waiting []*member
-	c.locked(func() {
-		for _, w := range c.worlds {
-			if c.patience > 0 {
-				w.decide(no)
+	waiting := c.askForCounts()
+	for len(waiting) > 0 && time.Since(asked) < refreshTimeout {
+		time.Sleep(refreshPoll)
+		waiting = c.stillSilent(waiting, asked)
+	}
+}
+
+// askForCounts returns the ranks that it asked.
+func (c *collector) askForCounts() []*member {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	var asked []*member
+	for _, w := range c.worlds {
+		// A rank that waits for the verdict would take any other letter for it.
+		if c.wantsBarriers() {
+			w.decide(noBarriers)
+		}
+		for _, m := range w.members {
+			if !m.gone {
+				tell(m.connection, sendCounts)
+				asked = append(asked, m)
 			}
 		}
-		waiting = slices.DeleteFunc(c.members(), func(m *member) bool { return m.gone })
-		for _, m := range waiting {
-			tell(m.line, wanted)
-		}
-	})
-	for len(waiting) > 0 && time.Since(asked) < 500*time.Millisecond {
-		time.Sleep(time.Millisecond)
-		c.locked(func() {
-			waiting = slices.DeleteFunc(waiting, func(m *member) bool { return m.gone || m.heard.After(asked) })
-		})
 	}
+	return asked
+}
+
+func (c *collector) stillSilent(members []*member, since time.Time) []*member {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slices.DeleteFunc(members, func(m *member) bool { return m.gone || m.heard.After(since) })
 }

@@ -14,8 +14,8 @@ func temporaryPlaces() []string {
 	return slices.Compact([]string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm"})
 }
 
-// first makes a folder in the first of the places that allows it.
-func (s *scratch) first(places ...string) (string, error) {
+// makeInFirst makes a folder in the first of the places that allows it.
+func (s *scratch) makeInFirst(places ...string) (string, error) {
 	for _, place := range places {
 		if place == "" {
 			continue
@@ -28,10 +28,10 @@ func (s *scratch) first(places ...string) (string, error) {
 	return "", errors.New("no temporary folder can be made: set TMPDIR to a folder that you may write to")
 }
 
-// each makes a folder in every temporary place that allows it.
-func (s *scratch) each() (folders []string) {
+// makeInEach makes a folder in every temporary place that allows it.
+func (s *scratch) makeInEach() (folders []string) {
 	for _, place := range temporaryPlaces() {
-		if folder, err := s.first(place); err == nil {
+		if folder, err := s.makeInFirst(place); err == nil {
 			folders = append(folders, folder)
 		}
 	}

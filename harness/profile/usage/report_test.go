@@ -1,0 +1,109 @@
+package usage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"commbench/results"
+	"commbench/results/report"
+)
+
+var testNetworks = []Network{Ideal("net", 10, 1000)}
+
+func runOf(name string, p *results.Profile) *results.Run {
+	header := results.Header{Kind: results.KindProfile}
+	return &results.Run{Name: name, Header: header, Profile: p, End: &results.End{Complete: true}}
+}
+
+func reportOn(view report.View, networks []Network, runs ...*results.Run) *report.Report {
+	r := &report.Report{}
+	Report(r, runs, view, networks)
+	return r
+}
+
+// expectTable takes the columns, and then each row, as words with spaces between them.
+func expectTable(t *testing.T, table report.Table, want ...string) {
+	t.Helper()
+	got := []string{strings.Join(table.Columns, " ")}
+	for row := range table.Rows {
+		got = append(got, strings.TrimSpace(fmt.Sprintln(row...)))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("\n got %q\nwant %q", got, want)
+	}
+}
+
+func TestEstimates(t *testing.T) {
+	for size, want := range map[int64]string{
+		100: "about 10.1 ms, and is bound by latency",
+		1e6: "about 1.01 s, and is bound by bandwidth",
+	} {
+		r := reportOn(report.ViewFunctions, testNetworks, runOf("a", exchange(size, "MPI_Sendrecv")))
+		if len(r.Conclusions) != 1 || !strings.Contains(r.Conclusions[0], want) {
+			t.Error(r.Conclusions)
+		}
+		expectTable(t, r.Data, "function calls bytes seconds", "MPI_Sendrecv 2000 0 8")
+	}
+}
+
+func TestMixedJobsHaveNoEstimate(t *testing.T) {
+	p := exchange(100, "MPI_Sendrecv")
+	p.Mixed = true
+	r := reportOn("", testNetworks, runOf("a", p))
+	row := slices.Collect(r.Data.Rows)[0]
+	if !slices.Equal(r.Conclusions, []string{mixedJobsSentence}) || row[len(row)-1] != nil {
+		t.Error(r.Conclusions, row)
+	}
+}
+
+func TestEachRunHasARow(t *testing.T) {
+	counted := runOf("a", exchange(100, "MPI_Sendrecv"))
+	counted.Header.Labels = map[string]string{"nodes": "2"}
+	expectTable(t, reportOn("", nil, counted, runOf("b", nil)).Data,
+		"nodes ranks p2p_bytes collective_bytes total_bytes one_sided_bytes p2p_messages "+
+			"intra_node_bytes inter_node_bytes seconds mpi_share partial file",
+		"2 2 200000 0 200000 0 2000 0 200000 10 0.4 false a",
+		strings.Repeat("<nil> ", 10)+"true b")
+}
+
+func TestViews(t *testing.T) {
+	run := runOf("a", exchange(100, "MPI_Sendrecv"))
+	expectTable(t, reportOn(report.ViewMatrix, nil, run).Data,
+		"src_rank dst_rank messages bytes locality",
+		"0 1 1000 100000 inter-node",
+		"1 0 1000 100000 inter-node")
+	expectTable(t, reportOn(report.ViewRanks, nil, run).Data,
+		"rank host messages p2p_bytes inter_node_bytes collective_bytes one_sided_bytes seconds mpi_share wait_seconds",
+		"0 n0 1000 100000 100000 0 0 10 0.4 <nil>",
+		"1 n1 1000 100000 100000 0 0 10 0.4 <nil>")
+	expectTable(t, reportOn(report.ViewSizes, nil, run, runOf("b", exchange(0))).Data,
+		"class from_bytes to_bytes messages bytes file",
+		"p2p 64 127 2000 200000 a",
+		"p2p 0 0 2000 0 b")
+}
+
+func TestAViewOfNoCountsHasItsColumns(t *testing.T) {
+	expectTable(t, reportOn(report.ViewFunctions, nil, runOf("a", nil)).Data, "function calls bytes seconds")
+}
+
+func TestPartialAndMislaunchedRunsAreFindings(t *testing.T) {
+	p := &results.Profile{Ranks: 1, Jobs: 4, Partial: "rank 0 called MPI_Abort", Seen: []results.RankProfile{{}}}
+	var kinds []report.FindingKind
+	for _, finding := range reportOn("", nil, runOf("a", p)).Findings {
+		kinds = append(kinds, finding.Kind)
+	}
+	if !slices.Equal(kinds, []report.FindingKind{report.Unfinished, report.Mismatch}) {
+		t.Error(kinds)
+	}
+}
+
+func TestALargeJobsMatrixSumsNeighbours(t *testing.T) {
+	p := exchange(100)
+	p.Ranks = mostMatrixRows + 2
+	heat := matrixSection(usageOf(p)).Heat
+	if len(heat.Labels) != p.Ranks/2 || heat.Labels[1] != "2" || heat.At(0, 0) != 200 {
+		t.Error(len(heat.Labels), heat.Labels[1], heat.At(0, 0))
+	}
+}
