@@ -1,0 +1,99 @@
+// Package workload turns a benchmark's settings into what one launch does: which ranks start, and which steps they run.
+// A benchmark's command repeats that launch, and a comparison runs it on each side.
+package workload
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+
+	"commbench/harness/allpairs"
+	"commbench/harness/curves/sweep"
+	"commbench/harness/host"
+	"commbench/harness/launch"
+	"commbench/harness/notation"
+	"commbench/harness/plan"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+// mostLocalRanks is how many ranks all-pairs starts at most on one host, unless the user asks for more.
+// The pairs grow with the square of the ranks.
+const mostLocalRanks = 16
+
+// A Workload is what one launch does.
+type Workload struct {
+	Kind results.Kind
+	// Layout is empty under the user's own launcher, which has placed the ranks already.
+	Layout  plan.Layout
+	Contact plan.Contact
+	// Steps is nil for an application.
+	Steps func(*results.Run) iter.Seq[plan.Step]
+	// Notice, unless empty, is for the user to read before the run begins.
+	Notice string
+}
+
+// Repeat returns the plan that launches the workload that many times.
+func (w Workload) Repeat(launches int) plan.Plan {
+	return plan.Repeat(plan.Launch{Layout: w.Layout, Contact: w.Contact}, w.Steps, launches)
+}
+
+// Sweep measures a kernel over the plan's sizes, with the settings of the kernel's options.
+func Sweep(kernel *catalog.Kernel, settings catalog.Settings, p sweep.Plan) (Workload, error) {
+	p.Variants = settings.Variants()
+	p.Window = settings.Window
+	if settings.Perturb > 0 {
+		p.Sizes = notation.Perturb(p.Sizes, settings.Perturb)
+	}
+	layout, err := unlessPlaced(p.Layout(localCores()))
+	if err != nil {
+		return Workload{}, err
+	}
+	if err := p.Check(layout); err != nil {
+		return Workload{}, err
+	}
+	work := Workload{Kind: results.KindCurves, Layout: layout, Steps: p.Steps}
+	if kernel.Teams == catalog.OnePair && len(p.Hosts) > 2 {
+		work.Notice = fmt.Sprintf("%s uses only two hosts, %s and %s. To measure every pair, use 'commbench allpairs'",
+			kernel.Name, p.Hosts[0], p.Hosts[1])
+	}
+	return work, nil
+}
+
+// AllPairs measures every pair of the placement's hosts, and every pair of ranks within a host.
+func AllPairs(p allpairs.Plan, placement plan.Placement) (Workload, error) {
+	if isSwept(placement) {
+		return Workload{}, errors.New("allpairs takes one value for --ranks and one for --ppn, and not a list")
+	}
+	layout, err := unlessPlaced(placement.Layout(min(localRanks(), mostLocalRanks)))
+	if err != nil {
+		return Workload{}, err
+	}
+	return Workload{Kind: results.KindAllPairs, Layout: layout, Contact: p.Contact(layout), Steps: p.Steps}, nil
+}
+
+// Application runs a side's own program, and no steps.
+func Application(placement plan.Placement) (Workload, error) {
+	if isSwept(placement) {
+		return Workload{}, errors.New("an application takes one value for -n and one for --ppn, and not a list")
+	}
+	layout, err := placement.Layout(localRanks())
+	return Workload{Layout: layout}, err
+}
+
+func isSwept(placement plan.Placement) bool {
+	return len(placement.Ranks) > 1 || len(placement.PPN) > 1
+}
+
+func localCores() int { return len(host.Cores(host.Allowed())) }
+
+// localRanks is one rank for each core of this host, and at least a pair.
+func localRanks() int { return max(2, localCores()) }
+
+// unlessPlaced drops a layout and its error under the user's own launcher, where the layout is not used.
+func unlessPlaced(layout plan.Layout, err error) (plan.Layout, error) {
+	if launch.Placed() != nil {
+		return plan.Layout{}, nil
+	}
+	return layout, err
+}
