@@ -1,38 +1,38 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
-	"commbench/harness/doctor"
-	"commbench/harness/launch"
-	"commbench/results"
+	"commbench/harness/conduct"
+	"commbench/harness/output"
+	"commbench/harness/site"
+)
+
+const (
+	doctorHelp = `Check that MPI works here, before you measure anything.
+
+Doctor lists the MPI libraries and launchers of this host, and tries one of the libraries with a
+short ping-pong. It also names what would spoil a measurement, such as busy cores.`
+
+	doctorExample = `  # Check this host.
+  commbench doctor
+
+  # Check that Open MPI can start ranks on two other hosts.
+  commbench doctor --mpi openmpi --hosts node01,node02`
 )
 
 func doctorCommand() *cobra.Command {
+	var where site.Site
+	var out output.Output
 	command := &cobra.Command{
-		Use: "doctor", Short: "list MPI libraries and launchers, try one, and name what would spoil a run", Args: noArguments,
-		Example: "  commbench doctor\n  commbench doctor --mpi openmpi --hosts node01,node02",
+		Use:     "doctor",
+		Short:   "check that MPI works here, and name what would spoil a run",
+		Long:    doctorHelp,
+		Example: doctorExample,
+		Args:    noArguments,
+		RunE:    func(*cobra.Command, []string) error { return conduct.Doctor(&where, &out) },
 	}
-	var s site
-	var o output
-	s.bind(command, false)
-	o.bindShowing(command)
-	command.RunE = func(*cobra.Command, []string) error {
-		mpi, err := s.oneMPI()
-		if err == nil {
-			err = o.check(results.KindDoctor)
-		}
-		if err != nil {
-			return err
-		}
-		ctx, stop := interruptible()
-		defer stop()
-		side, err := s.side(mpi, "", nil)
-		supervisor := &launch.Supervisor{Sides: []*launch.Side{side}, Timeout: s.timeout, Log: os.Stderr}
-		defer supervisor.Close()
-		return o.show(doctor.Examine(ctx, supervisor, err, s.placement().Hosts))
-	}
+	addSiteFlags(command, &where)
+	addShowFlags(command, &out)
 	return command
 }

@@ -6,26 +6,75 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"commbench/cmd/commbench/testbed"
 )
 
-// worksForAUser runs an installed binary outside the checkout, without root and without a home.
-func (p *place) worksForAUser(installed, ring string, settings ...string) {
-	p.Helper()
-	for _, folder := range []string{p.dir, filepath.Dir(p.dir)} {
-		if err := os.Chmod(folder, 0o755); err != nil {
-			p.Fatal(err)
+func TestPackages(t *testing.T) {
+	host := testbed.OneHost(t)
+	oldGlibc := firstMatch(t, testbed.NeedCached(t, "glibc")+"/*/sysroot/lib64")
+	rpm := testbed.NeedProgram(t, "rpm")
+	runOutside(t, host.Dir, "env", "VERSION=1.2.3", testbed.Source("scripts/package"), "dist")
+
+	// The tarball and the deb hold the same files.
+	runOutside(t, host.Dir, "sh", "-ec", `
+		dpkg-deb -x dist/*.deb deb
+		mkdir tar
+		tar -C tar --strip-components 1 -xf dist/*.tar.gz
+		diff -r tar deb/usr`)
+
+	inRPM := runOutside(t, host.Dir, "sh", "-c", rpm+" -qlp dist/*.rpm")
+	wanted := []string{
+		"/usr/bin/commbench",
+		"/man1/commbench-accept.1.gz",
+		"/completions/commbench",
+		"/usr/lib/commbench/commbench-counter-",
+		"accept.sbatch",
+	}
+	for _, file := range wanted {
+		if !strings.Contains(inRPM, file) {
+			t.Errorf("the rpm lacks %s", file)
 		}
 	}
-	line := "env -i PATH=/usr/bin:/bin " + strings.Join(settings, " ") + " " + installed
-	if os.Geteuid() == 0 {
-		line = "setpriv --reuid 65534 --regid 65534 --clear-groups " + line
-	}
-	p.run(0, line+" pingpong --mpi mpich --sizes 8").says("Latency")
-	p.run(0, line+" profile -- mpiexec.mpich -n 2", ring).says("20008 bytes")
+
+	installed := host.Path("deb/usr/bin/commbench")
+	oldLoader := firstMatch(t, oldGlibc+"/ld-linux*")
+	host.Run(0, oldLoader, "--library-path", oldGlibc, installed, "--version").Says("commbench version 1.2.3")
+	// The package brings a compiled counter, so a user needs no compiler.
+	worksForAUser(t, host, installed, "CC=/bin/false")
 }
 
-// onHost runs what may need to download, and so cannot be in a namespace.
-func onHost(t *testing.T, dir string, words ...string) string {
+func TestGoInstallFromAClone(t *testing.T) {
+	host := testbed.OneHost(t)
+	if _, err := os.Stat(testbed.Source(".git")); err != nil {
+		testbed.Missing(t, "a git repository to clone")
+	}
+	runOutside(t, host.Dir, "git", "clone", "--quiet", "file://"+testbed.Source("."), "clone")
+	runOutside(t, host.Path("clone"), "env", "GOBIN="+host.Dir, "go", "install", "./cmd/commbench")
+	host.Remove("clone")
+	worksForAUser(t, host, host.Path("commbench"))
+}
+
+// worksForAUser runs an installed binary outside the checkout, without root, without a home and with those variables.
+func worksForAUser(t *testing.T, host *testbed.Place, installed string, variables ...string) {
+	t.Helper()
+	ring := host.Compile("mpicc.mpich", ringSource)
+	for _, folder := range []string{host.Dir, filepath.Dir(host.Dir)} {
+		if err := os.Chmod(folder, 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	line := "env -i PATH=/usr/bin:/bin " + strings.Join(variables, " ") + " " + installed
+	if os.Geteuid() == 0 {
+		const asNobody = "setpriv --reuid 65534 --regid 65534 --clear-groups "
+		line = asNobody + line
+	}
+	host.Run(0, line+" pingpong --mpi mpich --sizes 8").Says("Latency")
+	host.Run(0, line+" profile -- mpiexec.mpich -n 2", ring).Says(ringBytes)
+}
+
+// runOutside runs a command outside any namespace, since building may need to download modules.
+func runOutside(t *testing.T, dir string, words ...string) string {
 	t.Helper()
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir = dir
@@ -36,31 +85,11 @@ func onHost(t *testing.T, dir string, words ...string) string {
 	return string(output)
 }
 
-func TestPackages(t *testing.T) {
-	p := oneHost(t)
-	sysroot, _ := filepath.Glob(need(t, "cache/glibc") + "/*/sysroot/lib64")
-	ring := p.compile("mpicc.mpich", data+"ring.c")
-	onHost(t, p.dir, "env", "VERSION=1.2.3", filepath.Join(checkout, "scripts/package"), "dist")
-	onHost(t, p.dir, "sh", "-c", "dpkg-deb -x dist/*.deb deb && mkdir tar && tar -C tar --strip-components 1 -xf dist/*.tar.gz && diff -r tar deb/usr")
-	listed := onHost(t, p.dir, "sh", "-c", need(t, "rpm")+" -qlp dist/*.rpm")
-	for _, file := range []string{"/usr/bin/commbench", "/man1/commbench-accept.1.gz", "/completions/commbench", "/usr/lib/commbench/commbench-counter-", "accept.sbatch"} {
-		if !strings.Contains(listed, file) {
-			t.Errorf("the rpm lacks %s", file)
-		}
+func firstMatch(t *testing.T, pattern string) string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no file matches %s: %v", pattern, err)
 	}
-	installed := filepath.Join(p.dir, "deb/usr/bin/commbench")
-	loader, _ := filepath.Glob(sysroot[0] + "/ld-linux*")
-	p.run(0, loader[0], "--library-path", sysroot[0], installed, "--version").says("commbench version 1.2.3")
-	p.worksForAUser(installed, ring, "CC=/bin/false")
-}
-
-func TestGoInstallFromAClone(t *testing.T) {
-	p := oneHost(t)
-	if _, err := os.Stat(filepath.Join(checkout, ".git")); err != nil {
-		lacking(t, "a git repository to clone")
-	}
-	onHost(t, p.dir, "git", "clone", "--quiet", "file://"+checkout, "clone")
-	onHost(t, p.dir+"/clone", "env", "GOBIN="+p.dir, "go", "install", "./cmd/commbench")
-	onHost(t, p.dir, "rm", "-rf", "clone")
-	p.worksForAUser(p.dir+"/commbench", p.compile("mpicc.mpich", data+"ring.c"))
+	return paths[0]
 }

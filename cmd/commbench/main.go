@@ -1,4 +1,6 @@
 // Command commbench measures MPI communication and says what the numbers mean.
+//
+// This package only reads the command line and holds the help. The packages under harness do the work.
 package main
 
 import (
@@ -11,97 +13,94 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"commbench/harness/launch"
+	"commbench/harness/exit"
 )
 
 // MPI is called from the main thread alone.
 func init() { runtime.LockOSThread() }
 
-// The exit codes besides 0.
-const (
-	exitFailed     = 1
-	exitUsage      = 2
-	exitUnfinished = 3
-)
-
-// An exit is an error with its code. Any other error is bad usage or input. The error is nil if all has been said.
-type exit struct {
-	code int
-	error
-}
-
-func (e exit) Error() string { return fmt.Sprint(e.error) }
-
-// unfinished marks an error as one of running, and leaves nil as it is.
-func unfinished(err error) error {
-	if err == nil {
-		return nil
-	}
-	return exit{exitUnfinished, err}
-}
-
-// explain prints an error, and returns its code.
-func explain(err error) int {
-	e, coded := errors.AsType[exit](err)
-	if err == nil {
-		return 0
-	} else if !coded {
-		e = exit{exitUsage, err}
-	}
-	// Every rank meets the same mistake in the flags.
-	if placed := launch.Placed(); e.error != nil && (placed == nil || placed.Rank == 0 || e.code != exitUsage) {
-		fmt.Fprintln(os.Stderr, "commbench:", e.error)
-	}
-	return e.code
-}
+func main() { exit.Now(rootCommand().Execute()) }
 
 // release is set by the packaging script.
 var release string
 
 func version() string {
-	if info, found := debug.ReadBuildInfo(); found && release == "" {
+	if release != "" {
+		return release
+	}
+	if info, found := debug.ReadBuildInfo(); found {
 		return info.Main.Version
 	}
-	return release
+	return ""
 }
+
+const (
+	rootHelp = `commbench measures MPI communication, on any MPI library, and says what the numbers mean.
+
+Start commbench by itself, and it launches its own ranks. You can also run it under mpiexec or srun.
+
+Exit codes:
+  0  The run finished, or the check passed.
+  1  A check failed.
+  2  The command line or an input file is wrong.
+  3  commbench could not run, finish or decide.`
+
+	rootExample = `  # Measure latency and bandwidth between two ranks on this host.
+  commbench pingpong --sizes 1K..4M
+
+  # Find the bad hosts and links of a cluster.
+  commbench accept --hosts node[01-64]
+
+  # Find out which of two MPI builds is faster.
+  commbench compare pingpong --mpi sock=/opt/sock --mpi nemesis=/opt/nemesis
+
+  # Count what an application sends.
+  commbench profile -o run.jsonl -- mpiexec -n 24 ./app`
+)
 
 func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
+	platform := fmt.Sprintf("%s, %s/%s", runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	root := &cobra.Command{
-		Use:   "commbench",
-		Short: "MPI communication benchmarks that say what their numbers mean",
-		Long: `commbench measures MPI communication, on any MPI library, and says what the numbers mean.
-Start it alone and it launches its own ranks, or run it under mpiexec or srun.
-
-Exit codes: 0 done or passed; 1 a check failed; 2 bad usage or input; 3 could not run, finish or decide.`,
-		Example: `  commbench pingpong --sizes 1K..4M
-  commbench accept --hosts node[01-64]
-  commbench compare pingpong --mpi sock=/opt/sock --mpi nemesis=/opt/nemesis
-  commbench profile -o run.jsonl -- mpiexec -n 24 ./app`,
-		Version:       fmt.Sprintf("%s (MPI communication benchmarks; %s, %s/%s)", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH),
-		SilenceErrors: true, SilenceUsage: true, DisableAutoGenTag: true,
+		Use:               "commbench",
+		Short:             "MPI communication benchmarks that say what their numbers mean",
+		Long:              rootHelp,
+		Example:           rootExample,
+		Version:           fmt.Sprintf("%s (MPI communication benchmarks; %s)", version(), platform),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		DisableAutoGenTag: true,
 	}
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		if slices.Contains(os.Args, "-np") && command.Name() != "profile" {
-			err = errors.New("write -n in place of -np")
-		}
-		return fmt.Errorf("%w\nSee '%s --help'", err, command.CommandPath())
-	})
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
-	group("Questions:", acceptCommand(), compareCommand(), profileCommand(), reportCommand(), doctorCommand())
-	var kernels []*cobra.Command
-	for _, b := range benchmarks() {
-		kernels = append(kernels, kernelCommand(b))
-	}
-	group("Benchmarks:", kernels...)
+	root.SetHelpFunc(printHelp)
+	root.SetFlagErrorFunc(explainFlagError)
+	addGroup(root, "Questions:", acceptCommand(), compareCommand(), profileCommand(), reportCommand(), doctorCommand())
+	addGroup(root, "Benchmarks:", benchmarkCommands()...)
 	root.AddCommand(hiddenCommands()...)
 	return root
 }
 
-func main() { os.Exit(explain(rootCommand().Execute())) }
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+func explainFlagError(command *cobra.Command, err error) error {
+	// Many users type -np out of habit. Under profile, it belongs to the launcher whose command follows.
+	if slices.Contains(os.Args, "-np") && command.Name() != "profile" {
+		err = errors.New("there is no flag -np: write -n in its place")
+	}
+	return fmt.Errorf("%w\nSee '%s --help'", err, command.CommandPath())
+}
+
+// noArguments refuses a word that is not a flag. Most often the word is part of a list that has spaces in it.
+func noArguments(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	const advice = "Write a list with commas and no spaces, as in --hosts a,b"
+	return fmt.Errorf("%s takes only flags, and %q is not one. %s", command.Name(), args[0], advice)
+}

@@ -3,41 +3,38 @@ package main
 import (
 	"strconv"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"commbench/kernels/catalog"
 )
 
-// bindOption makes a flag of an option that a kernel declares.
-func bindOption(flags *pflag.FlagSet, option catalog.Option, settings *catalog.Settings) {
+// addOptionFlag makes a flag of an option that a kernel declares.
+func addOptionFlag(command *cobra.Command, option catalog.Option, settings *catalog.Settings) {
+	f := flag{name: option.Name, placeholder: option.Placeholder, help: sentence(option.Help)}
 	switch value := option.Value.(type) {
 	case catalog.Switch:
-		flags.BoolFunc(option.Name, option.Help, setter(strconv.ParseBool, value.Set, settings))
+		command.Flags().BoolFunc(f.name, f.help, setter(settings, strconv.ParseBool, value.Set))
 	case catalog.Number:
-		bindValue(flags, option, "", setter(between(value.Least, value.Most), value.Set, settings))
+		addFlagFunc(command, f, setter(settings, between(value.Least, value.Most), value.Set))
 	case catalog.Duration:
-		bindValue(flags, option, "", setter(atLeast(0), value.Set, settings))
+		addFlagFunc(command, f, setter(settings, atLeast(0), value.Set))
 	case catalog.Choice:
-		bindValue(flags, option, value.Default, setter(oneOf(value.Choices...), value.Set, settings))
+		f.byDefault = value.Default
+		addFlagFunc(command, f, setter(settings, oneOf(value.Choices...), value.Set))
 	case catalog.ChoiceList:
-		bindValue(flags, option, value.Default, setter(listOf(oneOf(value.Choices...)), value.Set, settings))
+		f.byDefault = value.Default
+		addFlagFunc(command, f, setter(settings, listOf(oneOf(value.Choices...)), value.Set))
 	}
 }
 
-// setter returns a function that parses an option's text and applies it to the settings.
-func setter[T any](
-	parse func(string) (T, error), set func(*catalog.Settings, T), settings *catalog.Settings,
-) func(string) error {
+// setter returns a function that parses an option's text and applies the value to the settings.
+func setter[T any](settings *catalog.Settings, parse parser[T], set func(*catalog.Settings, T)) func(string) error {
 	return func(text string) error {
 		value, err := parse(text)
-		if err == nil {
-			set(settings, value)
+		if err != nil {
+			return err
 		}
-		return err
+		set(settings, value)
+		return nil
 	}
-}
-
-func bindValue(flags *pflag.FlagSet, option catalog.Option, fallback string, set func(string) error) {
-	parse := func(text string) (string, error) { return text, set(text) }
-	flag(flags, new(string), parse, option.Name, option.Placeholder, fallback, option.Help)
 }

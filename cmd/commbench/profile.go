@@ -1,16 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"commbench/harness/conduct"
+	"commbench/harness/exit"
 	"commbench/harness/launch"
+	"commbench/harness/output"
 	"commbench/harness/profile"
 	"commbench/harness/profile/usage"
 	"commbench/harness/reporting"
@@ -18,76 +19,109 @@ import (
 	"commbench/results"
 )
 
-func profileCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use: "profile [flags] -- COMMAND...", Short: "count what an application sends, and say what would make it faster",
-		Long: `Profile runs a command and counts what its MPI ranks send. It needs no relinking, no root and no shared file system.
-The command's input, output, signals and exit code pass through; the summary goes to standard error.`,
-		Example: `  commbench profile -o run.jsonl --label nodes=24 -- mpiexec -n 24 ./app input
+const (
+	profileHelp = `Run an MPI application, count what its ranks send, and say what would make it faster.
+
+Put the command that you usually run, with its launcher, after the --. You do not need to relink the
+application, and you need neither root nor a shared file system.
+
+The command keeps its input, its output, its signals and its exit code. The summary goes to standard
+error.`
+
+	profileExample = `  # Profile an application, and save the result with a label.
+  commbench profile -o run.jsonl --label nodes=24 -- mpiexec -n 24 ./app input
+
+  # Tell waiting from communicating, and estimate the time on another network.
   commbench profile --sync --curve 2us,10GB/s -- srun ./app
-  commbench report runs/*.jsonl --format csv`,
+
+  # Put many saved profiles in one table.
+  commbench report runs/*.jsonl --format csv`
+
+	shortProfileExample = "commbench profile -- mpiexec -n 4 ./app"
+)
+
+// profileFlags holds the flags of profile.
+type profileFlags struct {
+	output           output.Output
+	options          reporting.Options
+	sync, countsOnly bool
+	// counterFolder is the value of --prepare.
+	counterFolder string
+}
+
+func profileCommand() *cobra.Command {
+	var p profileFlags
+	command := &cobra.Command{
+		Use:     "profile [flags] -- COMMAND...",
+		Short:   "count what an application sends, and say what would make it faster",
+		Long:    profileHelp,
+		Example: profileExample,
+		RunE:    func(_ *cobra.Command, args []string) error { return p.run(args) },
 	}
-	var o output
-	var options reporting.Options
-	var sync, countsOnly bool
-	var prepare string
 	flags := command.Flags()
-	flags.SortFlags = false
+	// The flags that follow the command's first word are the command's own, even without a -- before it.
 	flags.SetInterspersed(false)
-	o.bind(command)
-	flags.BoolVar(&sync, "sync", false, "put a barrier before blocking collectives, to tell waiting from communicating")
-	flags.BoolVar(&countsOnly, "counts-only", false, "do not time the calls, which makes counting cheaper still")
+	addOutputFlags(command, &p.output)
+	flags.BoolVar(&p.sync, "sync", false,
+		"Put a barrier before each blocking collective, to tell waiting from communicating.")
+	flags.BoolVar(&p.countsOnly, "counts-only", false,
+		"Count the calls without timing them, which slows the application even less.")
 	command.MarkFlagsMutuallyExclusive("sync", "counts-only")
-	bindCurves(command, &options)
-	flags.StringVar(&prepare, "prepare", "", "only compile the counter into this `folder`; put it beside the binary where there is no compiler")
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		if prepare != "" && len(args) == 0 {
-			path, err := counter.Build(prepare)
-			if err == nil {
-				fmt.Println(path)
-			}
-			return unfinished(err)
-		}
-		job := &profile.Job{Command: args, Mode: profile.Timed, Header: o.newHeader(results.KindProfile, args...)}
-		if sync {
-			job.Mode = profile.Synced
-		} else if countsOnly {
-			job.Mode = profile.CountsOnly
-		}
-		return runProfile(job, &o, options)
-	}
+	addCurveFlag(command, &p.options)
+	flags.StringVar(&p.counterFolder, "prepare", "",
+		"Only compile the library that counts the calls, into this `folder`. "+
+			"On a host that has no compiler, put that library beside the commbench binary.")
 	return command
 }
 
-func runProfile(job *profile.Job, o *output, options reporting.Options) (err error) {
-	if len(job.Command) == 0 {
-		return errors.New("profile needs a command, as in: commbench profile -- mpiexec -n 4 ./app")
-	} else if launch.Placed() != nil {
-		return errors.New("profile goes before the launcher, as in: commbench profile -- mpiexec -n 4 ./app")
-	} else if _, err := exec.LookPath(job.Command[0]); err != nil {
+func (p *profileFlags) run(application []string) error {
+	if p.counterFolder != "" && len(application) == 0 {
+		return buildCounter(p.counterFolder)
+	}
+	if err := p.check(application); err != nil {
 		return err
 	}
-	for name := range o.labels {
+	job := &profile.Job{
+		Command: application,
+		Mode:    p.mode(),
+		Header:  p.output.Header(version(), results.KindProfile, application),
+	}
+	return conduct.Profile(job, &p.output, p.options)
+}
+
+func buildCounter(folder string) error {
+	path, err := counter.Build(folder)
+	if err != nil {
+		return exit.AsUnfinished(err)
+	}
+	fmt.Println(path)
+	return nil
+}
+
+func (p *profileFlags) check(application []string) error {
+	if len(application) == 0 {
+		return errors.New("profile needs a command, as in: " + shortProfileExample)
+	}
+	if launch.Placed() != nil {
+		return errors.New("profile goes before the launcher, as in: " + shortProfileExample)
+	}
+	if _, err := exec.LookPath(application[0]); err != nil {
+		return err
+	}
+	for name := range p.output.Labels {
 		if slices.Contains(usage.ProfileColumns, name) {
 			return fmt.Errorf("--label %s: a profile has a column of that name already, so choose another", name)
 		}
 	}
-	if job.File, err = o.open(results.KindProfile); err != nil {
-		return err
+	return nil
+}
+
+func (p *profileFlags) mode() profile.Mode {
+	switch {
+	case p.sync:
+		return profile.Synced
+	case p.countsOnly:
+		return profile.CountsOnly
 	}
-	outliveReaders()
-	run, code, err := job.Run()
-	if job.File != nil {
-		err = errors.Join(err, job.File.Close())
-	}
-	if o.to = os.Stderr; run != nil {
-		report, _ := reporting.Report(options, run) // one profile is always reportable
-		if shown, _ := errors.AsType[exit](o.show(report)); shown.error != nil {
-			err = errors.Join(err, shown)
-		}
-	}
-	if err != nil {
-		code = cmp.Or(code, exitUnfinished)
-	}
-	return exit{code, err}
+	return profile.Timed
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/harness/exit"
 	"commbench/harness/notation"
+	"commbench/harness/output"
 	"commbench/harness/profile/usage"
 	"commbench/harness/reporting"
 	"commbench/harness/session"
@@ -17,8 +19,90 @@ import (
 	"commbench/results/report"
 )
 
-func openAll(paths []string) (runs []*results.Run, _ error) {
+const (
+	reportHelp = `Show saved results again, in any format. The output of OSU, IMB and NetPIPE can be shown too.
+
+Report prints what the run itself printed. If you give several files, their curves are drawn
+together, and their profiles get one row each.
+
+The result of 'commbench accept' is judged again, and its verdict sets the exit code. If you give any
+limit here, the limits that you give replace all those of the run.`
+
+	reportExample = `  # Turn an acceptance into a web page.
+  commbench report accept.jsonl --format html >accept.html
+
+  # Draw two results and the output of OSU in one figure.
+  commbench report before.jsonl after.jsonl osu_latency.out --plot curves.png
+
+  # Put many profiles in one table.
+  commbench report runs/*.jsonl --format csv
+
+  # Estimate the time of a profile on two other networks.
+  commbench report run.jsonl --curve gige.jsonl --curve 2us,10GB/s`
+)
+
+// reportFlags holds the flags of report.
+type reportFlags struct {
+	output   output.Output
+	options  reporting.Options
+	criteria criteria
+}
+
+func reportCommand() *cobra.Command {
+	var f reportFlags
+	command := &cobra.Command{
+		Use:     "report FILE...",
+		Short:   "show saved results, or the output of OSU, IMB or NetPIPE, in any format",
+		Long:    reportHelp,
+		Example: reportExample,
+		RunE:    func(_ *cobra.Command, paths []string) error { return f.run(paths) },
+	}
+	addShowFlags(command, &f.output)
+	views := []report.View{
+		report.ViewMatrix, report.ViewRanks, report.ViewFunctions, report.ViewSizes, report.ViewStalls, report.ViewTime,
+	}
+	addFlag(command, &f.options.View, oneOf(views...), flag{
+		name: "view", placeholder: "table",
+		help: "Show another table. A profile has matrix, ranks, functions and sizes. " +
+			"A curve has stalls and time. The result of allpairs has stalls.",
+	})
+	addCurveFlag(command, &f.options)
+	f.criteria.addFlags(command)
+	return command
+}
+
+func (f *reportFlags) run(paths []string) error {
+	if len(paths) == 0 {
+		return errors.New("report needs a file, as in: commbench report run.jsonl")
+	}
+	runs, err := openAll(paths)
+	if err != nil {
+		return err
+	}
+	header := runs[0].Header
+	if header.Acceptance != nil {
+		f.criteria.applyTo(header.Acceptance)
+	} else if f.criteria.areGiven() {
+		return errors.New("limits and a topology are for the result of 'commbench accept', and this file holds none")
+	}
+	r, reportErr := reporting.Report(f.options, runs...)
+	if err := errors.Join(reportErr, f.output.Check(header.Kind)); err != nil {
+		return err
+	}
+
+	outcome := f.output.Show(r)
+	// To show all that an unfinished run holds is a success. Only a verdict or wrong data sets the exit code.
+	runWasUnfinished := errors.Is(outcome, exit.Error{Code: exit.Unfinished})
+	if runWasUnfinished && r.Verdict == "" {
+		return nil
+	}
+	return outcome
+}
+
+// openAll reads result files, and the output of other benchmarks.
+func openAll(paths []string) ([]*results.Run, error) {
 	debug.SetGCPercent(session.GCPercent)
+	var runs []*results.Run
 	for _, path := range paths {
 		run, err := importer.Open(path)
 		if err != nil {
@@ -29,13 +113,26 @@ func openAll(paths []string) (runs []*results.Run, _ error) {
 	return runs, nil
 }
 
-// network reads a saved ping-pong, or a latency and a bandwidth.
-func network(text string) (usage.Network, error) {
-	latency, bandwidth, two := strings.Cut(text, ",")
-	if _, err := os.Stat(text); err != nil && two {
-		us, badLatency := notation.Latency(latency)
-		mbPerS, badRate := notation.Rate(bandwidth)
-		return usage.Ideal(text, us, mbPerS), errors.Join(badLatency, badRate)
+func addCurveFlag(command *cobra.Command, options *reporting.Options) {
+	curve := flag{
+		name: "curve", placeholder: "network",
+		help: "Estimate a profile's time on another network. Give a saved ping-pong of that network, " +
+			"or its latency and bandwidth, such as 2us,10GB/s. You can repeat this flag.",
+	}
+	addFlagFunc(command, curve, func(text string) error {
+		network, err := parseNetwork(text)
+		options.Networks = append(options.Networks, network)
+		return err
+	})
+}
+
+// parseNetwork reads a saved ping-pong, or a latency and a bandwidth. A file whose name has a comma is still a file.
+func parseNetwork(text string) (usage.Network, error) {
+	latency, bandwidth, hasComma := strings.Cut(text, ",")
+	if hasComma && !exists(text) {
+		us, latencyErr := notation.Latency(latency)
+		mbPerS, bandwidthErr := notation.Rate(bandwidth)
+		return usage.Ideal(text, us, mbPerS), errors.Join(latencyErr, bandwidthErr)
 	}
 	run, err := importer.Open(text)
 	if err != nil {
@@ -44,52 +141,7 @@ func network(text string) (usage.Network, error) {
 	return usage.Measured(run)
 }
 
-func bindCurves(command *cobra.Command, options *reporting.Options) {
-	flag(command.Flags(), &options.Networks, each(&options.Networks, network), "curve", "network", "",
-		"estimate a profile's time on a network: a saved ping-pong, or LATENCY,BANDWIDTH as 2us,10GB/s (repeatable)")
-}
-
-func reportCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use: "report FILE...", Short: "show saved results, or the output of OSU, IMB or NetPIPE, in any format",
-		Long: "Report prints what the live run printed. Several curves are overlaid, and several profiles get a row each.\n" +
-			"An acceptance is judged again under any limits given here, which replace its own, and sets the exit code.",
-		Example: `  commbench report accept.jsonl --format html >accept.html
-  commbench report before.jsonl after.jsonl osu_latency.out --plot curves.png
-  commbench report runs/*.jsonl --format csv
-  commbench report run.jsonl --curve gige.jsonl --curve 2us,10GB/s`,
-		Args: cobra.MinimumNArgs(1),
-	}
-	var o output
-	var options reporting.Options
-	var c criteria
-	command.Flags().SortFlags = false
-	o.bindShowing(command)
-	views := oneOf(report.ViewMatrix, report.ViewRanks, report.ViewFunctions, report.ViewSizes,
-		report.ViewStalls, report.ViewTime)
-	flag(command.Flags(), &options.View, views, "view", "table", "",
-		"another table: a profile's matrix, ranks, functions or sizes; a curve's stalls or time; all pairs' stalls")
-	bindCurves(command, &options)
-	c.bind(command)
-	command.RunE = func(_ *cobra.Command, paths []string) error {
-		runs, err := openAll(paths)
-		if err != nil {
-			return err
-		}
-		if acceptance := runs[0].Header.Acceptance; acceptance != nil {
-			c.apply(acceptance)
-		} else if c.given() {
-			return errors.New("limits and a topology judge the result of 'commbench accept', and this is none")
-		}
-		report, err := reporting.Report(options, runs...)
-		if err = errors.Join(err, o.check(runs[0].Header.Kind)); err != nil {
-			return err
-		}
-		// Showing all that an unfinished run holds is a job done. Only a verdict or wrong data is passed on.
-		if err = o.show(report); errors.Is(err, exit{code: exitUnfinished}) && report.Verdict == "" {
-			return nil
-		}
-		return err
-	}
-	return command
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -2,158 +2,92 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
-	"commbench/harness/launch"
+	"commbench/harness/conduct"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
-	"commbench/mpibind/locate"
+	"commbench/harness/site"
 )
 
-// A site is where and how ranks are started.
-type site struct {
-	mpi, env, launcher, launcherArgs []string
-	hosts, hostfile                  []notation.Host
-	ranks, ppn                       []int
-	timeout                          time.Duration
-	countersCommand                  string
+// shortestTimeout is the least --timeout. A healthy rank on a busy host may stand still for nearly that long.
+const shortestTimeout = 100 * time.Millisecond
+
+const libraryChoices = "Give mpich, openmpi, intel, mvapich, an install prefix, a library file or module:NAME."
+
+// addSiteFlags adds the flags that say where and how ranks start, for a command that uses one library.
+func addSiteFlags(command *cobra.Command, where *site.Site) {
+	addHostFlags(command, where)
+	command.Flags().StringArrayVar(&where.MPI, "mpi", nil,
+		"Use this `MPI` library. "+libraryChoices+" The default is $COMMBENCH_MPI, or else the library on PATH.")
+	addLaunchFlags(command, where, "")
 }
 
-// bind declares the flags. With sides, each may be given for one side of a comparison.
-func (s *site) bind(command *cobra.Command, sides bool) {
-	flags, forSide := command.Flags(), ""
-	flags.SortFlags = false
-	flag(flags, &s.hosts, func(text string) ([]notation.Host, error) {
-		more, err := notation.Hosts(text)
-		if s.hosts != nil && err == nil {
-			err = errors.New("give all the hosts in one list")
+// addSidesFlags adds the same flags for a comparison, where each side has a library and settings of its own.
+func addSidesFlags(command *cobra.Command, where *site.Site) {
+	addHostFlags(command, where)
+	command.Flags().StringArrayVar(&where.MPI, "mpi", nil,
+		"Add a side, written as `[LABEL=]MPI`. "+libraryChoices+" Every later side is compared with the first.")
+	addLaunchFlags(command, where, " For one side alone, put LABEL: before the value.")
+}
+
+func addHostFlags(command *cobra.Command, where *site.Site) {
+	oneList := func(text string) ([]notation.Host, error) {
+		hosts, err := notation.Hosts(text)
+		if err == nil && where.Hosts != nil {
+			return nil, errors.New("--hosts is given twice. Give all the hosts in one list")
 		}
-		return more, err
-	}, "hosts", "list", "", "hosts, as a,b or node[01-08] (default: the Slurm allocation, or this host)")
-	flag(flags, &s.hostfile, func(path string) ([]notation.Host, error) { return notation.ReadFile(path, notation.HostFile) },
-		"hostfile", "file", "", "hosts, from a file as Hydra, Open MPI or PBS have it")
-	command.MarkFlagsMutuallyExclusive("hosts", "hostfile")
-	const choices = "mpich, openmpi, intel, mvapich, an install prefix, a library file or module:NAME"
-	if sides {
-		forSide = "; LABEL: before it means that side alone"
-		flags.StringArrayVar(&s.mpi, "mpi", nil, "a side, as `[LABEL=]MPI`: "+choices+" (repeatable; the first is the base)")
-	} else {
-		flags.StringArrayVar(&s.mpi, "mpi", nil, "which `MPI`: "+choices+" (default: $COMMBENCH_MPI, or the one on PATH)")
+		return hosts, err
 	}
-	flags.StringArrayVar(&s.env, "env", nil, "set `NAME=VALUE` in the ranks (repeatable)"+forSide)
-	flags.StringArrayVar(&s.launcher, "launcher", nil, "the `command` that starts ranks (default: the library's own mpiexec)"+forSide)
-	flags.StringArrayVar(&s.launcherArgs, "launcher-args", nil, "more `words` for the launcher (repeatable)"+forSide)
-	flag(flags, &s.timeout, atLeast(100*time.Millisecond), "timeout", "time", "20s", "how long a rank may make no progress")
+	addFlag(command, &where.Hosts, oneList, flag{
+		name: "hosts", placeholder: "list",
+		help: "Run on these hosts, such as a,b or node[01-08]. The default is the Slurm allocation, or else this host.",
+	})
+	addFlag(command, &where.HostFile, fileOf(notation.HostFile), flag{
+		name: "hostfile", placeholder: "file",
+		help: "Read the hosts from a host file of Hydra, Open MPI or PBS, or from a plain list.",
+	})
+	command.MarkFlagsMutuallyExclusive("hosts", "hostfile")
 }
 
-func (s *site) bindRanks(command *cobra.Command) {
-	flag(command.Flags(), &s.ranks, listOf(between(2, plan.MaxRanks)), "ranks,n", "list", "", "how many ranks, at least 2; a list such as 4,8,16 sweeps a collective")
-	flag(command.Flags(), &s.ppn, listOf(between(1, notation.MaxSlots)), "ppn", "list", "", "ranks on each host, or a list to sweep (default 1)")
+// addLaunchFlags adds the flags that shape a launch. The note ends the help of those that can be given for one side.
+func addLaunchFlags(command *cobra.Command, where *site.Site, note string) {
+	flags := command.Flags()
+	flags.StringArrayVar(&where.Env, "env", nil,
+		"Set a variable in the ranks, written as `NAME=VALUE`. You can repeat this flag."+note)
+	flags.StringArrayVar(&where.Launcher, "launcher", nil,
+		"Start the ranks with this `command`. The default is the library's own mpiexec."+note)
+	flags.StringArrayVar(&where.LauncherArgs, "launcher-args", nil,
+		"Pass these `arguments` to the launcher. You can repeat this flag."+note)
+	addFlag(command, &where.Timeout, atLeast(shortestTimeout), flag{
+		name: "timeout", placeholder: "time", byDefault: "20s",
+		help: "Give up on a rank that makes no progress for this long.",
+	})
+}
+
+// addRankFlags adds the flags that say how many ranks start.
+func addRankFlags(command *cobra.Command, where *site.Site) {
+	addFlag(command, &where.Ranks, listOf(between(2, plan.MaxRanks)), flag{
+		name: "ranks", shorthand: "n", placeholder: "list",
+		help: "Start this many ranks, at least 2. A collective is measured with each number of a list such as 4,8,16.",
+	})
+	addFlag(command, &where.PPN, listOf(between(1, notation.MaxSlots)), flag{
+		name: "ppn", placeholder: "list",
+		help: "Put this many ranks on each host. The default is 1. " +
+			"A collective is measured with each number of a list.",
+	})
 	command.PreRunE = func(*cobra.Command, []string) error {
-		if s.hasSlots() && (s.ranks != nil || s.ppn != nil) {
-			return errors.New("--hosts with :N says how many ranks each host gets, and so do -n and --ppn: give one or the other")
+		if where.HasSlots() && (where.Ranks != nil || where.PPN != nil) {
+			return errors.New("--hosts with :N says how many ranks each host gets, and so do -n and --ppn. " +
+				"Give one or the other")
 		}
 		return nil
 	}
 }
 
-func (s *site) bindCounters(command *cobra.Command) {
-	command.Flags().StringVar(&s.countersCommand, "counters-cmd", "", "a shell `command` that prints a switch's drop counters, as lines of NAME NUMBER")
-}
-
-// placement settles the hosts. A host file's slots are what a host could take, while a:2 on the command line is a wish.
-func (s *site) placement() plan.Placement {
-	p := plan.Placement{Ranks: s.ranks, PPN: s.ppn}
-	if launch.Placed() != nil {
-		return p
-	}
-	allocation, named := launch.Allocation(), append(s.hosts, s.hostfile...)
-	if p.Hosts = allocation; named == nil {
-		return p
-	}
-	// Slurm minds the case of a name.
-	spelling := map[string]string{}
-	for _, host := range allocation {
-		spelling[strings.ToLower(host)] = host
-	}
-	p.Hosts = notation.Names(named)
-	for i, host := range p.Hosts {
-		if spelling[host] != "" {
-			p.Hosts[i] = spelling[host]
-		}
-	}
-	if s.hasSlots() {
-		for _, host := range s.hosts {
-			p.Slots = append(p.Slots, host.Slots)
-		}
-	}
-	return p
-}
-
-func (s *site) hasSlots() bool {
-	return slices.ContainsFunc(s.hosts, func(h notation.Host) bool { return h.Slots > 1 })
-}
-
-// oneMPI returns what --mpi says outside a comparison.
-func (s *site) oneMPI() (string, error) {
-	if len(s.mpi) > 1 {
-		return "", errors.New("--mpi is given twice: 'commbench compare' takes several")
-	}
-	return append(s.mpi, os.Getenv("COMMBENCH_MPI"))[0], nil
-}
-
-// forSide picks the values that are for all sides or for this one, which stand after its label and a colon.
-func forSide(values, labels []string, label string) (own []string) {
-	for _, value := range values {
-		if prefix, rest, found := strings.Cut(value, ":"); !found || !slices.Contains(labels, prefix) {
-			own = append(own, value)
-		} else if prefix == label {
-			own = append(own, rest)
-		}
-	}
-	return own
-}
-
-func variables(values []string) error {
-	for _, value := range values {
-		if _, err := variable(value); err != nil {
-			return fmt.Errorf("--env %s: %w, or for one side of a comparison as LABEL:NAME=VALUE with the label of an --mpi", value, err)
-		}
-	}
-	return nil
-}
-
-// side finds the library and launcher of the side with that label, among all the labels.
-func (s *site) side(mpi, label string, labels []string) (*launch.Side, error) {
-	side := &launch.Side{Label: label, Env: forSide(s.env, labels, label), Users: map[string]string{}}
-	for _, host := range slices.Concat(s.hosts, s.hostfile) {
-		side.Users[host.Name] = host.User
-	}
-	if err := variables(side.Env); err != nil {
-		return nil, err
-	}
-	for _, text := range forSide(s.launcherArgs, labels, label) {
-		words, err := shellquote.Split(text)
-		if err != nil {
-			return nil, fmt.Errorf("--launcher-args %s: %w", text, err)
-		}
-		side.Args = append(side.Args, words...)
-	}
-	launchers := append([]string{""}, forSide(s.launcher, labels, label)...)
-	return side, locating(side.Choose(mpi, launchers[len(launchers)-1]))
-}
-
-// locating tells a mistake in naming a library from there being none that can run.
-func locating(err error) error {
-	if errors.Is(err, locate.ErrBadChoice) {
-		return err
-	}
-	return unfinished(err)
+func addCountersFlag(command *cobra.Command, m *conduct.Measurement) {
+	command.Flags().StringVar(&m.CountersCommand, "counters-cmd", "",
+		"Read a switch's drop counters with this shell `command`, which must print lines of NAME NUMBER.")
 }

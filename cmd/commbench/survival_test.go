@@ -1,157 +1,148 @@
 package main
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/prometheus/procfs"
+
+	"commbench/cmd/commbench/testbed"
 )
 
-// soaking starts a soak of two seconds, and returns once it has measured something.
-func (p *place) soaking(before ...string) *process {
-	_ = os.Remove(filepath.Join(p.dir, "run.jsonl"))
-	words := strings.Fields("pingpong --mpi mpich --sizes 8,16 --duration 2s --timeout 1s -o run.jsonl")
-	r := p.start(slices.Concat(before, []string{binary}, words)...)
-	r.until(func() bool { return strings.Contains(p.read("run.jsonl"), `"integrity"`) })
-	return r
+func TestRunsThatAreCutShort(t *testing.T) {
+	const (
+		pingpong = "commbench pingpong --sizes 8,64M --reps 50000 --timeout 2s -o run.jsonl --format csv"
+		when     = " during pingpong at 64 MiB, while rank 0"
+	)
+	cases := []struct {
+		signal syscall.Signal
+		// toRank sends the signal to rank 1, and not to commbench.
+		toRank bool
+		phrase string
+	}{
+		{signal: syscall.SIGKILL, toRank: true, phrase: "was killed by SIGKILL" + when},
+		{signal: syscall.SIGSTOP, toRank: true, phrase: "gave no sign of life for 2s" + when},
+		{signal: syscall.SIGINT, phrase: "What had finished is kept"},
+	}
+	for _, c := range cases {
+		t.Run(c.signal.String(), func(t *testing.T) {
+			testbed.EachFamily(t, func(t *testing.T, family string) {
+				host := testbed.OneHost(t)
+				run := host.Start(pingpong, "--mpi", family)
+				run.WaitForText("run.jsonl", `"measurement"`)
+				if c.toRank {
+					waitForLargeBuffers(run)
+					signalRank(t, run, c.signal)
+				} else {
+					run.Signal(c.signal)
+				}
+				run.Wait(3)
+				run.HasRows("bytes", "8")
+				run.Says(c.phrase)
+				run.LeftNoProcess()
+				host.Run(0, "commbench report run.jsonl --format csv").HasRows("bytes", "8")
+			})
+		})
+	}
 }
 
-func (r *process) pause(span time.Duration) {
-	_ = r.command.Process.Signal(syscall.SIGSTOP)
-	time.Sleep(span)
-	_ = r.command.Process.Signal(syscall.SIGCONT)
+// waitForLargeBuffers waits until rank 1 holds two buffers of 64 MiB, which shows that it has begun that size.
+func waitForLargeBuffers(run *testbed.Process) {
+	const bothBuffers = 2 * 64 << 20
+	pid := run.RankPID(1)
+	run.WaitUntil(func() bool { return residentBytes(pid) > bothBuffers })
+}
+
+// residentBytes is 0 for a process that has ended.
+func residentBytes(pid int) uint64 {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		return 0
+	}
+	status, err := process.NewStatus()
+	if err != nil {
+		return 0
+	}
+	return status.VmRSS
+}
+
+// signalRank sends a signal to rank 1.
+func signalRank(t *testing.T, run *testbed.Process, signal syscall.Signal) {
+	t.Helper()
+	if err := syscall.Kill(run.RankPID(1), signal); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// startSoak starts a soak of two seconds, and returns once it has measured something.
+// The wrapper, unless it is empty, is a command that runs commbench.
+func startSoak(host *testbed.Place, wrapper string) *testbed.Process {
+	host.Remove("run.jsonl")
+	run := host.Start(wrapper + " commbench pingpong --mpi mpich --sizes 8,16 --duration 2s --timeout 1s -o run.jsonl")
+	run.WaitForText("run.jsonl", `"integrity"`)
+	return run
 }
 
 func TestARunOutlivesItsSurroundings(t *testing.T) {
-	p := oneHost(t)
-	r := p.soaking("nohup")
-	_ = syscall.Kill(-r.command.Process.Pid, syscall.SIGHUP)
-	r.wait(0)
+	host := testbed.OneHost(t)
 
-	r = p.soaking()
-	r.pause(2500 * time.Millisecond)
-	r.wait(0)
+	// The terminal hangs up.
+	run := startSoak(host, "nohup")
+	run.SignalGroup(syscall.SIGHUP)
+	run.Wait(0)
 
-	r = p.soaking()
-	_ = syscall.Kill(r.descendants("PMI_RANK=1")[0], syscall.SIGHUP)
-	r.wait(3).says("SIGHUP", "nohup").avoids("kernel log", "memory runs out")
+	// commbench is paused for longer than its timeout.
+	run = startSoak(host, "")
+	run.Signal(syscall.SIGSTOP)
+	time.Sleep(2500 * time.Millisecond)
+	run.Signal(syscall.SIGCONT)
+	run.Wait(0)
 
+	// Without nohup, a hang-up does end a rank, and the advice fits that cause.
+	run = startSoak(host, "")
+	signalRank(t, run, syscall.SIGHUP)
+	run.Wait(3)
+	run.Says("SIGHUP", "nohup")
+	run.DoesNotSay("kernel log", "memory runs out")
+
+	// There is no temporary folder, or one that cannot be written to.
 	for _, folder := range []string{"/no/such/folder", "/proc"} {
-		p.run(0, "env TMPDIR="+folder, binary, "pingpong", "--mpi", "mpich", "--sizes", "8", "--hosts", "localhost")
+		host.Run(0, "env TMPDIR="+folder+" commbench pingpong --mpi mpich --sizes 8 --hosts localhost")
 	}
-	// The skipped size puts a finding on standard error.
-	const run = `"$0" allreduce --mpi mpich --sizes 3,8 --format csv`
-	p.run(0, "sh -c", run+" 2>&-", binary).has("bytes", "8")
-	p.run(0, "bash -c", "exec 2> >(:); wait $!; "+run, binary).has("bytes", "8")
+
+	// Standard error is closed, or is a pipe that nobody reads. The size that is skipped puts a finding there.
+	const warns = "commbench allreduce --mpi mpich --sizes 3,8 --format csv"
+	host.Shell(0, warns+" 2>&-").HasRows("bytes", "8")
+	host.Shell(0, "exec 2> >(:); wait $!; "+warns).HasRows("bytes", "8")
 }
 
 func TestAKilledSupervisorLeavesNoJob(t *testing.T) {
-	eachFamily(t, func(p *place, family string) {
+	const (
+		tries = 12
+		// The kills are spread over the time in which the ranks start.
+		latestKillMs = 120
+		timeToEnd    = 20 * time.Second
+	)
+	testbed.EachFamily(t, func(t *testing.T, family string) {
+		host := testbed.OneHost(t)
 		random := rand.New(rand.NewPCG(1, 1))
-		var killed []*process
-		for range 12 {
-			r := p.start(strings.Fields("commbench pingpong --duration 1h --timeout 10m --mpi " + family)...)
-			r.until(func() bool { return len(r.descendants("")) > 2 })
-			time.Sleep(time.Duration(random.IntN(120)) * time.Millisecond)
-			_ = r.command.Process.Kill()
-			killed = append(killed, r)
+		var killed []*testbed.Process
+		for range tries {
+			run := host.Start("commbench pingpong --duration 1h --timeout 10m --mpi", family)
+			run.WaitUntil(func() bool { return len(run.Descendants()) > 2 })
+			time.Sleep(time.Duration(random.IntN(latestKillMs)) * time.Millisecond)
+			run.Signal(syscall.SIGKILL)
+			killed = append(killed, run)
 		}
-		for _, r := range killed {
-			r.wait(-1)
-			for deadline := time.Now().Add(20 * time.Second); r.descendants("") != nil && time.Now().Before(deadline); {
+		for _, run := range killed {
+			run.Wait(testbed.AnyCode)
+			deadline := time.Now().Add(timeToEnd)
+			for run.Descendants() != nil && time.Now().Before(deadline) {
 				time.Sleep(100 * time.Millisecond)
 			}
-			r.leftNothing()
+			run.LeftNoProcess()
 		}
 	})
-}
-
-func TestLimitsHoldForAnApplication(t *testing.T) {
-	p := oneHost(t)
-	line := "commbench compare --mpi mpich --mpi mpich -n 2 %s -- " + p.compile("mpicc.mpich", data+"ring.c") + " hang"
-	p.run(3, fmt.Sprintf(line, "--timeout 2s")).says("had not ended", "after 2s", "hanging").leftNothing()
-	p.run(3, fmt.Sprintf(line, "--time-limit 2s")).says("the time limit was reached").leftNothing()
-}
-
-func TestTheCounterChangesNothingThatAProgramFinds(t *testing.T) {
-	eachFamily(t, func(p *place, family string) {
-		for compiler, code := range map[string]int{"mpicc." + family: 0, "gcc": 3} {
-			probe := p.compile(compiler, data+"probe.c", "-Wl,--no-as-needed,-z,now")
-			plain := p.run(0, "mpiexec."+family+" -n 1", probe).stdout.String()
-			r := p.run(code, "commbench profile -- mpiexec."+family+" -n 1", probe)
-			if r.stdout.String() != plain || plain == "" {
-				p.Errorf("alone it printed %q\n%s", plain, r)
-			}
-		}
-	})
-	conda := need(t, "cache/mpi4py")
-	oneHost(t).countsRing(conda+"/bin/mpiexec", "-n", "2", conda+"/bin/python", filepath.Join(checkout, data, "ring.py"))
-}
-
-func TestProfileOutlivesAPause(t *testing.T) {
-	p := oneHost(t)
-	ring := p.compile("mpicc.mpich", data+"ring.c")
-	// The first pause covers MPI_Init, and the second the whole of the application's life.
-	for then, resumes := range map[string]string{"long": "sleep 7", "short": "wait"} {
-		script := fmt.Sprintf("kill -STOP $PPID; mpiexec.mpich -n 2 %s %s & %s; kill -CONT $PPID; wait", ring, then, resumes)
-		p.countsRing("sh", "-c", script)
-	}
-}
-
-func TestProfileProvesItsCounterAndItsFile(t *testing.T) {
-	p := oneHost(t)
-	ring := p.compile("mpicc.mpich", data+"ring.c")
-	for name, setUp := range map[string]string{
-		"noexec":    `mkdir c1 && mount -t tmpfs -o noexec tmpfs c1 && export XDG_CACHE_HOME=$PWD/c1 TMPDIR=$PWD/c1`,
-		"empty":     `mkdir -p c2/commbench && : >"$("$0" profile --prepare c2/commbench)" && export XDG_CACHE_HOME=$PWD/c2`,
-		"a space":   `mkdir 'c 3' && export XDG_CACHE_HOME="$PWD/c 3" TMPDIR="$PWD/c 3"`,
-		"no folder": `export XDG_CACHE_HOME=/proc/none TMPDIR=/no/such`,
-	} {
-		t.Log(name)
-		p.run(0, "unshare --mount sh -c", setUp+` && exec "$0" profile -- mpiexec.mpich -n 2 "$1"`, binary, ring).
-			says("20008 bytes")
-	}
-	p.run(3, "commbench profile -o /dev/full -- touch ran").says("no space left")
-	const full = `mkdir full && mount -t tmpfs -o size=4k tmpfs full && exec "$0" profile -o full/run.jsonl -- touch ran`
-	p.run(3, "unshare --mount sh -c", full, binary).says("no space left")
-	if _, err := os.Stat(filepath.Join(p.dir, "ran")); err == nil {
-		t.Error("the command was run, though its result could not be saved")
-	}
-}
-
-func TestTheTokenIsInNoArguments(t *testing.T) {
-	for _, family := range []string{"mpich", "openmpi"} {
-		t.Run(family, func(t *testing.T) {
-			p := newLab(t, "2")
-			private := t.TempDir()
-			p.env = append(p.env, "VCLUSTER_UNSHARED="+private, "XDG_CACHE_HOME="+private)
-			ring := p.compile("mpicc."+family, data+"ring.c")
-			r := p.start("commbench", "profile", "--", "mpiexec."+family, "-host", "node01,node02", "-n", "2", ring, "hang")
-			r.until(func() bool { return strings.Count(r.stderr.String(), "hanging") == 2 })
-			var token, arguments string
-			all, _ := procfs.AllProcs()
-			for _, candidate := range all {
-				words, _ := candidate.CmdLine()
-				arguments += strings.Join(words, " ")
-				env, _ := candidate.Environ()
-				for _, variable := range env {
-					if value, found := strings.CutPrefix(variable, "COMMBENCH_TOKEN="); found && slices.Contains(env, r.mark) {
-						token = value
-					}
-				}
-			}
-			if strings.Contains(arguments, token) {
-				t.Errorf("the token %q shows", token)
-			}
-			_ = r.command.Process.Signal(syscall.SIGTERM)
-			r.wait(-1).says("20008 bytes")
-		})
-	}
 }

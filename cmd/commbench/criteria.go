@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"commbench/harness/accept"
+	"commbench/harness/fabric"
+	"commbench/harness/notation"
+	"commbench/results"
+	"commbench/results/importer"
+)
+
+// criteria are the flags by which an acceptance is judged, either as it runs or later from its file.
+type criteria struct {
+	// Limits come from flags of their own, from --spec and from --baseline.
+	direct, spec, baseline results.Limits
+	switches               []results.Group
+}
+
+func (c *criteria) addFlags(command *cobra.Command) {
+	addFlag(command, &c.direct.MinMBPerS, notation.Rate, flag{
+		name: "min-bandwidth", placeholder: "rate",
+		help: "Fail the links that are slower than this, such as 100MB/s or 10Gbit/s.",
+	})
+	addFlag(command, &c.direct.MaxLatencyUs, notation.Latency, flag{
+		name: "max-latency", placeholder: "time",
+		help: "Fail the links whose latency is higher than this, such as 50us.",
+	})
+	addFlag(command, &c.spec, fileOf(notation.Spec), flag{
+		name: "spec", placeholder: "file",
+		help: "Read limits from this YAML file. " +
+			"Its keys are min_bandwidth, max_latency, min_uplink_bandwidth, max_load_stalls and mtu.",
+	})
+	addFlag(command, &c.baseline, readBaseline, flag{
+		name: "baseline", placeholder: "file",
+		help: "Compare with an earlier acceptance. " +
+			"Fail if the typical link has less than 0.9 times its earlier bandwidth, or over 1.5 times its latency.",
+	})
+	addFlag(command, &c.switches, fileOf(fabric.Topology), flag{
+		name: "topology", placeholder: "file",
+		help: "Read Slurm's topology.conf, to learn which hosts share an uplink.",
+	})
+}
+
+func readBaseline(path string) (results.Limits, error) {
+	run, err := importer.Open(path)
+	if err != nil {
+		return results.Limits{}, err
+	}
+	return accept.Baseline(run)
+}
+
+// limits joins the limits from all the flags. A limit's own flag wins over the spec.
+func (c *criteria) limits() results.Limits {
+	limits := c.spec
+	limits.MinMBPerS = cmp.Or(c.direct.MinMBPerS, c.spec.MinMBPerS)
+	limits.MaxLatencyUs = cmp.Or(c.direct.MaxLatencyUs, c.spec.MaxLatencyUs)
+	limits.TypicalMBPerS = c.baseline.TypicalMBPerS
+	limits.TypicalLatencyUs = c.baseline.TypicalLatencyUs
+	return limits
+}
+
+func (c *criteria) hasLimits() bool { return c.limits() != results.Limits{} }
+
+func (c *criteria) areGiven() bool { return c.hasLimits() || c.switches != nil }
+
+// applyTo replaces all of an acceptance's limits if any limit was given, and its switches if a topology was given.
+func (c *criteria) applyTo(acceptance *results.Acceptance) {
+	if c.hasLimits() {
+		acceptance.Limits = c.limits()
+	}
+	if c.switches != nil {
+		acceptance.Switches = c.switches
+	}
+}
