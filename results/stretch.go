@@ -83,6 +83,10 @@ func (m *Measurement) AddStretches(later ...Stretch) {
 	}
 }
 
+// InPasses reports whether the stretches are passes over the sizes, or long parts of a run.
+// In format 1 they are blocks of one unbroken measurement, and have no maximum.
+func (m *Measurement) InPasses() bool { return len(m.Stretches) > 1 && m.Stretches[0].MaxNs > 0 }
+
 // stretchesAgree reports whether the stretches, if there are any, hold just the point's samples.
 func (m *Measurement) stretchesAgree() bool {
 	var samples int64

@@ -119,21 +119,35 @@ func TestIntervalAllowsForCorrelation(t *testing.T) {
 }
 
 // Each pass meets the machine at another speed, and its own samples do not differ.
-// The interval is known to fall short of 95% here: it holds the median about 93% of the time.
 func TestIntervalAllowsForDriftBetweenPasses(t *testing.T) {
-	const trials, fewestCovered = 400, 360
-	random := rand.New(rand.NewPCG(3, 3))
-	covered := 0
-	for range trials {
-		p := &results.Measurement{}
-		for _, ns := range shapes["normal"].samples(random, 6) {
-			addPass(p, slices.Repeat([]int64{ns}, 900))
+	for name, shape := range shapes {
+		passCounts := []int{6, 8, 12, 30}
+		// Fewer than six passes have no interval that suits every shape. Theirs assumes a bell shape.
+		if name == "normal" || name == "log-normal" {
+			passCounts = append(passCounts, 2, 3, 4, 5)
 		}
-		if s := SummarisePoint(p); s.Low <= trueMedianNs && trueMedianNs <= s.High {
-			covered++
+		for _, passes := range passCounts {
+			checkCoverage(t, fmt.Sprintf("%d %s passes", passes, name), func(random *rand.Rand) Summary {
+				p := &results.Measurement{}
+				for _, ns := range shape.samples(random, passes) {
+					addPass(p, slices.Repeat([]int64{ns}, 10))
+				}
+				return SummarisePoint(p)
+			})
 		}
 	}
-	if covered < fewestCovered {
-		t.Errorf("the interval held the median in %d of %d", covered, trials)
+}
+
+// So many steady samples have a median that is known more precisely than a histogram can say.
+func TestIntervalAllowsForTheWidthOfABucket(t *testing.T) {
+	for median := int64(trueMedianNs); median < trueMedianNs*1.01; median += 37 {
+		samples := slices.Repeat([]int64{median - 1, median, median + 1}, results.SampleCap)
+		p := &results.Measurement{}
+		addPass(p, append(samples, median/2))
+		addPass(p, append(samples, median*2))
+		s := SummarisePoint(p)
+		if s.Low > float64(median) || s.High < float64(median) {
+			t.Errorf("the median is %d: %+v", median, s)
+		}
 	}
 }

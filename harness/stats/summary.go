@@ -60,7 +60,14 @@ func SummarisePoint(p *results.Measurement) Summary {
 	s := Summarise(p.Times())
 	switch {
 	case len(p.Stretches) >= fewestStretches:
-		s.widenForDrift(stretchMedians(p.Stretches))
+		medians := stretchMedians(p.Stretches)
+		s.widenForDrift(medians)
+		if p.InPasses() {
+			s.widenForPasses(medians)
+		}
+		if p.InPasses() && p.Times().Histogram != nil {
+			s.widenForBuckets()
+		}
 	case p.Times().Samples == nil:
 		// A histogram has lost the order of its samples, so it says nothing of drift.
 		s.Low, s.High = math.NaN(), math.NaN()
