@@ -86,15 +86,15 @@ const MaxProfiledRanks = 1 << 24
 
 // Add takes in a rank's counts, unless they cannot be true.
 func (p *Profile) Add(rank *RankProfile) error {
-	if p == nil || !rank.Sound(p.Ranks) {
+	if p == nil || !rank.CanBeTrue(p.Ranks) {
 		return errors.New("the profile names ranks, sizes or counts that cannot be")
 	}
 	p.Seen = append(p.Seen, *rank)
 	return nil
 }
 
-// Sound reports whether these can be the counts of a rank among that many.
-func (r *RankProfile) Sound(ranks int) bool {
+// CanBeTrue reports whether these can be the counts of a rank among that many.
+func (r *RankProfile) CanBeTrue(ranks int) bool {
 	if ranks > MaxProfiledRanks || !within(ranks, r.Rank) {
 		return false
 	}

@@ -155,7 +155,7 @@ const (
 	FaultLaunch     FaultKind = "launch"      // the ranks did not start, or not as one job
 	FaultContact    FaultKind = "no-contact"  // some ranks could not reach each other
 	FaultHang       FaultKind = "hang"        // no progress within the timeout
-	FaultOverdue    FaultKind = "overdue"     // a step took far longer than it would on a sound network
+	FaultOverdue    FaultKind = "overdue"     // a step took far longer than it would on a healthy network
 	FaultDied       FaultKind = "died"        // a rank or the launcher ended early
 	FaultDeadHosts  FaultKind = "dead-hosts"  // nothing can be started on these hosts
 	FaultCorruption FaultKind = "corruption"  // a payload arrived wrong

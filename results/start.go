@@ -1,6 +1,10 @@
 package results
 
-import "commbench/results/words"
+import (
+	"strings"
+
+	"commbench/results/words"
+)
 
 // Start describes a launch whose ranks are all up and in contact.
 type Start struct {
@@ -44,6 +48,15 @@ func (l Library) String() string {
 	}
 	return l.Version + " (" + l.Device + "), " + l.Path
 }
+
+// IsOpenMPI reports whether the library is a release of Open MPI.
+func (l Library) IsOpenMPI() bool { return strings.HasPrefix(l.Version, "Open MPI") }
+
+// UsesUCX reports whether the library is an MPICH whose device sends through UCX.
+func (l Library) UsesUCX() bool { return strings.Contains(l.Device, "ucx") }
+
+// IsCH3 reports whether the library is an MPICH with one of the older ch3 devices.
+func (l Library) IsCH3() bool { return strings.HasPrefix(l.Device, "ch3") }
 
 // Host holds the facts of one host.
 type Host struct {

@@ -109,7 +109,7 @@ func (p *profileFlags) check(application []string) error {
 		return err
 	}
 	for name := range p.output.Labels {
-		if slices.Contains(usage.ProfileColumns, name) {
+		if slices.Contains(usage.RunColumns, name) {
 			return fmt.Errorf("--label %s: a profile has a column of that name already, so choose another", name)
 		}
 	}

@@ -114,7 +114,7 @@ func (w wording) troubleUnderLoad(f verdict.Finding, cause verdict.TroubleUnderL
 		next:     "Look at flow control, and at what else runs on the hosts.",
 	}
 	if len(cause.Congested) > 0 {
-		patterns := words.List(cause.Congested, func(load curves.Spot) string { return load.Kernel })
+		patterns := words.List(cause.Congested, func(load curves.CurveSize) string { return load.Kernel })
 		t = text{
 			message: fmt.Sprintf(
 				"congestion: packets are dropped under load (%s), and not between the same hosts when idle.", patterns),

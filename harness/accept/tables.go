@@ -29,7 +29,7 @@ func (w wording) bandwidthMap() report.Section {
 	for e := range w.Survey.Bandwidths.Measured() {
 		heat.Worsen(e.Src, e.Dst, float32(w.Survey.MBPerS(e)))
 	}
-	return report.Section{Title: heat.Title, Heat: report.Scaled(heat)}
+	return report.Section{Title: heat.Title, Heat: report.FitScale(heat)}
 }
 
 func (w wording) latencyMap() report.Section {
@@ -38,7 +38,7 @@ func (w wording) latencyMap() report.Section {
 	for e := range w.Survey.Latencies.Measured() {
 		heat.Worsen(e.Src, e.Dst, float32(w.Survey.LatencyUs(e)))
 	}
-	return report.Section{Title: heat.Title, Heat: report.Scaled(heat)}
+	return report.Section{Title: heat.Title, Heat: report.FitScale(heat)}
 }
 
 func (w wording) uplinkSection() report.Section {
@@ -63,7 +63,7 @@ func (w wording) loadSection() report.Section {
 		rows = append(rows, report.Row{
 			load.Kernel, load.Ranks, words.Size(load.Bytes),
 			load.Count, load.Min, load.Median, load.Max,
-			load.Stalls, load.Drops(load.Traffic),
+			load.Stalls, load.DropsCell(load.Traffic),
 		})
 	}
 	return report.Section{Title: "Under load", Table: report.WithoutEmpty(columns, rows)}

@@ -119,7 +119,7 @@ func (g *group) heatSection(run *results.Run) report.Section {
 		}
 		heat.Worsen(row, column, float32(g.heatValue(p)))
 	}
-	section := report.Section{Title: heat.Title, Heat: report.Scaled(heat)}
+	section := report.Section{Title: heat.Title, Heat: report.FitScale(heat)}
 	if measuredAgain {
 		section.Notes = []string{"A cell that was measured several times shows its worst."}
 	}

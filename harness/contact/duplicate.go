@@ -3,7 +3,6 @@ package contact
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"commbench/results"
 	"commbench/results/words"
@@ -82,11 +81,11 @@ func countUnanswered(failures []results.ContactFailure, share func(a, b int) boo
 func settingToAvoid(library results.Library, avoided string, interfaces map[string]string) string {
 	other := otherInterface(avoided, interfaces)
 	switch {
-	case strings.HasPrefix(library.Version, "Open MPI"):
+	case library.IsOpenMPI():
 		return "OMPI_MCA_btl_tcp_if_exclude=lo," + avoided
-	case strings.Contains(library.Device, "ucx"):
+	case library.UsesUCX():
 		return "UCX_NET_DEVICES=" + other
-	case strings.HasPrefix(library.Device, "ch3"):
+	case library.IsCH3():
 		return "HYDRA_IFACE=" + other
 	}
 	return "FI_TCP_IFACE=" + other

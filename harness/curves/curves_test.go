@@ -131,7 +131,7 @@ func TestALateRankIsNamedOnlyIfTheClocksCanTell(t *testing.T) {
 		point.Members[2].LastIn = 10
 		point.ClockErrorNs = clockErrorNs
 
-		s := AllSpots([]*Curve{curveOf(t, points{point})})[0]
+		s := AllSizes([]*Curve{curveOf(t, points{point})})[0]
 		named := s.RankSpread().LastRank == 2
 		if s.MostlyWaits() != want || named != want {
 			t.Errorf("with clocks within %d ns: %+v", clockErrorNs, s.RankSpread())
@@ -147,7 +147,7 @@ func TestUnlikeRunsAreNotAveraged(t *testing.T) {
 			t.Fatal(err)
 		}
 		var rates []float64
-		for _, s := range AllSpots(Of(run, "")) {
+		for _, s := range AllSizes(Of(run, "")) {
 			rates = append(rates, s.MBPerS())
 		}
 		findings := ImportFindings(run)

@@ -40,7 +40,7 @@ func dropsIn(start *results.Start, traffic results.Traffic) (drops []dropCount) 
 }
 
 // dropsAt adds up the drops of some sizes. It does so for each launch by itself, since launches number hosts anew.
-func dropsAt(where []Spot) (drops []dropCount) {
+func dropsAt(where []CurveSize) (drops []dropCount) {
 	var starts []*results.Start
 	traffic := map[*results.Start]*results.Traffic{}
 	for _, s := range where {

@@ -23,7 +23,7 @@ func Of(run *results.Run, purpose results.Purpose) []*Curve {
 	for _, c := range g.curves {
 		slices.SortFunc(c.Sizes, func(a, b *Size) int { return cmp.Compare(a.Bytes, b.Bytes) })
 	}
-	for _, s := range AllSpots(g.curves) {
+	for _, s := range AllSizes(g.curves) {
 		if s.Imported() {
 			s.summariseImported()
 		} else {

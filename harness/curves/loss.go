@@ -22,7 +22,7 @@ const (
 type loss struct {
 	cause lossCause
 	// where has the sizes that show it.
-	where []Spot
+	where []CurveSize
 	// idleClean says that nothing was lost with the network idle, and idleTrips is how many round trips tried it.
 	idleClean bool
 	idleTrips int64
@@ -31,9 +31,9 @@ type loss struct {
 // judgeLoss names the cause of lost packets where the evidence agrees on one.
 // The probes are the ping-pongs that followed any loss.
 func judgeLoss(curves, probes []*Curve) loss {
-	lostWhenIdle := Spots(slices.Concat(curves, probes), func(s Spot) bool { return s.isIdle() && s.lostPackets() })
-	overflowing := Spots(curves, Spot.Overflows)
-	found := loss{idleClean: lostWhenIdle == nil, idleTrips: TotalsOf(AllSpots(probes)).Samples}
+	lostWhenIdle := SizesWhere(slices.Concat(curves, probes), func(s CurveSize) bool { return s.isIdle() && s.lostPackets() })
+	overflowing := SizesWhere(curves, CurveSize.Overflows)
+	found := loss{idleClean: lostWhenIdle == nil, idleTrips: TotalsOf(AllSizes(probes)).Samples}
 	switch {
 	case TotalsOf(lostWhenIdle).resent >= fewestIdleResends:
 		found.cause = lossyNetwork
@@ -41,9 +41,9 @@ func judgeLoss(curves, probes []*Curve) loss {
 	case overflowing != nil && found.idleClean && probesWouldShow(TotalsOf(overflowing), found.idleTrips):
 		found.cause = congestion
 		found.where = overflowing
-	case !found.idleClean || Spots(curves, Spot.lostPackets) != nil:
+	case !found.idleClean || SizesWhere(curves, CurveSize.lostPackets) != nil:
 		found.cause = unknownCause
-		found.where = Spots(slices.Concat(curves, probes), Spot.lostPackets)
+		found.where = SizesWhere(slices.Concat(curves, probes), CurveSize.lostPackets)
 	}
 	return found
 }
@@ -56,26 +56,28 @@ func probesWouldShow(underLoad Totals, trips int64) bool {
 
 // lostPackets reports whether packets were lost between hosts, and it mattered:
 // repetitions stalled, or every call lost some.
-func (s Spot) lostPackets() bool {
+func (s CurveSize) lostPackets() bool {
 	resent := s.Traffic.Resent()
 	mattered := s.Stalls > 0 || resent >= s.Calls
 	return s.Locality == results.InterNode && resent > 0 && mattered
 }
 
 // isIdle reports whether the traffic was too light to fill any queue.
-func (s Spot) isIdle() bool { return s.Declared.Repetition.RoundTrip && s.Bytes <= idleUpToBytes }
+func (s CurveSize) isIdle() bool { return s.Declared.Repetition.RoundTrip && s.Bytes <= idleUpToBytes }
 
 // Overflows reports whether several packets were lost, while enough was sent at a time to fill a queue.
-func (s Spot) Overflows() bool {
+func (s CurveSize) Overflows() bool {
 	burstBytes := (s.Bytes + headerBytes) * int64(max(1, s.Window())) * int64(s.Ranks-1)
 	return s.lostPackets() && s.Traffic.Resent() >= fewestOverflowResends && burstBytes >= smallestQueueBytes
 }
 
 // converges reports whether several hosts send to one at a time.
-func (s Spot) converges() bool { return s.Declared.ConvergesWith(s.Algorithm) && len(s.Hosts()) > 2 }
+func (s CurveSize) converges() bool {
+	return s.Declared.ConvergesWith(s.Algorithm) && len(s.Hosts()) > 2
+}
 
 // sparingAlgorithms lists the kernel's own algorithms that would fill no queue, where the one that ran can.
-func (s Spot) sparingAlgorithms() (sparing []catalog.Algorithm) {
+func (s CurveSize) sparingAlgorithms() (sparing []catalog.Algorithm) {
 	if !s.converges() {
 		return nil
 	}

@@ -42,7 +42,7 @@ type coreSharing struct {
 // sharedCores finds the ranks that took turns on a core. It returns nil if none did.
 func sharedCores(curves []*Curve) *coreSharing {
 	var sharing *coreSharing
-	for _, s := range AllSpots(curves) {
+	for _, s := range AllSizes(curves) {
 		for _, p := range s.Points {
 			for _, ranks := range s.ranksSharingCores(p) {
 				if sharing == nil {

@@ -18,7 +18,7 @@ type RankSpread struct {
 }
 
 // RankSpread compares the ranks. It knows nothing of a kernel whose ranks do not share one clock.
-func (s Spot) RankSpread() RankSpread {
+func (s CurveSize) RankSpread() RankSpread {
 	if s.Imported() || !s.Declared.NeedsOneClock() {
 		return RankSpread{FastestUs: math.NaN(), SlowestUs: math.NaN()}
 	}
@@ -39,6 +39,6 @@ func (s Spot) RankSpread() RankSpread {
 }
 
 // MostlyWaits reports whether most of a collective's time is spent in waiting for one rank, which is the LastRank.
-func (s Spot) MostlyWaits() bool {
+func (s CurveSize) MostlyWaits() bool {
 	return s.RankSpread().LastShare > usuallyLast && s.Value(catalog.Wait) > waitOverCost*s.Value(catalog.Cost)
 }

@@ -67,17 +67,17 @@ func (s *Size) Window() int { return s.Points[0].Window }
 // IsStall reports whether a repetition that took that long stalled.
 func (s *Size) IsStall(ns int64) bool { return float64(ns) > stats.StallThreshold(s.TypicalNs) }
 
-// A Spot is one size of one curve.
-type Spot struct {
+// A CurveSize is one size of one curve.
+type CurveSize struct {
 	*Curve
 	*Size
 }
 
-// Spots lists the sizes of some curves that are wanted.
-func Spots(curves []*Curve, wanted func(Spot) bool) (found []Spot) {
+// SizesWhere lists the sizes of some curves that are wanted.
+func SizesWhere(curves []*Curve, wanted func(CurveSize) bool) (found []CurveSize) {
 	for _, c := range curves {
 		for _, size := range c.Sizes {
-			s := Spot{Curve: c, Size: size}
+			s := CurveSize{Curve: c, Size: size}
 			if wanted(s) {
 				found = append(found, s)
 			}
@@ -86,8 +86,10 @@ func Spots(curves []*Curve, wanted func(Spot) bool) (found []Spot) {
 	return found
 }
 
-// AllSpots lists every size of some curves.
-func AllSpots(curves []*Curve) []Spot { return Spots(curves, func(Spot) bool { return true }) }
+// AllSizes lists every size of some curves.
+func AllSizes(curves []*Curve) []CurveSize {
+	return SizesWhere(curves, func(CurveSize) bool { return true })
+}
 
 // MessageUs turns the nanoseconds of one repetition into the time that is reported.
-func (s Spot) MessageUs(ns float64) float64 { return s.Declared.MessageUs(ns, s.Window()) }
+func (s CurveSize) MessageUs(ns float64) float64 { return s.Declared.MessageUs(ns, s.Window()) }

@@ -10,17 +10,17 @@ import (
 
 // A Stall is one repetition far beyond its size's typical time.
 type Stall struct {
-	Spot Spot
+	Where CurveSize
 	results.Slow
 }
 
 // StallsOf lists the stalls that were kept, the longest first.
-func StallsOf(where []Spot) (stalls []Stall) {
+func StallsOf(where []CurveSize) (stalls []Stall) {
 	for _, s := range where {
 		for _, p := range s.Points {
 			for _, slow := range p.Slowest {
 				if s.IsStall(slow.Ns) {
-					stalls = append(stalls, Stall{Spot: s, Slow: slow})
+					stalls = append(stalls, Stall{Where: s, Slow: slow})
 				}
 			}
 		}
@@ -37,7 +37,7 @@ type Totals struct {
 }
 
 // TotalsOf adds up some sizes of measured curves.
-func TotalsOf(where []Spot) Totals {
+func TotalsOf(where []CurveSize) Totals {
 	var t Totals
 	for _, s := range where {
 		t.Stalls += s.Stalls
@@ -62,7 +62,7 @@ func packetsSent(counters results.Counters) (packets int64) {
 }
 
 // hostsOf names the hosts of some sizes, each once.
-func hostsOf(where []Spot) (hosts []string) {
+func hostsOf(where []CurveSize) (hosts []string) {
 	for _, s := range where {
 		hosts = words.Distinct(append(hosts, s.Hosts()...))
 	}
@@ -71,9 +71,9 @@ func hostsOf(where []Spot) (hosts []string) {
 
 // stalledWithoutLoss lists the sizes whose stalls no lost packet accounts for.
 // On the curves of the blind ones, a lost packet would not have shown.
-func stalledWithoutLoss(curves []*Curve) (cleared, blind []Spot) {
+func stalledWithoutLoss(curves []*Curve) (cleared, blind []CurveSize) {
 	for _, c := range curves {
-		stalled := Spots([]*Curve{c}, func(s Spot) bool { return s.Stalls > 0 && !s.lostPackets() })
+		stalled := SizesWhere([]*Curve{c}, func(s CurveSize) bool { return s.Stalls > 0 && !s.lostPackets() })
 		if c.SeesResends() {
 			cleared = append(cleared, stalled...)
 		} else {
@@ -91,7 +91,7 @@ type starvedRank struct {
 }
 
 // mostStarved finds the rank that waited longest for a processor, if any waited long enough to matter.
-func mostStarved(where []Spot) (worst starvedRank, found bool) {
+func mostStarved(where []CurveSize) (worst starvedRank, found bool) {
 	for _, s := range where {
 		for _, p := range s.Points {
 			for i, member := range p.Members {

@@ -9,7 +9,7 @@ import (
 )
 
 // summariseMeasured computes a size's figures from its points. The run's other curves help to tell what is a stall.
-func (s Spot) summariseMeasured(all []*Curve) {
+func (s CurveSize) summariseMeasured(all []*Curve) {
 	for _, p := range s.Points {
 		s.Traffic.Add(p.Traffic)
 		s.Calls += p.Calls
@@ -60,7 +60,7 @@ func (s *Size) summariseLaunches(times *results.Distribution) stats.Summary {
 
 // typicalNs is the median, unless packets were resent and the median is itself a stall. To see that, the median is
 // held against the minimum, and against the times of smaller teams, which are scaled up in proportion.
-func (s Spot) typicalNs(ns stats.Summary, all []*Curve) float64 {
+func (s CurveSize) typicalNs(ns stats.Summary, all []*Curve) float64 {
 	if s.Traffic.Resent() == 0 {
 		return ns.Median
 	}
@@ -82,7 +82,7 @@ func (s Spot) typicalNs(ns stats.Summary, all []*Curve) float64 {
 }
 
 // perMessage turns a summary of whole repetitions into the times that are reported.
-func (s Spot) perMessage(ns stats.Summary) stats.Summary {
+func (s CurveSize) perMessage(ns stats.Summary) stats.Summary {
 	return stats.Summary{
 		Count:  ns.Count,
 		Min:    s.MessageUs(ns.Min),
@@ -96,7 +96,7 @@ func (s Spot) perMessage(ns stats.Summary) stats.Summary {
 }
 
 // clockErrorUs is the largest clock error of the points that have a series which needs one clock.
-func (s Spot) clockErrorUs() float64 {
+func (s CurveSize) clockErrorUs() float64 {
 	worstNs := int64(-1)
 	for _, series := range s.Declared.Series() {
 		for _, p := range s.Points {
@@ -113,7 +113,7 @@ func (s Spot) clockErrorUs() float64 {
 
 // compute applies a metric to the median of its series.
 // Only the times of whole repetitions have an interval, since only their drift is recorded.
-func (s Spot) compute(metric *catalog.Metric) Figure {
+func (s CurveSize) compute(metric *catalog.Metric) Figure {
 	at := func(us float64) float64 {
 		return metric.Value(catalog.Median{Us: us, Bytes: s.Bytes, Messages: s.Declared.Moves(s.Ranks)})
 	}

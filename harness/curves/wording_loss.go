@@ -38,7 +38,7 @@ func (l loss) lossyNetworkFinding() report.Finding {
 // congestionFindings has a finding for each curve, since the remedy depends on the kernel.
 func (l loss) congestionFindings() (findings []report.Finding) {
 	for _, where := range byCurve(l.where) {
-		sizes := words.List(where, func(s Spot) string { return words.Bytes(s.Bytes) })
+		sizes := words.List(where, func(s CurveSize) string { return words.Bytes(s.Bytes) })
 		findings = append(findings, report.Finding{
 			Kind:     report.Congestion,
 			Severity: report.SeverityWarn,
@@ -51,7 +51,7 @@ func (l loss) congestionFindings() (findings []report.Finding) {
 }
 
 // byCurve divides sizes that are in the order of their curves.
-func byCurve(where []Spot) (groups [][]Spot) {
+func byCurve(where []CurveSize) (groups [][]CurveSize) {
 	for i, s := range where {
 		if i == 0 || s.Curve != where[i-1].Curve {
 			groups = append(groups, nil)
@@ -75,7 +75,7 @@ func (l loss) unknownCauseFinding() report.Finding {
 }
 
 // evidence sets what the idle network showed right after what was resent.
-func (l loss) evidence(where []Spot) []string {
+func (l loss) evidence(where []CurveSize) []string {
 	evidence := LossEvidence(where)
 	if !l.idleClean {
 		return evidence
@@ -85,7 +85,7 @@ func (l loss) evidence(where []Spot) []string {
 }
 
 // LossEvidence says what was resent, where it was dropped, and which repetitions stalled.
-func LossEvidence(where []Spot) []string {
+func LossEvidence(where []CurveSize) []string {
 	t := TotalsOf(where)
 	resent := fmt.Sprintf("%d of %s stalled, and %s had to be resent",
 		t.Stalls, words.Count(t.Samples, "repetition"), words.Count(t.resent, "packet"))
@@ -94,9 +94,9 @@ func LossEvidence(where []Spot) []string {
 }
 
 // CongestionRemedy gives advice that fits the kernels which lost packets.
-func CongestionRemedy(where []Spot) string {
+func CongestionRemedy(where []CurveSize) string {
 	cause := "A queue on the way overflows, as where a fast link feeds a slower one."
-	if slices.ContainsFunc(where, Spot.converges) {
+	if slices.ContainsFunc(where, CurveSize.converges) {
 		cause = "A switch queue overflows when several hosts send to one."
 	}
 	sentences := []string{cause, "Give the switch's ports deeper buffers, flow control or ECN."}
@@ -130,8 +130,8 @@ func DropLocation(places []string) string {
 	return "drops were counted at " + words.Names(places)
 }
 
-// Drops is a table's cell: how much was resent, and where drops were counted. It is empty if nothing was resent.
-func (c *Curve) Drops(traffic results.Traffic) any {
+// DropsCell is a table's cell: how much was resent, and where drops were counted. It is empty if nothing was resent.
+func (c *Curve) DropsCell(traffic results.Traffic) any {
 	resent := traffic.Resent()
 	if c.Imported() || resent == 0 {
 		return nil

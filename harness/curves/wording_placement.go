@@ -48,7 +48,7 @@ func sharedMemoryRemedy(host results.Host) string {
 	case host.FreeShm != nil && *host.FreeShm < results.SmallShm:
 		return fmt.Sprintf("/dev/shm on %s has only %s free, which is the likely cause: %s needs room there. "+
 			"Enlarge it; a container takes --shm-size.", host.Name, words.Volume(*host.FreeShm), library.Version)
-	case strings.HasPrefix(library.Version, "Open MPI"):
+	case library.IsOpenMPI():
 		return "Check that Open MPI's btl setting allows vader or sm, and that UCX_TLS, if it is set, includes sm."
 	case strings.HasPrefix(library.Version, "Intel"):
 		return "Check that I_MPI_FABRICS includes shm, and that I_MPI_SHM is not off."

@@ -15,7 +15,7 @@ const StallsQuoted = 3
 func StallTime(at time.Time) string { return at.Format(time.DateTime+".000") + " UTC" }
 
 // WorstStalls describes the longest few stalls of some sizes.
-func WorstStalls(where []Spot) (lines []string) {
+func WorstStalls(where []CurveSize) (lines []string) {
 	stalls := StallsOf(where)
 	for _, stall := range stalls[:min(len(stalls), StallsQuoted)] {
 		lines = append(lines, stall.String())
@@ -25,7 +25,7 @@ func WorstStalls(where []Spot) (lines []string) {
 
 // String says when the stall happened, and how long it took.
 func (stall Stall) String() string {
-	s := stall.Spot
+	s := stall.Where
 	took := words.Duration(float64(stall.Ns) / 1e3)
 	usual := words.Duration(s.TypicalNs / 1e3)
 	text := fmt.Sprintf("%s: %s took %s against the usual %s, at %s on %d ranks",
@@ -40,7 +40,7 @@ func (stall Stall) String() string {
 }
 
 // blindStallsFinding reports the stalls on a transport whose lost packets no known counter shows.
-func blindStallsFinding(where []Spot) report.Finding {
+func blindStallsFinding(where []CurveSize) report.Finding {
 	return report.Finding{
 		Kind:     report.Stall,
 		Severity: report.SeverityWarn,
@@ -53,7 +53,7 @@ func blindStallsFinding(where []Spot) report.Finding {
 }
 
 // clearedStallsFinding reports the stalls during which the counters showed no lost packet.
-func clearedStallsFinding(where []Spot) report.Finding {
+func clearedStallsFinding(where []CurveSize) report.Finding {
 	return report.Finding{
 		Kind:     report.Stall,
 		Severity: report.SeverityInfo,

@@ -23,8 +23,8 @@ func Budgeted(start *results.Start, step Step) Step {
 
 // whyNotRun returns the reason for skipping a task, or nothing.
 func whyNotRun(start *results.Start, task Task) string {
-	if function := LackedFunction(start, catalog.Find(task.Kernel)); function != "" {
-		return "the MPI library has no " + function
+	if reason := WhyUnsupported(start, catalog.Find(task.Kernel)); reason != "" {
+		return reason
 	}
 	if element := catalog.FindType(task.Type); task.Bytes%int64(element.Size) != 0 {
 		return fmt.Sprintf("a %s has %d bytes", element.Name, element.Size)
@@ -43,12 +43,12 @@ func whyNotRun(start *results.Start, task Task) string {
 	return ""
 }
 
-// LackedFunction returns a function that a kernel needs and that some host's library does not have, or nothing.
-func LackedFunction(start *results.Start, kernel *catalog.Kernel) string {
+// WhyUnsupported says which function of a kernel some host's library does not have. It is empty if none is lacking.
+func WhyUnsupported(start *results.Start, kernel *catalog.Kernel) string {
 	for _, host := range start.Hosts {
 		for _, function := range kernel.Needs {
 			if slices.Contains(host.Lacks, function) {
-				return function
+				return "the MPI library has no " + function
 			}
 		}
 	}

@@ -45,7 +45,7 @@ func MedianRate(round *results.Measurement) float64 {
 	for i := range rates {
 		rates[i] = round.MBPerS(i, round.MinUs[i])
 	}
-	return stats.Upper(rates, 0.5)
+	return stats.UpperQuantile(rates, 0.5)
 }
 
 // Reversed swaps the halves of each team.

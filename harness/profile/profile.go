@@ -98,7 +98,7 @@ func (j *Job) prepare(folders *scratch) error {
 }
 
 // listen starts the server that the ranks report to, and notes how they reach it.
-func (j *Job) listen() (*transfer.Ferry, error) {
+func (j *Job) listen() (*transfer.Server, error) {
 	if j.Mode == Synced {
 		j.collector.barrierPatience = barrierPatience
 	}

@@ -57,11 +57,11 @@ func (s *snapshot) canBeTrue() bool {
 		return false
 	}
 	for _, thread := range s.Threads {
-		if !thread.Sound(s.Ranks) {
+		if !thread.CanBeTrue(s.Ranks) {
 			return false
 		}
 	}
-	return s.Sound(s.Ranks)
+	return s.CanBeTrue(s.Ranks)
 }
 
 // supersedes reports whether a snapshot is to replace an earlier one of the same process.

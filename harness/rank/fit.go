@@ -71,7 +71,7 @@ func (r *rank) timeOnce(step *plan.Step, mine *outcome) (time.Duration, error) {
 }
 
 // staysSlow reports whether a shrunk measurement is worth keeping. The trial before it may have met
-// a passing stall, and a short burst says little of a sound link.
+// a passing stall, and a short burst says little of a healthy link.
 func (r *rank) staysSlow(shrunk *measurement) bool {
 	slow := true
 	if r.team.isFirst() && !shrunk.damaged {

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"slices"
-	"strings"
 
 	"commbench/harness/contact"
 	"commbench/harness/host"
@@ -36,7 +35,7 @@ func (r *rank) introduce(library results.Library) []results.Record {
 	mine.Host.Lacks = kernels.Lacking()
 	mine.Host.FreeShm = r.freeShm
 	// MPICH's ch3 devices never make that call.
-	mine.Host.NoCrossMemory = !strings.HasPrefix(library.Device, "ch3") && host.ForbidsCrossMemory()
+	mine.Host.NoCrossMemory = !library.IsCH3() && host.ForbidsCrossMemory()
 	mine.ConnectNs, mine.Failures = r.makeContact()
 	all := gather(r.world, mine)
 

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -126,7 +125,7 @@ func GivingUp(number int, err error) wire.Status {
 // so all the ranks first get out of their last call.
 func (r *rank) finalize(library results.Library) {
 	severalHosts := len(r.places.Unbound) > 1
-	if severalHosts && strings.Contains(library.Device, "ucx") {
+	if severalHosts && library.UsesUCX() {
 		r.world.Barrier()
 		time.Sleep(finalizeDelay)
 	}

@@ -69,8 +69,11 @@ func (s *Session) finish(ctx context.Context, began time.Time) error {
 		fault := &results.Fault{Kind: results.FaultStopped, Message: message}
 		err = s.add(max(1, len(s.run.Launches)), 0, results.Record{Fault: fault})
 	}
-	endedByFault := s.run.Last().Faults != nil && !s.faultsAreFindings()
-	end := &results.End{Seconds: time.Since(began).Seconds(), Complete: ctx.Err() == nil && !endedByFault}
+	last := s.run.Last()
+	endedByFault := last.Faults != nil && !s.faultsAreFindings()
+	skippedAll := last.Skips != nil && last.Points == nil && last.Rounds == nil
+	complete := ctx.Err() == nil && !endedByFault && !skippedAll
+	end := &results.End{Seconds: time.Since(began).Seconds(), Complete: complete}
 	return errors.Join(err, s.add(0, 0, results.Record{End: end}))
 }
 

@@ -69,7 +69,7 @@ func TestMissableFollowsTheRuleOfThree(t *testing.T) {
 
 func TestUpperRoundsUp(t *testing.T) {
 	for q, want := range map[float64]float64{0: 1, 0.5: 3, 0.7: 4, 1: 4} {
-		if got := Upper([]float64{4, 1, 3, 2}, q); got != want {
+		if got := UpperQuantile([]float64{4, 1, 3, 2}, q); got != want {
 			t.Errorf("%v: got %v, want %v", q, got, want)
 		}
 	}

@@ -52,9 +52,6 @@ type Server struct {
 	sent, open atomic.Int64
 }
 
-// Ferry is another name for Server.
-type Ferry = Server
-
 // Open starts to offer a file. report, unless nil, takes the connections that come to report.
 func Open(file string, report func(net.Conn, *bufio.Reader)) (*Server, error) {
 	content, err := os.ReadFile(file)

@@ -72,8 +72,8 @@ func (h *Heatmap) Shrunk(most int) (small *Heatmap, by int) {
 	return small, by
 }
 
-// Scaled sets the ends of a heat map's scale from its values, and returns the heat map.
-func Scaled(h *Heatmap) *Heatmap {
+// FitScale sets the ends of a heat map's scale from its values, and returns the heat map.
+func FitScale(h *Heatmap) *Heatmap {
 	h.Low, h.High = float32(math.Inf(1)), 0
 	for _, value := range h.Values {
 		// This is false for NaN.

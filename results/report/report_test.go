@@ -100,7 +100,7 @@ func TestAScaleIsNeverNarrow(t *testing.T) {
 		"6 12":  threeHosts(false),
 		"0 1":   NewHeatmap("", "", []string{"a"}, true),
 	} {
-		Scaled(h)
+		FitScale(h)
 		if got := fmt.Sprint(h.Low, h.High); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

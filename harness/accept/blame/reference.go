@@ -26,7 +26,7 @@ func (j *speedJudge) findTypical() {
 			ofHosts = append(ofHosts, j.representative(scores))
 		}
 	}
-	j.speed.Typical = withoutBursts(stats.Upper(ofHosts, referenceQuantile), j.burstControls)
+	j.speed.Typical = withoutBursts(stats.UpperQuantile(ofHosts, referenceQuantile), j.burstControls)
 	j.speed.Best = max(j.speed.Typical, bestAlone)
 	j.speed.BelowLimit = j.speed.Best < j.limit
 	if j.speed.BelowLimit {
@@ -43,7 +43,7 @@ func (j *speedJudge) representative(scores []float64) float64 {
 		}
 		scores = scores[:mostSampledEdges]
 	}
-	return stats.Upper(scores, j.hostQuantile)
+	return stats.UpperQuantile(scores, j.hostQuantile)
 }
 
 // withoutBursts lowers the reference to the best bandwidth that any edge reached alone, if a healthy edge was among
@@ -134,4 +134,4 @@ func (j *speedJudge) relaxForUngrouped() {
 }
 
 // upperMedian returns the middle value, or the higher of the two in the middle. It sorts values.
-func upperMedian(values []float64) float64 { return stats.Upper(values, 0.5) }
+func upperMedian(values []float64) float64 { return stats.UpperQuantile(values, 0.5) }

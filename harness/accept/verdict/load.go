@@ -10,7 +10,7 @@ import (
 // TroubleUnderLoad says that packets were dropped, or that repetitions stalled, while all hosts were busy.
 type TroubleUnderLoad struct {
 	// Congested has the patterns that overflowed a queue. It is empty if there were only stalls.
-	Congested []curves.Spot
+	Congested []curves.CurveSize
 	// Stalls of all the Samples repetitions stalled.
 	Stalls, Samples int64
 }
@@ -30,12 +30,12 @@ func (j *judge) judgeLoad() {
 		}
 	}
 
-	j.Loads = curves.AllSpots(loads)
+	j.Loads = curves.AllSizes(loads)
 	totals := curves.TotalsOf(j.Loads)
 	cause := TroubleUnderLoad{Stalls: totals.Stalls, Samples: totals.Samples}
 	// Hosts that lose packets are left out of the load. A link that loses them is not, and would look congested.
 	if j.Diagnosis.Loss.Links == nil {
-		cause.Congested = curves.Spots(loads, curves.Spot.Overflows)
+		cause.Congested = curves.SizesWhere(loads, curves.CurveSize.Overflows)
 	}
 	isCongested := len(cause.Congested) > 0
 	limit := j.Limits.MaxLoadStallsShare

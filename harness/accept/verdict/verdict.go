@@ -52,7 +52,7 @@ type Verdict struct {
 	Diagnosis blame.Diagnosis
 	Limits    results.Limits
 	// Loads are the patterns that ran on all hosts at once.
-	Loads []curves.Spot
+	Loads []curves.CurveSize
 }
 
 // A CheckOutcome says how one check ended.

@@ -10,7 +10,7 @@ import (
 
 // A row is one size of one curve, with what several of its cells need.
 type row struct {
-	curves.Spot
+	curves.CurveSize
 	ranks curves.RankSpread
 	// via and seesResends are the same for all of a curve's sizes. An imported curve has neither.
 	via         any
@@ -28,7 +28,7 @@ func rowsOf(all ...*curves.Curve) (rows []row) {
 			r.seesResends = c.SeesResends()
 		}
 		for _, size := range c.Sizes {
-			r.Spot = curves.Spot{Curve: c, Size: size}
+			r.CurveSize = curves.CurveSize{Curve: c, Size: size}
 			r.ranks = r.RankSpread()
 			rows = append(rows, r)
 		}

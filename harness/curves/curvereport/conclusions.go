@@ -38,7 +38,7 @@ func overtakingOutcome(o curves.Overtaking) string {
 // waitingSentences point out the collectives whose time at the smallest size is mostly one rank's lateness.
 func waitingSentences(measured []*curves.Curve) (sentences []string) {
 	for _, c := range measured {
-		s := curves.Spot{Curve: c, Size: c.Sizes[0]}
+		s := curves.CurveSize{Curve: c, Size: c.Sizes[0]}
 		if !s.MostlyWaits() {
 			continue
 		}
@@ -56,7 +56,7 @@ func waitingSentences(measured []*curves.Curve) (sentences []string) {
 func howToRead(measured []*curves.Curve) string {
 	sentences := explanations(measured)
 	worstClockUs := 0.0
-	for _, s := range curves.AllSpots(measured) {
+	for _, s := range curves.AllSizes(measured) {
 		if s.ClockErrorUs > worstClockUs {
 			worstClockUs = s.ClockErrorUs
 		}
@@ -98,7 +98,7 @@ func intervalsSentence(measured []*curves.Curve) string {
 			"--launches N does that."
 	}
 	var spreads []float64
-	for _, s := range curves.Spots(measured, func(s curves.Spot) bool { return len(s.Points) > 1 }) {
+	for _, s := range curves.SizesWhere(measured, func(s curves.CurveSize) bool { return len(s.Points) > 1 }) {
 		spreads = append(spreads, s.LaunchSpread)
 	}
 	return fmt.Sprintf("Medians and their intervals are over %d launches. "+

@@ -14,8 +14,8 @@ import (
 
 // chartOverTime charts the first launch of the size that stalled most.
 func chartOverTime(measured []*curves.Curve) report.Chart {
-	byStalls := func(a, b curves.Spot) int { return cmp.Compare(a.Stalls, b.Stalls) }
-	s := slices.MaxFunc(curves.AllSpots(measured), byStalls)
+	byStalls := func(a, b curves.CurveSize) int { return cmp.Compare(a.Stalls, b.Stalls) }
+	s := slices.MaxFunc(curves.AllSizes(measured), byStalls)
 	chart := report.Chart{
 		Title:  fmt.Sprintf("Repetitions over time: %s, %s", s.Name(), words.Bytes(s.Bytes)),
 		YLabel: "microseconds",
@@ -41,7 +41,7 @@ func chartOverTime(measured []*curves.Curve) report.Chart {
 }
 
 // sampleMarks marks every repetition by its number.
-func sampleMarks(s curves.Spot) (usual, stalled []report.ChartPoint) {
+func sampleMarks(s curves.CurveSize) (usual, stalled []report.ChartPoint) {
 	for i, ns := range s.Points[0].Times().Samples {
 		point := mark(float64(i+1), s.MessageUs(float64(ns)))
 		if s.IsStall(ns) {
@@ -54,13 +54,13 @@ func sampleMarks(s curves.Spot) (usual, stalled []report.ChartPoint) {
 }
 
 // stretchMarks is for a point with too many samples to keep. It marks its stretches and its stalls by their time.
-func stretchMarks(s curves.Spot) (usual, stalled []report.ChartPoint) {
+func stretchMarks(s curves.CurveSize) (usual, stalled []report.ChartPoint) {
 	first := s.Points[0]
 	for _, stretch := range first.Stretches {
 		middle := stretch.From.Add(stretch.To.Sub(stretch.From) / 2)
 		usual = append(usual, mark(middle.Sub(first.Began).Seconds(), s.MessageUs(stretch.MedianNs())))
 	}
-	for _, stall := range curves.StallsOf([]curves.Spot{s}) {
+	for _, stall := range curves.StallsOf([]curves.CurveSize{s}) {
 		if !stall.At.After(first.Ended) {
 			stalled = append(stalled, mark(stall.At.Sub(first.Began).Seconds(), s.MessageUs(float64(stall.Ns))))
 		}
@@ -83,14 +83,14 @@ func showTime(r *report.Report, measured []*curves.Curve) {
 
 // A stretchRow is one stretch of one size.
 type stretchRow struct {
-	curves.Spot
+	curves.CurveSize
 	stretch *results.Stretch
 	// origin is when the first sample of its file was taken.
 	origin time.Time
 }
 
 func stretchRows(measured []*curves.Curve) (rows []stretchRow) {
-	sizes := curves.AllSpots(measured)
+	sizes := curves.AllSizes(measured)
 	origins := map[string]time.Time{}
 	for _, s := range sizes {
 		began := s.Points[0].Began
@@ -101,7 +101,7 @@ func stretchRows(measured []*curves.Curve) (rows []stretchRow) {
 	for _, s := range sizes {
 		for _, p := range s.Points {
 			for i := range p.Stretches {
-				rows = append(rows, stretchRow{Spot: s, stretch: &p.Stretches[i], origin: origins[s.File]})
+				rows = append(rows, stretchRow{CurveSize: s, stretch: &p.Stretches[i], origin: origins[s.File]})
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func sectionColumns(c *curves.Curve) []column {
 		column{Name: "ranks' means", Cell: func(r row) any { return rangeCell(r.ranks.FastestUs, r.ranks.SlowestUs) }},
 		column{Name: "last rank", Cell: lastRankCell},
 		measuredColumn("stalls", stallsCell),
-		column{Name: "drops", Cell: func(r row) any { return r.Drops(r.Traffic) }},
+		column{Name: "drops", Cell: func(r row) any { return r.DropsCell(r.Traffic) }},
 	)
 }
 

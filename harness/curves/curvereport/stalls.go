@@ -10,8 +10,8 @@ const stallColumns = "at,kernel,locality,ranks,bytes,us,typical_us,last_in_rank,
 // stallTable lists the stalls that were kept. Its times are those of whole repetitions.
 func stallTable(measured []*curves.Curve) report.Table {
 	var rows []report.Row
-	for _, stall := range curves.StallsOf(curves.AllSpots(measured)) {
-		s := stall.Spot
+	for _, stall := range curves.StallsOf(curves.AllSizes(measured)) {
+		s := stall.Where
 		knowsOrder := s.Declared.NeedsOneClock()
 		rows = append(rows, report.Row{
 			stall.At.Format(report.TimeLayout),

@@ -29,7 +29,7 @@ func Shows(a *results.Alternation) bool {
 		return false
 	}
 	all := rises(a, 0)
-	mostTurnsAgree := stats.Upper(all, 1-agreeing) > clearRise
+	mostTurnsAgree := stats.UpperQuantile(all, 1-agreeing) > clearRise
 	return stats.Median(all) > leastRise && mostTurnsAgree
 }
 

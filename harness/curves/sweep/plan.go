@@ -63,8 +63,8 @@ func (p Plan) Check(layout plan.Layout) error {
 
 // sweep returns a step for each point, and a Skip for whatever cannot be run.
 func (p Plan) sweep(start *results.Start) (steps []plan.Step) {
-	if function := plan.LackedFunction(start, p.kernel()); function != "" {
-		return []plan.Step{{Skip: p.skipForLackOf(function)}}
+	if reason := plan.WhyUnsupported(start, p.kernel()); reason != "" {
+		return []plan.Step{{Skip: p.skip(everyTeam, reason)}}
 	}
 	teams, skips := p.teams(start)
 	for _, skip := range skips {

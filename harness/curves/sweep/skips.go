@@ -18,10 +18,6 @@ func (p Plan) skip(ranks int, reason string) *results.Skip {
 	return &results.Skip{Kernel: p.kernel().Name, Ranks: ranks, Bytes: everySize, Reason: reason}
 }
 
-func (p Plan) skipForLackOf(function string) *results.Skip {
-	return p.skip(everyTeam, "the MPI library has no "+function)
-}
-
 func (p Plan) skipBetweenHosts(onlyHost string) *results.Skip {
 	return p.skip(fewestRanks, "nothing between hosts was measured, because every rank started on "+onlyHost)
 }

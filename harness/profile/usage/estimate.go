@@ -2,7 +2,6 @@ package usage
 
 import (
 	"math"
-	"strings"
 
 	"commbench/results"
 )
@@ -35,7 +34,7 @@ func (u *usage) overlapOn(network Network) overlap {
 	switch {
 	case float64(blockingMessages) > takesTurnsShare*float64(u.p2p.messages):
 		return noOverlap
-	case network.tcp && strings.HasPrefix(u.Library.Version, "Open MPI"):
+	case network.tcp && u.Library.IsOpenMPI():
 		return eagerOverlap
 	}
 	return fullOverlap

@@ -25,8 +25,8 @@ var runColumns = []report.Column[namedRun]{
 	{Name: "file", Cell: func(run namedRun) any { return run.Name }},
 }
 
-// ProfileColumns are the names of a run's columns, which no label may take.
-var ProfileColumns = report.TableOf(runColumns, nil).Columns
+// RunColumns are the names of a run's columns, which no label may take.
+var RunColumns = report.TableOf(runColumns, nil).Columns
 
 // totalColumn makes a column that is empty for a run without counts.
 func totalColumn(name string, cell func(*usage) any) report.Column[namedRun] {

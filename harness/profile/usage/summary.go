@@ -91,7 +91,7 @@ func matrixSection(u *usage) report.Section {
 			}
 		}
 	}
-	heat = report.Scaled(heat)
+	heat = report.FitScale(heat)
 	heat.Low = 0
 	return report.Section{Title: heat.Title, Heat: heat}
 }

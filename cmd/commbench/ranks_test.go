@@ -1,0 +1,89 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"commbench/cmd/commbench/testbed"
+	"commbench/harness/launch"
+	"commbench/harness/plan"
+	"commbench/harness/wire"
+	"commbench/kernels/catalog"
+	"commbench/results"
+)
+
+func TestALibraryThatLacksAFunctionLosesOnlyThatKernel(t *testing.T) {
+	host := testbed.OneHost(t)
+	testbed.NeedProgram(t, "mpiexec.openmpi")
+	hide := host.Compile("gcc", testdata+"hide.c", "-shared", "-fPIC")
+	flags := " -n 2 --sizes 8 --format csv --env HIDE=MPI_Gather --env LD_PRELOAD=" + hide + yieldingOpenMPI
+
+	run := host.Run(3, "commbench gather"+flags)
+	run.Says("skipped gather: the MPI library has no MPI_Gather")
+	run.HasRows("kernel")
+	host.Run(0, "commbench scatter"+flags).HasRows("kernel,bytes", "scatter,8")
+}
+
+// runStep has four ranks run one step over TCP, as a supervisor would, and returns the step's records.
+func runStep(t *testing.T, host *testbed.Place, step plan.Step, env ...string) []results.Record {
+	t.Helper()
+	testbed.NeedProgram(t, "mpiexec.openmpi")
+	env = append(env, "OMPI_MCA_btl=tcp,self", "OMPI_MCA_mpi_yield_when_idle=1")
+	config := wire.Config{Library: "libmpi.so.40", Env: env, Ranks: 4, Timeout: time.Minute}
+	text, err := json.Marshal(step)
+	if err != nil {
+		t.Fatal(err)
+	}
+	host.Stdin = string(text) + "\n"
+	run := host.Run(0, "mpiexec.openmpi -n 4 commbench", launch.RankCommand, config.Encode())
+
+	var reader wire.Reader
+	var records []results.Record
+	for line := range strings.Lines(run.Stdout()) {
+		message, _, err := reader.Line([]byte(line))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if message != nil {
+			records = message.Records
+		}
+	}
+	return records
+}
+
+const backgroundBytes = 1 << 20
+
+// stepWithBackground has ranks 2 and 3 spend 0.4 s in a few barriers, while rank 0 streams to rank 1.
+func stepWithBackground() plan.Step {
+	barrier := plan.Task{Variant: catalog.Barrier.Variant(), Teams: [][]int{{2, 3}}}
+	barrier.Imbalance = 50 * time.Millisecond
+	stream := plan.Task{Variant: catalog.Bandwidth.Variant(), Bytes: backgroundBytes, Window: 1, Teams: [][]int{{0, 1}}}
+	return plan.Step{Task: barrier, Background: []plan.Task{stream}, Sampling: plan.Exactly(7)}
+}
+
+func TestABackgroundTaskRunsUntilTheStepEnds(t *testing.T) {
+	records := runStep(t, testbed.OneHost(t), stepWithBackground())
+	if len(records) != 1 || records[0].Measurement == nil {
+		t.Fatalf("want one measurement, got %+v", records)
+	}
+	point := records[0].Measurement
+	if point.Kernel != catalog.Barrier.Name || point.Times().Count != 7 {
+		t.Errorf("got %d samples of %s", point.Times().Count, point.Kernel)
+	}
+	// The stream's first message comes before the step, so a second shows that it went on during the step.
+	if sent := point.Hosts[0][results.Loopback+"/"+results.TxBytes]; sent < 2*backgroundBytes {
+		t.Errorf("only %d bytes were sent during the step", sent)
+	}
+}
+
+func TestABackgroundTasksDataIsChecked(t *testing.T) {
+	host := testbed.OneHost(t)
+	step := stepWithBackground()
+	step.Background[0] = plan.Task{Variant: catalog.PingPong.Variant(), Bytes: 4096, Teams: [][]int{{0, 1}}}
+	records := runStep(t, host, step, "TAMPER_DAMAGE=zero", host.Tamper("openmpi"))
+	if len(records) != 2 || records[1].Fault == nil || records[1].Fault.Kind != results.FaultCorruption {
+		t.Errorf("want a measurement and wrong data, got %+v", records)
+	}
+}
