@@ -57,6 +57,11 @@
   X(Ssend, \
     (const void *data, int count, Handle type, int to, int tag, Handle comm), \
     (data, count, handle(type), to, tag, handle(comm))) \
+  X(Sendrecv, \
+    (const void *send, int count, Handle type, int to, int tag, \
+     void *receive, int receive_count, Handle receive_type, int from, int receive_tag, Handle comm, void *status), \
+    (send, count, handle(type), to, tag, \
+     receive, receive_count, handle(receive_type), from, receive_tag, handle(comm), status)) \
   X(Allreduce, \
     (const void *send, void *receive, int count, Handle type, Handle op, Handle comm), \
     (send, receive, count, handle(type), handle(op), handle(comm))) \
