@@ -37,3 +37,9 @@ static void like_allgather(const struct cb_batch *b, int i) {
   cb_like_Allgather(b->function, send, b->count, b->datatype, receive, b->count, b->datatype, b->comm);
 }
 CB_OPERATIONS(like_allgather, .repeat = like_allgather)
+
+static void alltoallv(const struct cb_batch *b, int i) {
+  cb_Alltoallv(cb_send_slot(b, i), b->sent.counts, b->sent.offsets, b->datatype,
+               cb_receive_slot(b, i), b->received.counts, b->received.offsets, b->datatype, b->comm);
+}
+CB_OPERATIONS(alltoallv, .repeat = alltoallv)

@@ -69,6 +69,11 @@
     (const void *send, int count, Handle type, void *receive, int receive_count, Handle receive_type, int root, \
      Handle comm), \
     (send, count, handle(type), receive, receive_count, handle(receive_type), root, handle(comm))) \
+  X(Alltoallv, \
+    (const void *send, const int *counts, const int *offsets, Handle type, \
+     void *receive, const int *receive_counts, const int *receive_offsets, Handle receive_type, Handle comm), \
+    (send, counts, offsets, handle(type), \
+     receive, receive_counts, receive_offsets, handle(receive_type), handle(comm))) \
   X(Allgather, \
     (const void *send, int count, Handle type, void *receive, int receive_count, Handle receive_type, Handle comm), \
     (send, count, handle(type), receive, receive_count, handle(receive_type), handle(comm)))

@@ -95,7 +95,7 @@ type OSU struct {
 // All lists the kernels, in the order in which the help shows them.
 var All = []*Kernel{
 	PingPong, Bandwidth, BiBandwidth, ManyToOne, Sendrecv,
-	Alltoall, Reduce, Allreduce, ReduceScatter, Bcast, Gather, Scatter, Allgather, Barrier,
+	Alltoall, Alltoallv, Reduce, Allreduce, ReduceScatter, Bcast, Gather, Scatter, Allgather, Barrier,
 }
 
 // Find returns the kernel of that name, or nil.
