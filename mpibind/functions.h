@@ -62,6 +62,18 @@
      void *receive, int receive_count, Handle receive_type, int from, int receive_tag, Handle comm, void *status), \
     (send, count, handle(type), to, tag, \
      receive, receive_count, handle(receive_type), from, receive_tag, handle(comm), status)) \
+  X(Win_create, \
+    (void *base, intptr_t bytes, int unit, Handle info, Handle comm, Address window), \
+    (base, bytes, unit, handle(info), handle(comm), address(window))) \
+  X(Win_free, (Address window), (address(window))) \
+  X(Win_lock_all, (int assertions, Handle window), (assertions, handle(window))) \
+  X(Win_unlock_all, (Handle window), (handle(window))) \
+  X(Win_flush, (int target, Handle window), (target, handle(window))) \
+  X(Win_sync, (Handle window), (handle(window))) \
+  X(Put, \
+    (const void *data, int count, Handle type, int target, intptr_t offset, int target_count, Handle target_type, \
+     Handle window), \
+    (data, count, handle(type), target, offset, target_count, handle(target_type), handle(window))) \
   X(Allreduce, \
     (const void *send, void *receive, int count, Handle type, Handle op, Handle comm), \
     (send, receive, count, handle(type), handle(op), handle(comm))) \

@@ -127,6 +127,9 @@ func adoptABI(name abi.Name) {
 		C.cb_mpi.pointer_handles = 1
 	}
 	C.cb_mpi.byte = C.cb_handle(Constant("MPI_BYTE"))
+	C.cb_mpi.info_null = C.cb_handle(Constant("MPI_INFO_NULL"))
+	C.cb_mpi.errors_return = C.cb_handle(Constant("MPI_ERRORS_RETURN"))
+	C.cb_mpi.errors_are_fatal = C.cb_handle(Constant("MPI_ERRORS_ARE_FATAL"))
 	C.cb_mpi.status_ignore = C.uintptr_t(Constant("MPI_STATUS_IGNORE"))
 }
 

@@ -21,7 +21,7 @@ typedef void (*cb_function)(void);
 /* The loaded library, with the address of each function. */
 struct cb_library {
   int pointer_handles;
-  cb_handle byte;
+  cb_handle byte, info_null, errors_return, errors_are_fatal;
   uintptr_t status_ignore;
 #define CB_FIELD(name, parameters, arguments) cb_function name;
   CB_FUNCTIONS(CB_FIELD, , , , )

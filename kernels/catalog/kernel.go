@@ -94,7 +94,7 @@ type OSU struct {
 
 // All lists the kernels, in the order in which the help shows them.
 var All = []*Kernel{
-	PingPong, Bandwidth, BiBandwidth, ManyToOne, Sendrecv,
+	PingPong, Bandwidth, BiBandwidth, ManyToOne, Sendrecv, Put,
 	Alltoall, Alltoallv, Reduce, Allreduce, ReduceScatter, Bcast, Gather, Scatter, Allgather, Barrier,
 }
 

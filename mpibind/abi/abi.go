@@ -34,6 +34,7 @@ var Constants = map[string]Constant{
 	"MPI_MAX":              {0x58000001, 0x23, "ompi_mpi_op_max"},
 	"MPI_PROD":             {0x58000004, 0x24, "ompi_mpi_op_prod"},
 	"MPI_NO_OP":            {0x5800000e, 0x3d, "ompi_mpi_op_no_op"},
+	"MPI_INFO_NULL":        {0x1c000000, 0x130, "ompi_mpi_info_null"},
 	"MPI_ERRORS_RETURN":    {0x54000001, 0x143, "ompi_mpi_errors_return"},
 	"MPI_ERRORS_ARE_FATAL": {0x54000000, 0x141, "ompi_mpi_errors_are_fatal"},
 	"MPI_STATUS_IGNORE":    {1, 0, ""},
