@@ -87,3 +87,13 @@ func TestABackgroundTasksDataIsChecked(t *testing.T) {
 		t.Errorf("want a measurement and wrong data, got %+v", records)
 	}
 }
+
+func TestPutBetweenHosts(t *testing.T) {
+	const put = "commbench put --hosts node01,node02 -n 2 --sizes 8,64K --format csv "
+	lab := testbed.NewLab(t, "2")
+	lab.Run(0, put+"--mpi mpich").HasRows("locality,bytes,via", "inter-node,8,eth0", "inter-node,65536,eth0")
+
+	// Open MPI's sm component has no windows between hosts, and its pt2pt component has.
+	lab.Run(3, put+"--mpi openmpi --env OMPI_MCA_osc=sm").Says("MPI_Win_create failed", "OMPI_MCA_osc=pt2pt")
+	lab.Run(0, put+"--mpi openmpi --env OMPI_MCA_osc=pt2pt").HasRows("bytes", "8", "65536")
+}
