@@ -110,7 +110,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			lab := testbed.NewLab(t, "4 100mbit")
-			provideReadersFiles(t, lab, text)
+			provideReadersFiles(lab, text)
 			for _, example := range examples {
 				runExample(t, lab, example)
 			}
@@ -119,7 +119,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 }
 
 // provideReadersFiles makes the files that a page takes its reader to have.
-func provideReadersFiles(t *testing.T, lab *testbed.Lab, page string) {
+func provideReadersFiles(lab *testbed.Lab, page string) {
 	for _, spec := range specInBlock.FindAllStringSubmatch(page, -1) {
 		lab.Write("contract.yaml", spec[1])
 	}

@@ -31,7 +31,8 @@ type loss struct {
 // judgeLoss names the cause of lost packets where the evidence agrees on one.
 // The probes are the ping-pongs that followed any loss.
 func judgeLoss(curves, probes []*Curve) loss {
-	lostWhenIdle := SizesWhere(slices.Concat(curves, probes), func(s CurveSize) bool { return s.isIdle() && s.lostPackets() })
+	losesWhenIdle := func(s CurveSize) bool { return s.isIdle() && s.lostPackets() }
+	lostWhenIdle := SizesWhere(slices.Concat(curves, probes), losesWhenIdle)
 	overflowing := SizesWhere(curves, CurveSize.Overflows)
 	found := loss{idleClean: lostWhenIdle == nil, idleTrips: TotalsOf(AllSizes(probes)).Samples}
 	switch {

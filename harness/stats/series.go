@@ -16,7 +16,8 @@ func Median(values []float64) float64 {
 	return (lowerMiddle + upperMiddle) / 2
 }
 
-// UpperQuantile returns the value with a share q of the others below it, rounding up. It sorts values, and is NaN for none.
+// UpperQuantile returns the value with a share q of the others below it, rounding up.
+// It sorts values, and is NaN for none.
 func UpperQuantile(values []float64, q float64) float64 {
 	if len(values) == 0 {
 		return math.NaN()

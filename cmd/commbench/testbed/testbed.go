@@ -15,7 +15,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 	"testing"
 )
 
@@ -49,7 +51,18 @@ func buildAndRun(m *testing.M) (code int, err error) {
 	if err := setEnvironment(); err != nil {
 		return 1, err
 	}
+	stopPassingOnIgnoredSignals()
 	return m.Run(), nil
+}
+
+// stopPassingOnIgnoredSignals lets the tests' commands get the usual signals, even if the tests run under nohup or in
+// the background. A child inherits that a signal is ignored, but not that it is caught.
+func stopPassingOnIgnoredSignals() {
+	for _, usual := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(usual) {
+			signal.Notify(make(chan os.Signal, 1), usual)
+		}
+	}
 }
 
 // findCheckout returns the nearest folder above the test's own that has a go.mod.
