@@ -70,6 +70,9 @@ func (l *Launch) Side() string {
 	return ""
 }
 
+// SkippedAll reports whether nothing was measured, because everything was skipped.
+func (l *Launch) SkippedAll() bool { return l.Skips != nil && l.Points == nil && l.Rounds == nil }
+
 // Hosts names every host that the launch started on or gave up on, some of them more than once.
 func (l *Launch) Hosts() (names []string) {
 	if l.Start != nil {

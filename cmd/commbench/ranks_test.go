@@ -24,6 +24,10 @@ func TestALibraryThatLacksAFunctionLosesOnlyThatKernel(t *testing.T) {
 	run.Says("skipped gather: the MPI library has no MPI_Gather")
 	run.HasRows("kernel")
 	host.Run(0, "commbench scatter"+flags).HasRows("kernel,bytes", "scatter,8")
+
+	run = host.Run(3, "commbench compare gather -n 2 --sizes 8 --mpi new=openmpi --mpi old=openmpi",
+		"--env", "old:HIDE=MPI_Gather", "--env", "LD_PRELOAD="+hide)
+	run.Says("skipped gather with old: the MPI library has no MPI_Gather")
 }
 
 // runStep has four ranks run one step over TCP, as a supervisor would, and returns the step's records.
@@ -96,4 +100,13 @@ func TestPutBetweenHosts(t *testing.T) {
 	// Open MPI's sm component has no windows between hosts, and its pt2pt component has.
 	lab.Run(3, put+"--mpi openmpi --env OMPI_MCA_osc=sm").Says("MPI_Win_create failed", "OMPI_MCA_osc=pt2pt")
 	lab.Run(0, put+"--mpi openmpi --env OMPI_MCA_osc=pt2pt").HasRows("bytes", "8", "65536")
+}
+
+// The target of a put sees no repetitions, so a batch that has suddenly become long must not look like a hang to it.
+func TestALongBatchOfPutsIsNoHang(t *testing.T) {
+	host := testbed.OneHost(t)
+	slow := host.Compile("mpicc.mpich", testdata+"slowput.c", "-shared", "-fPIC")
+	run := host.Run(0, "commbench put --mpi mpich --sizes 8 --reps 6000 --timeout 1s --format csv",
+		"--env", "LD_PRELOAD="+slow)
+	run.HasRows("samples", "6000")
 }

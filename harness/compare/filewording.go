@@ -75,7 +75,7 @@ func wrongKindError(run *results.Run) error {
 			run.Name, run.Header.Kind)
 	case results.KindAccept:
 		return fmt.Errorf(
-			"%s is an acceptance: hold one against another with 'commbench report NEW --baseline OLD'", run.Name)
+			"%s is an acceptance: compare two of those with 'commbench report NEW --baseline OLD'", run.Name)
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ func (in interleaving) launches(yield func(plan.Launch) bool) {
 			if !yield(in.launch(side)) {
 				return
 			}
-			if in.run.Last().Faults != nil {
+			if last := in.run.Last(); last.Faults != nil || last.SkippedAll() {
 				return
 			}
 		}

@@ -97,7 +97,7 @@ func partners(step *plan.Step, rank int) []int {
 	if step == nil {
 		return nil
 	}
-	for _, team := range step.Teams {
+	for _, team := range step.AllTeams() {
 		if i := slices.Index(team, rank); i >= 0 {
 			return slices.Concat(team[:i], team[i+1:])
 		}

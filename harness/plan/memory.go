@@ -14,24 +14,28 @@ import (
 // Budgeted returns the step, or a Skip in its place if the ranks could not run it.
 // Deciding here, before any rank hears of the step, is what makes all the ranks agree.
 func Budgeted(start *results.Start, step Step) Step {
-	reason := whyNotRun(start, step.Task)
+	reason := whyNotRun(start, step.Tasks())
 	if reason == "" {
 		return step
 	}
 	return Step{Skip: &results.Skip{Kernel: step.Kernel, Ranks: len(step.Teams[0]), Bytes: step.Bytes, Reason: reason}}
 }
 
-// whyNotRun returns the reason for skipping a task, or nothing.
-func whyNotRun(start *results.Start, task Task) string {
-	if reason := WhyUnsupported(start, catalog.Find(task.Kernel)); reason != "" {
-		return reason
-	}
-	if element := catalog.FindType(task.Type); task.Bytes%int64(element.Size) != 0 {
-		return fmt.Sprintf("a %s has %d bytes", element.Name, element.Size)
-	}
-	byMachine, largestBuffer := memoryNeeds(start, task)
-	if catalog.Find(task.Kernel).Teams == catalog.AllRanks && largestBuffer > math.MaxInt32 {
-		return "a rank's buffer would pass 2 GiB, where MPI libraries overflow"
+// whyNotRun returns the reason for skipping a step with these tasks, or nothing.
+func whyNotRun(start *results.Start, tasks []Task) string {
+	byMachine := map[string]int64{}
+	for _, task := range tasks {
+		kernel := catalog.Find(task.Kernel)
+		if reason := WhyUnsupported(start, kernel); reason != "" {
+			return reason
+		}
+		if element := catalog.FindType(task.Type); task.Bytes%int64(element.Size) != 0 {
+			return fmt.Sprintf("a %s has %d bytes", element.Name, element.Size)
+		}
+		largestBuffer := addMemory(byMachine, start, task)
+		if kernel.Teams == catalog.AllRanks && largestBuffer > math.MaxInt32 {
+			return "a rank's buffer would pass 2 GiB, where MPI libraries overflow"
+		}
 	}
 	for _, host := range start.Hosts {
 		// Buffers may take half of what is available, since libraries allocate as much again inside a collective.
@@ -55,11 +59,10 @@ func WhyUnsupported(start *results.Start, kernel *catalog.Kernel) string {
 	return ""
 }
 
-// memoryNeeds returns the bytes that a task's buffers take on each machine, and the size of the largest buffer.
+// addMemory adds the bytes of a task's buffers to each machine's, and returns the size of the largest buffer.
 // One rank stands for all that are not the root, so that the time does not grow with the square of the ranks.
-func memoryNeeds(start *results.Start, task Task) (byMachine map[string]int64, largestBuffer int64) {
+func addMemory(byMachine map[string]int64, start *results.Start, task Task) (largestBuffer int64) {
 	kernel := catalog.Find(task.Kernel)
-	byMachine = map[string]int64{}
 	for _, team := range task.Teams {
 		at := catalog.Place{Variant: task.Variant, Rank: task.Root, Ranks: len(team), Bytes: task.Bytes}
 		rootSend, rootReceive := kernel.Memory(at)
@@ -75,5 +78,5 @@ func memoryNeeds(start *results.Start, task Task) (byMachine map[string]int64, l
 			}
 		}
 	}
-	return byMachine, largestBuffer
+	return largestBuffer
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"commbench/results"
@@ -50,10 +49,12 @@ type Step struct {
 	Planned int `json:"-"`
 }
 
-// AllTeams returns the teams of the step's own task, and then those of its background tasks.
-func (s *Step) AllTeams() [][]int {
-	teams := slices.Clone(s.Teams)
-	for _, task := range s.Background {
+// Tasks returns the step's own task, and then its background tasks.
+func (s *Step) Tasks() []Task { return append([]Task{s.Task}, s.Background...) }
+
+// AllTeams returns the teams of those tasks, in the same order.
+func (s *Step) AllTeams() (teams [][]int) {
+	for _, task := range s.Tasks() {
 		teams = append(teams, task.Teams...)
 	}
 	return teams
@@ -86,7 +87,11 @@ func (s *Step) Patience(timeout time.Duration) time.Duration {
 	if s == nil {
 		return timeout
 	}
-	onSlowNetwork := time.Duration(s.Bytes*int64(max(1, s.Window))/slowestMBPerS) * time.Microsecond
+	var largest int64
+	for _, task := range s.Tasks() {
+		largest = max(largest, task.Bytes*int64(max(1, task.Window)))
+	}
+	onSlowNetwork := time.Duration(largest/slowestMBPerS) * time.Microsecond
 	return timeout + s.Imbalance + max(onSlowNetwork, expectedLeeway*s.Expected)
 }
 

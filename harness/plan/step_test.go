@@ -56,3 +56,18 @@ func TestAnIntegrityPassMakesUpItsCountWithSmallMessages(t *testing.T) {
 		t.Error(checked)
 	}
 }
+
+func TestBackgroundTasksCountTowardsMemoryAndPatience(t *testing.T) {
+	start := &results.Start{Hosts: []results.Host{{Memory: 1 << 30}}, HostOf: make([]int, 4)}
+	task := Task{Variant: catalog.Bandwidth.Variant(), Bytes: 200e6, Window: 1, Teams: [][]int{{0, 1}}}
+	step := Step{Task: task}
+	if Budgeted(start, step).Skip != nil || step.Patience(0) != 20*time.Second {
+		t.Errorf("alone: %v, %s", Budgeted(start, step).Skip, step.Patience(0))
+	}
+	task.Teams = [][]int{{2, 3}}
+	task.Window = 2
+	step.Background = []Task{task}
+	if Budgeted(start, step).Skip == nil || step.Patience(0) != 40*time.Second {
+		t.Errorf("with a background: %v, %s", Budgeted(start, step).Skip, step.Patience(0))
+	}
+}

@@ -52,7 +52,7 @@ const (
 	// finalizeDelay lets every rank get out of its last call before any enters MPI_Finalize.
 	finalizeDelay = 30 * time.Millisecond
 	// leastGarbage is how much is allocated between two garbage collections, at least.
-	leastGarbage = 4 << 20
+	leastGarbage = 2 << 20
 )
 
 // Probe loads a library and describes it.

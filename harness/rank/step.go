@@ -10,6 +10,7 @@ import (
 	"commbench/harness/plan"
 	"commbench/harness/wire"
 	"commbench/kernels"
+	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
@@ -23,6 +24,10 @@ func (r *rank) run(step *plan.Step) ([]results.Record, error) {
 		r.watchdog.enter(wire.Idle)
 	}
 	r.join(teams)
+	if r.isPassive(step) {
+		// Its partner's watchdog sees every repetition, and finds a real hang.
+		r.watchdog.enter(wire.Idle)
+	}
 
 	var mine outcome
 	if err := r.takePart(step, &mine); err != nil {
@@ -36,6 +41,17 @@ func (r *rank) run(step *plan.Step) ([]results.Record, error) {
 		return nil, nil
 	}
 	return stepRecords(step, outcomes, r.places.HostOf), nil
+}
+
+// isPassive reports whether this rank is the target of a one-sided task.
+func (r *rank) isPassive(step *plan.Step) bool {
+	for _, task := range step.Tasks() {
+		if teamOf(r.world.Rank, task.Teams) != nil {
+			at := catalog.Place{Variant: task.Variant, Rank: r.team.comm.Rank, Ranks: r.team.comm.Size}
+			return catalog.Find(task.Kernel).IsPassive(at)
+		}
+	}
+	return false
 }
 
 // takePart does whatever the step asks of this rank.
@@ -57,7 +73,9 @@ func (r *rank) takePart(step *plan.Step, mine *outcome) (err error) {
 	}
 	if err == nil && step.Background != nil {
 		r.watchdog.enter(wire.Idle)
-		r.world.QuietBarrier() // which the background tasks watch
+		// The background tasks watch this barrier. Its few empty messages may reach a rank that is still being timed,
+		// but they are nothing beside the background's own traffic.
+		r.world.QuietBarrier()
 	}
 	return err
 }

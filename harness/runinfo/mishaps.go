@@ -66,6 +66,8 @@ func FaultFinding(launch *results.Launch, fault *results.Fault) report.Finding {
 type skipCause struct {
 	kernel, reason string
 	ranks          int
+	// side is set where one side of a comparison could measure nothing.
+	side string
 }
 
 func skipFindings(run *results.Run) (findings []report.Finding) {
@@ -74,6 +76,9 @@ func skipFindings(run *results.Run) (findings []report.Finding) {
 	for _, launch := range run.Launches {
 		for _, skip := range launch.Skips {
 			cause := skipCause{kernel: skip.Kernel, reason: skip.Reason, ranks: skip.Ranks}
+			if launch.SkippedAll() {
+				cause.side = launch.Side()
+			}
 			if sizes[cause] == nil {
 				causes = append(causes, cause)
 			}
@@ -95,6 +100,9 @@ func skipMessage(cause skipCause, sizes []int64) string {
 	what := cause.kernel
 	if cause.ranks > 0 {
 		what += fmt.Sprintf(" on %d ranks", cause.ranks)
+	}
+	if cause.side != "" {
+		what += " with " + cause.side
 	}
 	if sizes[0] >= 0 {
 		what += " at " + words.List(words.Distinct(sizes), words.Bytes)

@@ -71,8 +71,7 @@ func (s *Session) finish(ctx context.Context, began time.Time) error {
 	}
 	last := s.run.Last()
 	endedByFault := last.Faults != nil && !s.faultsAreFindings()
-	skippedAll := last.Skips != nil && last.Points == nil && last.Rounds == nil
-	complete := ctx.Err() == nil && !endedByFault && !skippedAll
+	complete := ctx.Err() == nil && !endedByFault && !last.SkippedAll()
 	end := &results.End{Seconds: time.Since(began).Seconds(), Complete: complete}
 	return errors.Join(err, s.add(0, 0, results.Record{End: end}))
 }

@@ -22,7 +22,7 @@ type Kernel struct {
 	Options []Option
 
 	// Needs lists the MPI functions that it calls, beyond those that every run needs.
-	// They are looked up when the kernel runs, so a library that lacks one loses only this kernel.
+	// A library that lacks one still loads, and loses only this kernel.
 	Needs []string
 	// Operations names its C operations, which CB_OPERATIONS defines. They get the first of Needs as their function.
 	Operations string
@@ -77,6 +77,8 @@ type Repetition struct {
 	RoundTrip bool
 	// Windowed says that many messages are in flight. The time that is reported is for one of them.
 	Windowed bool
+	// OneSided says that only the timed ranks take part in it. The others wait for the end of the batch.
+	OneSided bool
 	// Explanation tells the reader of a table what its times are.
 	Explanation string
 }
@@ -136,6 +138,9 @@ func (k *Kernel) Variant() results.Variant { return k.Defaults().Variants()[0] }
 
 // MovesData reports whether the kernel's messages have a size.
 func (k *Kernel) MovesData() bool { return k.Sizes != "" }
+
+// IsPassive reports whether a rank takes no part in the repetitions, and so cannot show that they advance.
+func (k *Kernel) IsPassive(at Place) bool { return k.Repetition.OneSided && !k.Timed(at) }
 
 // ConvergesWith reports whether several ranks send to one at the same time, under the algorithm of that name.
 func (k *Kernel) ConvergesWith(algorithm string) bool {

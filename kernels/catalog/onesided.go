@@ -19,6 +19,7 @@ var Put = &Kernel{
 	Timed:      inFirstHalf,
 	Repetition: Repetition{
 		Name:        "a put",
+		OneSided:    true,
 		Explanation: "Times are for one MPI_Put, and the MPI_Win_flush that completes it at the target.",
 	},
 	Moves:   oneMessage,

@@ -25,7 +25,7 @@ var PingPong = &Kernel{
 
 // Bandwidth streams from the first half of a team to the second.
 var Bandwidth = &Kernel{
-	Name:    "bandwidth",
+	Name:    oneWayName,
 	Summary: "measure streaming bandwidth and message rate",
 	Example: `  commbench bandwidth --hosts node01,node02 --bidirectional
   commbench bandwidth --hosts node01,node02 --ppn 8 --sizes 8    # the message rate of 8 pairs`,
@@ -84,6 +84,7 @@ var (
 )
 
 const (
+	oneWayName       = "bandwidth"
 	mostPerturbation = 1024
 	mostInFlight     = 1 << 16
 )
@@ -108,6 +109,7 @@ var (
 	bidirectionalOption = Option{
 		Name: "bidirectional", Help: "stream both ways at once",
 		Value: Switch{Set: func(s *Settings, on bool) {
+			s.Variant.Kernel = oneWayName
 			if on {
 				s.Variant.Kernel = BiBandwidth.Name
 			}
