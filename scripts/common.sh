@@ -65,7 +65,7 @@ need_gcc() {
   apt_install gcc libc6-dev || die "$advice"
 }
 
-# Any Go from 1.21 on will do, because it fetches the release that go.mod names.
+# commbench needs Go 1.27. By default an older Go fetches that release, which go.mod names.
 need_go() {
   need_gcc
   if ! have go && have micromamba; then

@@ -26,7 +26,7 @@ func TestCausesAreWorded(t *testing.T) {
 	w := wording{Verdict: &verdict.Verdict{Survey: survey.Read(run)}, run: run}
 	w.Diagnosis.Bandwidth.Typical = 100
 	link := reach.Cut{Hosts: []int{0, 1}, Link: true}
-	host := reach.Cut{Hosts: []int{0}, Failure: reach.Failure{Passed: 1400, Resent: 5}}
+	host := reach.Cut{Hosts: []int{0}, Passed: 1400, Resent: 5}
 	sender := []blame.SlowHost{{Direction: blame.Sending, Score: 50}}
 	speeds := []verdict.SharedValue{{Value: "100", Hosts: []string{"b"}}, {Value: "25", Hosts: []string{"a"}}}
 	pairs := []graph.Edge{graph.Pair(0, 2)}

@@ -15,7 +15,7 @@ import (
 // pingPong is a round of one pair, whose round trip takes that long.
 func pingPong(src, dst int32, us float32) *results.Measurement {
 	return &results.Measurement{
-		Variant: results.Variant{Kernel: "pingpong"},
+		Kernel:  "pingpong",
 		Purpose: results.PurposeSurvey,
 		Bytes:   8,
 		Pairs: &results.Pairs{

@@ -22,7 +22,7 @@ func at(seconds int) time.Time { return time.Unix(1e9+int64(seconds), 0) }
 
 // newStep has ranks 0 and 1 as a team, and leaves rank 2 idle.
 func newStep() *plan.Step {
-	return &plan.Step{Task: plan.Task{Variant: results.Variant{Kernel: "pingpong"}, Bytes: 8, Teams: [][]int{{0, 1}}}}
+	return &plan.Step{Kernel: "pingpong", Bytes: 8, Teams: [][]int{{0, 1}}}
 }
 
 func status(rank int, phase wire.Phase, stuckSeconds int) wire.Status {

@@ -34,14 +34,14 @@ func TestMain(m *testing.M) {
 }
 
 func TestEachProblemOfAHostIsNamedAlone(t *testing.T) {
-	healthy := hostState{Host: results.Host{Cores: 8, Clock: "tsc"}, governor: "performance", busyCores: 6}
+	healthy := hostState{Cores: 8, Clock: "tsc", governor: "performance", busyCores: 6}
 	healthy.lockedBytes = new(uint64(64 << 10))
 	healthy.FreeShm = new(int64(results.SmallShm))
 	if found := healthy.problems(); found != nil {
 		t.Errorf("a healthy host has the problems %v", found)
 	}
 	for want, spoil := range map[string]func(*hostState){
-		"may use one core":         func(s *hostState) { *s = hostState{Host: results.Host{Cores: 1}} },
+		"may use one core":         func(s *hostState) { *s = hostState{Cores: 1} },
 		"7 of this host's 8 cores": func(s *hostState) { s.busyCores = 7 },
 		"8 of this host's 8 cores": func(s *hostState) { s.busyCores = 16 },
 		"governor is powersave":    func(s *hostState) { s.governor = "powersave" },

@@ -18,9 +18,9 @@ var trialSizes = []int64{8, 64 << 10}
 // trialPlan is a short ping-pong. It starts a rank on every host, and two on the first, to try shared memory too.
 func trialPlan(hosts []string) plan.Plan {
 	pingPong := sweep.Plan{
-		Placement: plan.Placement{Hosts: hosts},
-		Variants:  []results.Variant{catalog.PingPong.Variant()},
-		Sizes:     trialSizes,
+		Hosts:    hosts,
+		Variants: []results.Variant{catalog.PingPong.Variant()},
+		Sizes:    trialSizes,
 	}
 	layout := plan.Even(hosts, 1)
 	layout.Slots[0] = 2

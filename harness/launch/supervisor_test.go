@@ -50,7 +50,7 @@ func TestAJobStartsRunsAStepAndEnds(t *testing.T) {
 	if start.Side != "a" || start.Hosts[0].Name != "alias1" || records[1].Complaint.Lines != 1 {
 		t.Errorf("%+v", start)
 	}
-	records, alive := job.Do(t.Context(), plan.Step{Task: plan.Task{Bytes: 8}})
+	records, alive := job.Do(t.Context(), plan.Step{Bytes: 8})
 	job.Close(t.Context())
 	if !alive || records[0].Complaint.Lines != 1 || records[1].Measurement.Bytes != 8 {
 		t.Errorf("%+v", records)

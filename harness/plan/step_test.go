@@ -11,7 +11,7 @@ import (
 
 func TestTheTimeoutHoldsWhateverTheTeam(t *testing.T) {
 	const timeout = 20 * time.Second
-	step := Step{Task: Task{Bytes: 1 << 20, Teams: [][]int{make([]int, 10000)}}}
+	step := Step{Bytes: 1 << 20, Teams: [][]int{make([]int, 10000)}}
 	if patience := step.Patience(timeout); patience > timeout+time.Second {
 		t.Error(patience)
 	}
@@ -27,7 +27,7 @@ func TestALibraryThatLacksAFunctionLosesOnlyItsKernel(t *testing.T) {
 		HostOf: []int{0, 1},
 	}
 	for _, kernel := range catalog.All {
-		step := Budgeted(start, Step{Task: Task{Variant: kernel.Variant(), Bytes: 8, Teams: [][]int{{0, 1}}}})
+		step := Budgeted(start, Step{Variant: kernel.Variant(), Bytes: 8, Teams: [][]int{{0, 1}}})
 		skipped := step.Skip != nil && strings.Contains(step.Skip.Reason, "no MPI_Allgather")
 		if skipped != (kernel == catalog.Allgather) {
 			t.Errorf("%s: %+v", kernel.Name, step.Skip)

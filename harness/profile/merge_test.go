@@ -19,7 +19,7 @@ func expect[T any](t *testing.T, got, want T) {
 // finishedRank returns a rank of a job of two, which ran for one second and ended at that time.
 func finishedRank(rank int, host string, endedAt int64) *member {
 	counts := results.RankProfile{Rank: rank, Host: host, Seconds: 1}
-	return &member{snapshot: snapshot{RankProfile: counts, State: finished, Ranks: 2}, heard: time.Unix(endedAt, 0)}
+	return &member{RankProfile: counts, State: finished, Ranks: 2, heard: time.Unix(endedAt, 0)}
 }
 
 func TestJobsSideBySideAreKeptApart(t *testing.T) {

@@ -37,8 +37,11 @@ func supervise(command *exec.Cmd, refresh, save func()) (int, error) {
 	if err := command.Start(); err != nil {
 		return 0, explainStartFailure(command.Path, err)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- command.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = command.Wait() // ProcessState says how it ended
+		close(ended)
+	}()
 
 	for {
 		pause := min(shortestSavePause+time.Since(began)/savePauseDivisor, longestSavePause)

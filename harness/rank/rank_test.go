@@ -71,7 +71,7 @@ func TestWarmUps(t *testing.T) {
 }
 
 func TestAResizedStreamKeepsItsMessagesWhileItCan(t *testing.T) {
-	step := &plan.Step{Task: plan.Task{Bytes: 1 << 20, Window: 8}}
+	step := &plan.Step{Bytes: 1 << 20, Window: 8}
 	if smaller := resized(step, 3<<20); smaller.Bytes != 1<<20 || smaller.Window != 3 {
 		t.Error(smaller.Task)
 	}

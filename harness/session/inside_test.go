@@ -68,7 +68,7 @@ func TestAStuckRankEndsTheStepWithItsFirstFault(t *testing.T) {
 	in := newInside()
 	in.Reply(startRecords())
 	job, _ := in.Start(t.Context(), plan.Launch{})
-	step := plan.Step{Task: plan.Task{Teams: [][]int{{0, 1}}}}
+	step := plan.Step{Teams: [][]int{{0, 1}}}
 	in.Began(&step)
 	for seconds := range 4 {
 		in.Report(wire.Status{Host: "n0", Phase: wire.Measuring, Stuck: time.Duration(seconds) * time.Second})

@@ -59,7 +59,7 @@ func (f *fakeStarter) expect(t *testing.T, want string) {
 	}
 }
 
-func stepOf(bytes int64) plan.Step { return plan.Step{Task: plan.Task{Bytes: bytes}} }
+func stepOf(bytes int64) plan.Step { return plan.Step{Bytes: bytes} }
 
 // twice plans two launches of the same steps.
 func twice(steps ...plan.Step) plan.Plan {

@@ -99,7 +99,7 @@ func (t *table) record(launch int, r *row) results.Record {
 	r.Ranks = t.ranks
 	r.Mode = t.mode
 	point := &results.Measurement{
-		Variant:  results.Variant{Kernel: t.kernel},
+		Kernel:   t.kernel,
 		Bytes:    r.bytes,
 		Window:   t.window,
 		Imported: &r.Imported,

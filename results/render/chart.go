@@ -104,7 +104,7 @@ func finishAxes(p *plot.Plot, chart report.Chart) {
 	}
 	if chart.Rule != 0 {
 		ends := plotter.XYs{{X: p.X.Min, Y: chart.Rule}, {X: p.X.Max, Y: chart.Rule}}
-		p.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: color.Black, Width: ruleWidth}})
+		p.Add(&plotter.Line{XYs: ends, Color: color.Black, Width: ruleWidth})
 	}
 	if chart.LogY {
 		makeLogarithmic(&p.Y, logTicks, logAxisMargin)

@@ -51,7 +51,7 @@ func SortedByTime(columns string, rows []Row) Table {
 
 // WithoutEmpty makes a table without the columns that have nothing in them. It changes both of its arguments.
 func WithoutEmpty(columns []string, rows []Row) Table {
-	for column := len(columns) - 1; column >= 0; column-- {
+	for column := range slices.Backward(columns) {
 		isFilled := func(row Row) bool { return row[column] != nil && row[column] != "" }
 		if slices.ContainsFunc(rows, isFilled) {
 			continue

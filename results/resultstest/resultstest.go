@@ -67,7 +67,7 @@ func newRun(t *testing.T, starts []*results.Start, launches [][]*results.Measure
 // Point makes a point of the first few ranks. Its times are the pattern us, in microseconds, that many times over.
 // The first host resent that many TCP segments.
 func Point(kernel string, ranks int, bytes, resent int64, repeats int, us ...float64) *results.Measurement {
-	point := &results.Measurement{Variant: results.Variant{Kernel: kernel}, Bytes: bytes}
+	point := &results.Measurement{Kernel: kernel, Bytes: bytes}
 	for _, time := range slices.Repeat(us, repeats) {
 		point.AddSamples(results.SeriesTime, int64(time*1e3))
 	}

@@ -50,12 +50,10 @@ func (s *stepper) checkSteps(edges []graph.Edge, messages int64) []plan.Step {
 	small.Bytes = plan.PowerOfTwo(s.bytesIn(checkedTime)/plan.CheckedMessages, smallestChecked, largestChecked)
 	small.CheckEach = true
 	large := plan.Step{
-		Task: plan.Task{
-			Variant: catalog.BiBandwidth.Variant(),
-			Bytes:   s.bytes / checkedStreamDivisor,
-			Window:  s.window,
-			Teams:   s.streamTeams(edges),
-		},
+		Variant:   catalog.BiBandwidth.Variant(),
+		Bytes:     s.bytes / checkedStreamDivisor,
+		Window:    s.window,
+		Teams:     s.streamTeams(edges),
 		Sampling:  plan.Sampling{Cap: messages, Budget: checkedStreamBudget},
 		CheckEach: true,
 	}

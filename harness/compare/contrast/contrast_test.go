@@ -17,7 +17,7 @@ import (
 var fivePercent = results.Comparison{Margin: 0.05}
 
 func keyAt(bytes int64) curves.Key {
-	return curves.Key{ID: curves.ID{Variant: results.Variant{Kernel: "pingpong"}, Ranks: 2}, Bytes: bytes}
+	return curves.Key{Kernel: "pingpong", Ranks: 2, Bytes: bytes}
 }
 
 // steady is a side whose launches all have the same times, by size.

@@ -62,7 +62,7 @@ func (s *Side) add(times Times) {
 func timesOf(launch *results.Launch, statistic curves.Statistic) Times {
 	times := Times{}
 	if timing := launch.Timing; timing != nil {
-		id := curves.ID{Variant: results.Variant{Kernel: application}, Ranks: timing.Ranks}
+		id := curves.ID{Kernel: application, Ranks: timing.Ranks}
 		times[curves.Key{ID: id}] = timing.Seconds * 1e6
 	}
 	for _, p := range launch.Points {
@@ -86,7 +86,7 @@ func medianPairs(launch *results.Launch) Times {
 		}
 		for i := range round.Src {
 			id := curves.ID{
-				Variant:  results.Variant{Kernel: allPairs},
+				Kernel:   allPairs,
 				Locality: launch.Start.Locality(int(round.Src[i]), int(round.Dst[i])),
 				Ranks:    len(launch.Start.HostOf),
 			}

@@ -96,7 +96,7 @@ func TestADeclaredColumnIsEmptyForOtherKernels(t *testing.T) {
 	declare(t, relay)
 	own := resultstest.NewRun(t, points{relayPoint(0, 50), resultstest.Point("pingpong", 2, 8, 0, 6, 20)})
 	printed := &results.Measurement{
-		Variant:  results.Variant{Kernel: relay.Name},
+		Kernel:   relay.Name,
 		Imported: &results.Imported{MeanUs: new(7.0)},
 	}
 	r := reportOn(own, resultstest.NewRun(t, points{printed}))

@@ -34,7 +34,7 @@ func (m *noisyMachine) sweep() (curve []plan.Step) {
 			times = append(times, m.measure(bytes))
 			m.slowdown = 1 + 0.2*m.random.Float64()
 		}
-		curve = append(curve, plan.Step{Task: plan.Task{Bytes: bytes}, Expected: time.Duration(stats.Median(times))})
+		curve = append(curve, plan.Step{Bytes: bytes, Expected: time.Duration(stats.Median(times))})
 	}
 	return curve
 }
