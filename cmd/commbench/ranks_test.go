@@ -2,6 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -109,4 +112,25 @@ func TestALongBatchOfPutsIsNoHang(t *testing.T) {
 	run := host.Run(0, "commbench put --mpi mpich --sizes 8 --reps 6000 --timeout 1s --format csv",
 		"--env", "LD_PRELOAD="+slow)
 	run.HasRows("samples", "6000")
+}
+
+// The main thread's slack is what the library's own sleeps and threads get, so it must be the usual one.
+func TestOnlyTheRuntimesTimersMayBeLate(t *testing.T) {
+	run := testbed.OneHost(t).Start("commbench pingpong --sizes 8 --duration 1m -o run.jsonl")
+	run.WaitForText("run.jsonl", `"measurement"`)
+	slackOf := func(thread any) string {
+		ns, err := os.ReadFile(fmt.Sprintf("/proc/%v/timerslack_ns", thread))
+		if err != nil {
+			testbed.Missing(t, "root, to read another process's timer slack: "+err.Error())
+		}
+		return strings.TrimSpace(string(ns))
+	}
+	rank := run.RankPID(0)
+	if slack, usual := slackOf(rank), slackOf("self"); slack != usual {
+		t.Errorf("the main thread has a slack of %s ns, and not %s", slack, usual)
+	}
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", rank))
+	if !slices.ContainsFunc(threads, func(thread os.DirEntry) bool { return slackOf(thread.Name()) == "10000000" }) {
+		t.Error("no thread has the runtime's slack")
+	}
 }

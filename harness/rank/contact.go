@@ -166,7 +166,7 @@ func (f *firstContact) finish() {
 func (f *firstContact) pause() {
 	silence := time.Since(f.heard)
 	if silence >= longestSleep {
-		time.Sleep(min(silence/sleepDivisor, longestSleep))
+		sleep(min(silence/sleepDivisor, longestSleep))
 		return
 	}
 	if !f.finished {

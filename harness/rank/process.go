@@ -20,6 +20,7 @@ const prepared = "COMMBENCH_PREPARED"
 // The library is preloaded, after any PMPI tool, since one that hooks malloc must be there from the start.
 func Prepare(config wire.Config) error {
 	if os.Getenv(prepared) != "" {
+		setTimerSlack(defaultSlack)
 		return nil
 	}
 	set := func(variables []string, replace bool) {
@@ -38,6 +39,7 @@ func Prepare(config wire.Config) error {
 	if !strings.ContainsAny(config.Library, " :") {
 		set([]string{"LD_PRELOAD=" + strings.TrimSpace(os.Getenv("LD_PRELOAD")+" "+config.Library)}, true)
 	}
+	setTimerSlack(runtimeSlack)
 	return syscall.Exec("/proc/self/exe", os.Args, os.Environ())
 }
 

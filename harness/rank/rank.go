@@ -127,7 +127,7 @@ func (r *rank) finalize(library results.Library) {
 	severalHosts := len(r.places.Unbound) > 1
 	if severalHosts && library.UsesUCX() {
 		r.world.Barrier()
-		time.Sleep(finalizeDelay)
+		sleep(finalizeDelay)
 	}
 	mpibind.Finalize()
 }
