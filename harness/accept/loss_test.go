@@ -14,6 +14,9 @@ func TestWithoutResendCountersLossIsUntested(t *testing.T) {
 	if !mentions(r.Untested, "packet loss on n[0000-0005]") || mentions(r.Headline, "could have missed") {
 		t.Error(r.Untested, r.Headline)
 	}
+	if *r.GoodHosts != "" || !mentions(r.Headline, "0 passed, 0 failed and 6 are in doubt") {
+		t.Error(*r.GoodHosts, r.Headline)
+	}
 }
 
 func TestLossThatNoCounterShows(t *testing.T) {

@@ -47,7 +47,8 @@ func TestWithNoTimeToRetestASuspectIsNamedAndNotBlamed(t *testing.T) {
 	r := judge(t, &fabric{Hosts: 4, Seed: 1, Receives: factors{2: 0.4}}, planner{Limit: 1500 * time.Millisecond})
 	expect(t, r, report.Incomplete)
 	expectOnlySuspect(t, r, "n0002")
-	expectGood(t, r, "n[0000-0001,0003]")
+	// Nor was there time to check the others' data.
+	expectGood(t, r, "")
 }
 
 func TestWithHardlyAnyTimeNothingIsFound(t *testing.T) {

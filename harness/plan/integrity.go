@@ -10,6 +10,8 @@ import (
 const (
 	// CheckedMessages find a fault in one message of 1,000 all but once in 200 times.
 	CheckedMessages = 5400
+	// FewestChecked find it in 19 runs of 20. A host that has checked fewer cannot pass an acceptance.
+	FewestChecked = 3000
 	// checkTime is shared among a sweep's sizes, for messages that are each checked.
 	checkTime = 100 * time.Millisecond
 	// What those leave of the count is made up with filler: small messages, for up to FillerTime.

@@ -1,6 +1,8 @@
 package acceptplan
 
 import (
+	"slices"
+
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
 	"commbench/harness/plan"
@@ -21,7 +23,31 @@ func (s *stepper) checkData() bool {
 			return false
 		}
 	}
-	return s.recheckData()
+	return s.recheckData() && s.topUpData(&d, hosts, messages)
+}
+
+// topUpData checks more messages where the round trips were too slow for a host to have checked enough.
+func (s *stepper) topUpData(d *blame.Diagnosis, hosts []int, messages int64) bool {
+	// These hosts cannot pass anyway, and their faults would make every round slow.
+	cannotPass := func(host int) bool {
+		isOnLink := func(link graph.Edge) bool { return link.Src == host || link.Dst == host }
+		return d.IsCulprit(host) || slices.ContainsFunc(d.Loss.Links, isOnLink)
+	}
+	for i := range mostTopUps {
+		corruption := s.judgeCorruption()
+		needsMore := func(host int) bool {
+			checked := corruption.Checked[host]
+			return checked >= leastToTopUp && checked < plan.FewestChecked && !cannotPass(host)
+		}
+		if !slices.ContainsFunc(hosts, needsMore) || !s.hasTime(dataUntil) {
+			break
+		}
+		round := (checkedPartners + i) % plan.Rounds(len(hosts))
+		if !s.do(s.checkSteps(pairsOf(hosts, round), messages)...) {
+			return false
+		}
+	}
+	return true
 }
 
 // recheckData judges again after each round, since one more wrong message may settle the matter.

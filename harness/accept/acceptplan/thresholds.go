@@ -119,6 +119,10 @@ const (
 	// Checking takes far longer than streaming, so a checked stream has smaller messages and less time.
 	checkedStreamDivisor = 4
 	checkedStreamBudget  = streamTime / 2
+	// mostTopUps more rounds give a host enough messages while a round trip takes up to about 10 ms.
+	// A host that has checked fewer than leastToTopUp would not get there, so nobody waits for it.
+	mostTopUps   = 12
+	leastToTopUp = plan.FewestChecked / (1 + mostTopUps)
 	// mostRechecks bounds the rounds that look for the host behind wrong data.
 	mostRechecks = 16
 )

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/plan"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -69,7 +70,7 @@ func involvedIn(cases []WrongMessage) map[string]bool {
 func (j *judge) judgeCheckedCounts(hadWrongData map[string]bool) {
 	var unchecked []string
 	for host, name := range j.Survey.Hosts {
-		if j.corruption.Checked[host] < fewestChecked && j.mayPass(host) && !hadWrongData[name] {
+		if j.corruption.Checked[host] < plan.FewestChecked && j.mayPass(host) && !hadWrongData[name] {
 			unchecked = append(unchecked, name)
 		}
 	}
@@ -78,6 +79,6 @@ func (j *judge) judgeCheckedCounts(hadWrongData map[string]bool) {
 	case j.run.Header.Format == formatWithoutChecks:
 		j.leave(Gap{Kind: BatchesOnly})
 	default:
-		j.leave(Gap{Kind: FewChecked, Hosts: unchecked, Count: fewestChecked}, CheckIntegrity)
+		j.leave(Gap{Kind: FewChecked, Hosts: unchecked, Count: plan.FewestChecked}, CheckIntegrity)
 	}
 }

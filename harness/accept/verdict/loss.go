@@ -62,7 +62,6 @@ func (j *judge) judgeStalls() {
 		case stalling.Starved:
 			j.find(warning(CheckLoss, report.Stall, cause).suspecting(name))
 			j.leave(Gap{Kind: StarvedStalls, Hosts: []string{name}}, CheckLoss)
-			j.doubt(name)
 		case seesResends:
 			j.find(failure(CheckLoss, report.Stall, cause).blaming(name))
 		default:
@@ -72,6 +71,5 @@ func (j *judge) judgeStalls() {
 	if suspects := j.Survey.Names(j.Diagnosis.Stalls.Suspects...); len(suspects) > 0 {
 		j.find(warning(CheckLoss, report.Stall, StallSuspects{}).suspecting(suspects...))
 		j.leave(Gap{Kind: NoStallRetest, Hosts: suspects}, CheckLoss)
-		j.doubt(suspects...)
 	}
 }

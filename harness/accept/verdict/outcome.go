@@ -45,14 +45,13 @@ func (j *judge) judgeCoverage() {
 		}
 	}
 	j.Coverage.MeasuredHosts = hosts - len(missed)
-	j.doubt(missed...)
 
 	checksOfHosts := []Check{
 		CheckContact, CheckAgreement, CheckLatency, CheckBandwidth, CheckLoss, CheckErrors, CheckIntegrity,
 	}
 	switch {
 	case hosts < 2:
-		j.leave(Gap{Kind: TooFewHosts}, checksOfHosts...)
+		j.leave(Gap{Kind: TooFewHosts, Hosts: missed}, checksOfHosts...)
 	case missed != nil:
 		j.leave(Gap{Kind: UnmeasuredHosts, Hosts: missed}, checksOfHosts...)
 	}

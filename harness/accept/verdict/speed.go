@@ -143,7 +143,6 @@ func (j *judge) warnUnconfirmed(check Check, kind report.FindingKind, edges []gr
 	suspects := j.suspectsOf(edges)
 	j.find(warning(check, kind, Unconfirmed{edges}).suspecting(suspects...))
 	j.leave(Gap{Kind: NoRetest, Name: string(check), Hosts: suspects}, check)
-	j.doubt(suspects...)
 }
 
 // suspectsOf returns the one host that several links have in common, or else all their ends.

@@ -1,9 +1,5 @@
 package verdict
 
-// fewestChecked is how many messages a host must have checked one by one.
-// They find one wrong message in 1,000 in 19 runs of 20.
-const fewestChecked = 3000
-
 const (
 	// listedLinks is how many bad links get a finding each. More would hide the other findings.
 	listedLinks = 20

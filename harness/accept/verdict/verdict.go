@@ -9,6 +9,7 @@ import (
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 	"commbench/harness/curves"
+	"commbench/harness/plan"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -97,7 +98,7 @@ func Judge(run *results.Run) *Verdict {
 	j.Survey = survey.Read(run)
 	j.Limits = run.Header.Acceptance.Limits
 	j.Diagnosis = blame.Diagnose(j.Survey, j.Limits)
-	j.corruption = blame.JudgeCorruption(j.Survey, run, fewestChecked)
+	j.corruption = blame.JudgeCorruption(j.Survey, run, plan.FewestChecked)
 	j.nodes = readNodes(run)
 	for host := range j.Survey.Hosts {
 		j.isCulprit = append(j.isCulprit, j.Diagnosis.IsCulprit(host))

@@ -7,6 +7,7 @@ import (
 
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/surveytest"
+	"commbench/harness/plan"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -14,6 +15,19 @@ import (
 func surveyed(hosts int) surveytest.Run {
 	run := surveytest.New(hosts)
 	run.Survey(surveytest.Everywhere(100), surveytest.Everywhere(1))
+	return run
+}
+
+// examined adds to a survey all else that its hosts need to pass: counters of their traffic, and checked messages.
+func examined(hosts int) surveytest.Run {
+	run := surveyed(hosts)
+	counters := map[int]results.Counters{}
+	for host := range hosts {
+		run.Last().Start.Hosts[host].Ports = []results.Port{{Name: "eth0"}}
+		counters[host] = results.Counters{"eth0/" + results.TxBytes: 1 << 30, results.Segments: 1 << 20}
+		run.Checks(graph.Pair(host, (host+1)%hosts), plan.FewestChecked)
+	}
+	run.Last().Rounds[0].Hosts = counters
 	return run
 }
 
@@ -39,10 +53,11 @@ func TestACheckPassesOnlyIfItCouldHaveFailed(t *testing.T) {
 	equal(t, "outcome", v.Outcome, report.Incomplete)
 	equal(t, "coverage", v.Coverage, Coverage{Hosts: 3, MeasuredHosts: 3, Pairs: 3, MeasuredPairs: 3})
 	equal(t, "missable", v.Missable, nil)
+	equal(t, "good hosts", len(v.Good), 0)
 }
 
 func TestARunThatWasCutShortPassesNoHost(t *testing.T) {
-	run := surveyed(3)
+	run := examined(3)
 	run.End = nil
 	v := Judge(run.Run)
 	equal(t, "good hosts", len(v.Good), 0)
@@ -51,7 +66,7 @@ func TestARunThatWasCutShortPassesNoHost(t *testing.T) {
 
 func TestOnlyAMinorityIsBlamedForDiffering(t *testing.T) {
 	withLibraries := func(versions ...string) *Verdict {
-		run := surveyed(len(versions))
+		run := examined(len(versions))
 		for host, version := range versions {
 			run.Last().Start.Hosts[host].Library.Version = version
 		}
@@ -70,7 +85,7 @@ func TestOnlyAMinorityIsBlamedForDiffering(t *testing.T) {
 }
 
 func TestOneWrongMessageHasOnlySuspects(t *testing.T) {
-	run := surveyed(4)
+	run := examined(4)
 	run.WrongData(graph.Pair(0, 2), 10)
 	v := Judge(run.Run)
 	cause := WrongData{Cases: []WrongMessage{{Fault: run.Last().Faults[0], Hosts: []string{"a", "c"}}}}

@@ -48,14 +48,10 @@ func newMeasurement(step *plan.Step) *results.Measurement {
 
 // checkEach gives a fault for each team that had a wrong message, and one record for all the others.
 func (j *job) checkEach(step *plan.Step) []results.Record {
-	// Large messages take so long to check that a stream gets through only one window of them.
-	messages := step.Sampling.Cap
-	if step.Window > 0 {
-		messages = int64(step.Window)
-	}
 	var records []results.Record
 	right := &results.Integrity{Variant: step.Variant, Bytes: step.Bytes}
 	for _, team := range step.Teams {
+		messages := j.checkedMessages(step, team)
 		if fault := j.wrongMessage(team, messages); fault != nil {
 			records = append(records, results.Record{Fault: fault})
 			continue
@@ -67,6 +63,16 @@ func (j *job) checkEach(step *plan.Step) []results.Record {
 		records = append(records, results.Record{Integrity: right})
 	}
 	return records
+}
+
+// checkedMessages is how many messages a team gets through.
+func (j *job) checkedMessages(step *plan.Step, team []int) int64 {
+	// Large messages take so long to check that a stream gets through only one window of them.
+	if step.Window > 0 {
+		return int64(step.Window)
+	}
+	inBudget := float64(step.Sampling.Budget.Microseconds()) / j.roundTripUs(team)
+	return min(step.Sampling.Cap, 1+int64(inBudget))
 }
 
 // wrongMessage has each stream of a team check that many messages. It returns the first stream's fault, or nil.
