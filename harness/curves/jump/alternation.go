@@ -23,6 +23,13 @@ func Narrow(a *results.Alternation) (half Gap, promising bool) {
 	return gapAt(a, below), stats.Median(rises(a, below)) > promisingRise
 }
 
+// KeptItsRise reports whether a gap, now timed at its ends and middle, still rises about as much as it seemed to.
+// If it does not, the reading that led to it was noise.
+func KeptItsRise(gap Gap, a *results.Alternation) bool {
+	rise := stats.Median(overTurns(a, func(turn []float64) float64 { return turn[2]/turn[0] - 1 }))
+	return rise > keptShare*gap.riseNs()/gap.Below.Ns
+}
+
 // Shows reports whether an alternation is of two sizes a byte apart, with a step between them.
 func Shows(a *results.Alternation) bool {
 	if len(a.Sizes) != 2 || a.Sizes[1] != a.Sizes[0]+1 {

@@ -13,10 +13,12 @@ const (
 	// agreeing is the share of an alternation's turns that must agree, so that a few disturbed turns make no step.
 	agreeing = 0.75
 
-	// A gap with a rise of over plainRise surely holds a step. It is searched up to plainTries times,
+	// A gap with a rise of over plainRise holds a step or a bend. It is searched up to plainTries times,
 	// because one noisy reading sends a search into the wrong half.
 	plainRise  = 2 * leastRise
 	plainTries = 3
+	// A search was not misled if its last gap has over keptShare of the rise for which it was chosen.
+	keptShare = 0.5
 
 	// widestGap is the largest ratio of two sizes between which a step is looked for.
 	// Over a wider gap, a step cannot be told from the curve's slope.

@@ -20,7 +20,10 @@ type stepSearch struct {
 type outcome int
 
 const (
-	noStep outcome = iota
+	// undecided says that the readings disagreed, so that another search may still find a step.
+	undecided outcome = iota
+	// onlySlope says that the rise is spread over the gap, as where messages outgrow a cache.
+	onlySlope
 	stepFound
 	launchEnded
 )
@@ -28,8 +31,8 @@ const (
 // run searches the most likely gaps, and reports whether the launch goes on.
 func (s stepSearch) run() bool {
 	for _, candidate := range s.candidates() {
-		result := noStep
-		for try := 0; try < candidate.Tries() && result == noStep; try++ {
+		result := undecided
+		for try := 0; try < candidate.Tries() && result == undecided; try++ {
 			result = s.bisect(candidate.Gap)
 		}
 		if result == launchEnded {
@@ -58,8 +61,11 @@ func (s stepSearch) bisect(gap jump.Gap) outcome {
 			return launchEnded
 		}
 		half, promising := jump.Narrow(timed)
+		if !promising && jump.KeptItsRise(gap, timed) {
+			return onlySlope
+		}
 		if !promising {
-			return noStep
+			return undecided
 		}
 		gap = half
 	}
@@ -69,7 +75,7 @@ func (s stepSearch) bisect(gap jump.Gap) outcome {
 			return launchEnded
 		}
 		if !jump.Shows(timed) {
-			return noStep
+			return undecided
 		}
 	}
 	return stepFound

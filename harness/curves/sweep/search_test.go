@@ -94,3 +94,26 @@ func TestStepsAreFoundToTheByteAndNeverInvented(t *testing.T) {
 		t.Errorf("%d of %d steps were found", found, trials)
 	}
 }
+
+func TestABendInTheCurveIsSearchedOnce(t *testing.T) {
+	const cacheBytes = 2 << 20
+	outgrowsCache := func(bytes int64) float64 { return smoothNs(bytes) + float64(max(0, bytes-cacheBytes))/10 }
+	machine := &noisyMachine{random: rand.New(rand.NewPCG(1, 1)), ns: outgrowsCache, slowdown: 1}
+	searches := 0
+	launch := &results.Launch{}
+	do := func(step plan.Step) bool {
+		exact := &results.Alternation{Sizes: step.Turns.Sizes, TurnsNs: [][]float64{nil}}
+		for _, bytes := range exact.Sizes {
+			exact.TurnsNs[0] = append(exact.TurnsNs[0], outgrowsCache(bytes))
+		}
+		if exact.Sizes[0] == cacheBytes && exact.Sizes[2] == 2*cacheBytes {
+			searches++
+		}
+		launch.Alternations = append(launch.Alternations, exact)
+		return true
+	}
+	stepSearch{launch: launch, curve: machine.sweep(), do: do}.run()
+	if steps := jump.Confirmed(launch.Alternations); searches != 1 || steps != nil {
+		t.Errorf("%d searches found %v", searches, steps)
+	}
+}
