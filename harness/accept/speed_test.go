@@ -85,6 +85,14 @@ func TestALinkAloneIsNotComparedWithTheBurstsOfACrowd(t *testing.T) {
 	}
 }
 
+// So few links look slow here that no retest happens to be of a link that had a burst.
+func TestTheReferenceIsMeasuredAloneBeforeALinkIsBlamed(t *testing.T) {
+	for seed := range seeds(200) {
+		f := &fabric{Hosts: 3 + int(seed%10), Seed: seed, Burst: 0.15}
+		expect(t, judge(t, f, planner{Quick: seed%3 == 0}), report.Pass)
+	}
+}
+
 // Every latency rises during the run, so the host that was measured last looks slow, and stays so in its retests.
 func TestASlowPeriodBlamesNoHost(t *testing.T) {
 	f := &fabric{Hosts: 3, Seed: 1}

@@ -30,7 +30,7 @@ func (s *stepper) checkData() bool {
 func (s *stepper) topUpData(d *blame.Diagnosis, hosts []int, messages int64) bool {
 	// These hosts cannot pass anyway, and their faults would make every round slow.
 	cannotPass := func(host int) bool {
-		isOnLink := func(link graph.Edge) bool { return link.Src == host || link.Dst == host }
+		isOnLink := func(link graph.Edge) bool { return link.Touches(host) }
 		return d.IsCulprit(host) || slices.ContainsFunc(d.Loss.Links, isOnLink)
 	}
 	for i := range mostTopUps {

@@ -31,7 +31,7 @@ func (s *stepper) lossRetest(edges []graph.Edge) plan.Step {
 func (s *stepper) retest() bool {
 	return s.untilSettled(func(d *blame.Diagnosis, pass int) []plan.Step {
 		return slices.Concat(
-			s.speedRetests(d.Bandwidth, s.bandwidthRetest, pass),
+			s.bandwidthRetests(d, pass),
 			s.latencyRetests(d, pass),
 			s.lossRetests(d, pass),
 			s.stallRetests(d),
@@ -82,6 +82,16 @@ func (s *stepper) retestsInBatches(links, pass int) bool {
 		return links > fewSlowLinks
 	}
 	return pass < batchedPasses && links > manySlowLinks && !s.Quick
+}
+
+// bandwidthRetests begins with healthy links, which show what a link carries when it is alone.
+func (s *stepper) bandwidthRetests(d *blame.Diagnosis, pass int) []plan.Step {
+	steps := s.speedRetests(d.Bandwidth, s.bandwidthRetest, pass)
+	if steps == nil {
+		return nil
+	}
+	controls := blame.BandwidthControls(s.survey, d.Bandwidth.Typical)
+	return slices.Concat(inRounds(controls, 1, s.bandwidthRetest), steps)
 }
 
 // latencyRetests puts the retests between two measurements of the quickest pair.

@@ -50,18 +50,38 @@ func (j *speedJudge) representative(scores []float64) float64 {
 // those tried. A shaped link saves credit while its ranks wait for other pairs, and then reads above its rate.
 // No retest could match such a reading.
 func withoutBursts(typical float64, controls []survey.Control) float64 {
-	bestAlone := 0.0
-	triedHealthyEdge := false
-	for _, control := range controls {
-		bestAlone = max(bestAlone, control.Alone)
-		if control.Before >= healthyBandwidthControl*typical {
-			triedHealthyEdge = true
-		}
-	}
-	if !triedHealthyEdge {
+	if !triedHealthyEdge(typical, controls) {
 		return typical
 	}
+	bestAlone := 0.0
+	for _, control := range controls {
+		bestAlone = max(bestAlone, control.Alone)
+	}
 	return min(typical, max(bestAlone, (1-mostBurstCredit)*typical))
+}
+
+func triedHealthyEdge(typical float64, controls []survey.Control) bool {
+	return slices.ContainsFunc(controls, func(control survey.Control) bool {
+		return control.Before >= healthyBandwidthControl*typical
+	})
+}
+
+// BandwidthControls lists healthy edges to measure alone, unless the reference has been measured alone already.
+// Until then, a retest would be compared with what links read only beside other pairs.
+func BandwidthControls(s *survey.Survey, typical float64) []graph.Edge {
+	if triedHealthyEdge(typical, s.BandwidthControls) {
+		return nil
+	}
+	var controls []graph.Edge
+	for e, cell := range s.Bandwidths.Measured() {
+		if float64(cell.Score) >= typical && s.Testable(e) {
+			controls = append(controls, e)
+		}
+		if len(controls) == controlsAtATime {
+			break
+		}
+	}
+	return controls
 }
 
 // withDrift lowers the reference to the worst score that a healthy edge made alone. Such an edge is measured before

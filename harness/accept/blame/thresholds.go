@@ -46,6 +46,8 @@ const (
 	// A control counts only if its edge had reached these shares of the reference before, and so is a healthy one.
 	healthyBandwidthControl = 0.95
 	healthyLatencyControl   = 0.9
+	// controlsAtATime healthy edges are measured, since one of them may be disturbed.
+	controlsAtATime = 2
 	// mostBurstCredit is how far above its rate a shaped link can read, after it has saved credit in a pause.
 	mostBurstCredit = 0.15
 )
