@@ -35,7 +35,8 @@ func (w wording) finding(f verdict.Finding) report.Finding {
 // describe asks each topic in turn. A topic returns no message for a cause that belongs to another.
 func (w wording) describe(f verdict.Finding) text {
 	topics := []func(verdict.Finding) text{
-		w.describeContact, w.describePorts, w.describeSpeed, w.describeUplinks, w.describeLoss, w.describeOthers,
+		w.describeContact, w.describePorts, w.describeSpeed, w.describeUplinks, w.describeLoss,
+		w.describeCables, w.describeOthers,
 	}
 	for _, topic := range topics {
 		if t := topic(f); t.message != "" {

@@ -34,6 +34,9 @@ var gapPhrases = [verdict.GapKinds]string{
 		"so check its host names",
 	verdict.UnmeasuredUplink: "the uplink of {switch}",
 	verdict.NoGroups:         "min_uplink_bandwidth: no groups were found, so give --topology",
+	verdict.UntestedCables:   "{count} of the {total} cables between switches: no measured path crossed them",
+	verdict.UnroutedHosts:    "the cables that lead to {hosts}: the routes have no path there",
+	verdict.NoCableRetest:    "the cable {name}, in a retest",
 	verdict.MissingLoad:      "{name} under load",
 
 	verdict.FewChecked:  "rare wrong data on {hosts}, where fewer than {count} messages were checked one by one",

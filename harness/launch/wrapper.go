@@ -47,6 +47,7 @@ func (s *Supervisor) rankProgram(side *Side, launch plan.Launch) ([]string, erro
 		Ranks:     launch.Layout.Ranks(),
 		Timeout:   s.Timeout,
 		Contact:   launch.Contact,
+		Rail:      launch.Rail,
 		Bind:      !side.userBinds(),
 	}
 	script := wrapperScript(info.Size(), fetch)

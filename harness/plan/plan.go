@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"cmp"
 	"iter"
 
 	"commbench/results"
@@ -18,12 +19,25 @@ type Launch struct {
 	Layout Layout
 	// Contact says how thoroughly the ranks try each other first.
 	Contact Contact
+	// Rail, unless zero, is the one port of each host that the library may use.
+	Rail Rail
 	// Application runs the user's program in place of our ranks.
 	Application bool
 	// Steps is read once the launch's Start is in the run.
 	// Each step's records are in the run before the next step is asked for.
 	Steps iter.Seq[Step]
 }
+
+// A Rail is one port of every host.
+type Rail struct {
+	// Port is its name on most hosts.
+	Port string
+	// Renamed has its name for the ranks whose hosts call it something else.
+	Renamed map[int]string `json:",omitempty"`
+}
+
+// PortOf names the rail's port on a rank's host.
+func (r Rail) PortOf(rank int) string { return cmp.Or(r.Renamed[rank], r.Port) }
 
 // Repeat makes the same launch that many times, or until one goes wrong.
 func Repeat(launch Launch, steps func(*results.Run) iter.Seq[Step], times int) Plan {

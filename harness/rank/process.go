@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"commbench/harness/host"
 	"commbench/harness/plan"
 	"commbench/harness/wire"
 	"commbench/results"
@@ -18,7 +19,7 @@ const prepared = "COMMBENCH_PREPARED"
 
 // Prepare starts the process afresh with the rank's environment, and returns only in that fresh process.
 // The library is preloaded, after any PMPI tool, since one that hooks malloc must be there from the start.
-func Prepare(config wire.Config) error {
+func Prepare(config wire.Config, number int) error {
 	if os.Getenv(prepared) != "" {
 		setTimerSlack(defaultSlack)
 		return nil
@@ -33,6 +34,7 @@ func Prepare(config wire.Config) error {
 	}
 	set(config.Inherited, false)
 	set(config.Env, true)
+	set(host.This.Steering(config.Rail.PortOf(number)), true)
 	set(wire.QuietSignals, false)
 	set([]string{prepared + "=1", "GODEBUG=asyncpreemptoff=1"}, true)
 	// LD_PRELOAD cannot hold these characters; such a library is loaded a moment later instead.

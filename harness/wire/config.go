@@ -18,6 +18,7 @@ type Config struct {
 	Ranks   int
 	Timeout time.Duration
 	Contact plan.Contact
+	Rail    plan.Rail `json:",omitzero"`
 	// Bind lets the ranks place themselves on cores.
 	Bind bool
 	// Unsupervised ranks try to tell rank 0 of a failed contact through MPI, since nobody reads their output.

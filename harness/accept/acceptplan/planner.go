@@ -35,21 +35,11 @@ func (p Planner) Plan(run *results.Run) iter.Seq[plan.Launch] {
 	}
 }
 
-// Contact says how an acceptance with that many ranks makes first contact.
-func (p Planner) Contact(ranks int) plan.Contact {
-	return plan.Contact{All: !p.Quick, Screen: p.canRelaunch(), Patience: patienceAmong(ranks)}
-}
-
 func (p Planner) canRelaunch() bool { return p.Hosts != nil }
 
 // hasTime reports whether less than a share of the time limit has passed.
 func (p Planner) hasTime(share float64) bool {
 	return p.Limit == 0 || float64(p.Elapsed()) < share*float64(p.Limit)
-}
-
-// patienceAmong is how long a healthy network may keep one of that many ranks waiting.
-func patienceAmong(ranks int) time.Duration {
-	return contactPatience + time.Duration(ranks)*patiencePerRank
 }
 
 // An attempt is a set of hosts to launch.

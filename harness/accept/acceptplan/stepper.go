@@ -66,7 +66,7 @@ func (s *stepper) runStages(try attempt) {
 	if len(s.hosts) < 2 {
 		return
 	}
-	stages := []func() bool{s.calibrate, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.loadAll}
+	stages := []func() bool{s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.loadAll}
 	if try.onlyRetests {
 		stages = []func() bool{s.calibrate, s.retest}
 	}

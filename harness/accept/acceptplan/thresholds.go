@@ -23,10 +23,6 @@ const (
 	maxDepth = 8
 	// mostRetestLaunches bounds the launches that return to earlier hosts only to retest them.
 	mostRetestLaunches = 3
-	// contactPatience outlasts two lost attempts to connect, which TCP repeats after 1 s and 3 s.
-	contactPatience = 3500 * time.Millisecond
-	// patiencePerRank is added for each rank, since every one of them has to be served.
-	patiencePerRank = 20 * time.Millisecond
 	// A step may take deadlineBudgets times its budget on top of that, since its last batch cannot be stopped.
 	deadlineBudgets = 2
 	// mostStreams bounds the ranks of a host that stream, since first contact grows with the square of the ranks.

@@ -54,6 +54,12 @@ const (
 	UnmeasuredUplink
 	// NoGroups says that the spec limits the uplinks, and none is known.
 	NoGroups
+	// UntestedCables are Count of the Total cables between switches, which no measured path crossed.
+	UntestedCables
+	// UnroutedHosts have no path in the routes.
+	UnroutedHosts
+	// NoCableRetest says that the cable Name looked bad, and had no retest.
+	NoCableRetest
 	// MissingLoad says that the kernel Name did not run under load.
 	MissingLoad
 

@@ -1,13 +1,11 @@
 package verdict
 
 import (
-	"maps"
 	"math"
 	"slices"
 
 	"commbench/harness/accept/graph"
 	"commbench/harness/stats"
-	"commbench/results/report"
 )
 
 // Coverage counts the hosts and pairs, and those of them that were measured in both directions.
@@ -58,41 +56,6 @@ func (j *judge) judgeCoverage() {
 	if unmeasured := j.Coverage.Pairs - j.Coverage.MeasuredPairs; unmeasured > 0 {
 		j.leave(Gap{Kind: UnmeasuredPairs, Count: unmeasured, Total: j.Coverage.Pairs})
 	}
-}
-
-// conclude sums the findings and gaps up, for each check, for each host and for the whole run.
-func (j *judge) conclude() {
-	if !j.run.Complete() {
-		j.leave(Gap{Kind: CutShort}, CheckLoad)
-		j.doubt(j.Survey.Hosts...)
-	}
-	j.Outcome = report.Pass
-	for _, check := range allChecks {
-		outcome := j.outcomeOf(check)
-		hadNothingToTest := check == CheckUplinks && j.Diagnosis.Groups == nil
-		if outcome == report.Pass && hadNothingToTest {
-			continue
-		}
-		j.Checks = append(j.Checks, CheckOutcome{Check: check, Outcome: outcome})
-		if outcome != report.Pass && j.Outcome != report.Fail {
-			j.Outcome = outcome
-		}
-	}
-	j.Good = slices.DeleteFunc(slices.Clone(j.Survey.Hosts), func(name string) bool { return j.doubted[name] })
-	j.Bad = slices.Sorted(maps.Keys(j.failed))
-	if j.Outcome == report.Pass {
-		j.Missable = j.missable()
-	}
-}
-
-func (j *judge) outcomeOf(check Check) report.Verdict {
-	switch {
-	case slices.ContainsFunc(j.Findings, func(f Finding) bool { return f.Check == check && f.Fails() }):
-		return report.Fail
-	case slices.ContainsFunc(j.Gaps, func(gap Gap) bool { return gap.Keeps(check) }):
-		return report.Incomplete
-	}
-	return report.Pass
 }
 
 func (j *judge) missable() *Missable {

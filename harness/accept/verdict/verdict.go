@@ -26,13 +26,14 @@ const (
 	CheckLoss      Check = "packet loss"
 	CheckErrors    Check = "link errors"
 	CheckUplinks   Check = "uplinks"
+	CheckCables    Check = "cables"
 	CheckLoad      Check = "load"
 	CheckIntegrity Check = "data integrity"
 )
 
 var allChecks = []Check{
 	CheckContact, CheckAgreement, CheckLatency, CheckBandwidth, CheckLoss,
-	CheckErrors, CheckUplinks, CheckLoad, CheckIntegrity,
+	CheckErrors, CheckUplinks, CheckCables, CheckLoad, CheckIntegrity,
 }
 
 // A Verdict is the judgement of an acceptance.
@@ -90,12 +91,15 @@ type judge struct {
 	isMeasured []bool
 	// failed marks the hosts that a finding has failed so far. doubted marks all those that cannot pass.
 	failed, doubted map[string]bool
+	// skipped lists the checks that had nothing to test.
+	skipped []Check
 }
 
 // Judge judges the records of an acceptance.
 func Judge(run *results.Run) *Verdict {
 	j := &judge{run: run, failed: map[string]bool{}, doubted: map[string]bool{}}
 	j.Survey = survey.Read(run)
+	j.judgeCables()
 	j.Limits = run.Header.Acceptance.Limits
 	j.Diagnosis = blame.Diagnose(j.Survey, j.Limits)
 	j.corruption = blame.JudgeCorruption(j.Survey, run, plan.FewestChecked)
@@ -132,6 +136,9 @@ func (j *judge) find(f Finding) {
 	j.doubt(f.Hosts...)
 	j.doubt(f.Suspects...)
 }
+
+// skip leaves a check out of the verdict, unless it has a finding or a gap.
+func (j *judge) skip(check Check) { j.skipped = append(j.skipped, check) }
 
 // doubt keeps hosts off the list of good ones.
 func (j *judge) doubt(names ...string) {

@@ -1,0 +1,3 @@
+package acceptplan
+
+func (s *stepper) testCables() bool { return true }

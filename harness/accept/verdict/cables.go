@@ -1,0 +1,3 @@
+package verdict
+
+func (j *judge) judgeCables() { j.skip(CheckCables) }
