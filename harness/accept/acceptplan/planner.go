@@ -55,6 +55,8 @@ type attempt struct {
 	patient bool
 	// onlyRetests says that they have been measured, and are back only to settle a doubt.
 	onlyRetests bool
+	// onlyLinks leaves out the stages that load the whole fabric.
+	onlyLinks bool
 }
 
 // A launchQueue has the attempts that are still to be launched.
