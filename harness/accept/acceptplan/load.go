@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
 	"commbench/harness/plan"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -52,15 +53,17 @@ func (s *stepper) retestUplinks(before *blame.Diagnosis) bool {
 func (s *stepper) teamsBetween(d *blame.Diagnosis, from, to int) [][]int {
 	senders := s.healthy(d, d.Groups[from].Hosts)
 	receivers := s.healthy(d, d.Groups[to].Hosts)
-	pairs := min(len(senders), len(receivers))
-	if pairs == 0 {
+	var sending, receiving []int
+	for i := range min(len(senders), len(receivers)) {
+		if !s.survey.IsLeftOut(graph.Edge{Src: senders[i], Dst: receivers[i]}) {
+			sending = append(sending, s.ranks[senders[i]]...)
+			receiving = append(receiving, s.ranks[receivers[i]]...)
+		}
+	}
+	if sending == nil {
 		return nil
 	}
-	var team []int
-	for _, host := range append(senders[:pairs], receivers[:pairs]...) {
-		team = append(team, s.ranks[host]...)
-	}
-	return [][]int{team}
+	return [][]int{append(sending, receiving...)}
 }
 
 // loadAll runs a reduction, and the patterns that fill queues, on the hosts that have not been blamed.

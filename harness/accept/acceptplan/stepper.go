@@ -67,8 +67,11 @@ func (s *stepper) runStages(try attempt) {
 		return
 	}
 	stages := []func() bool{s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.loadAll}
-	if try.onlyRetests {
+	switch {
+	case try.onlyRetests:
 		stages = []func() bool{s.calibrate, s.retest}
+	case try.onlyLinks:
+		stages = []func() bool{s.calibrate, s.surveyPairs, s.retest, s.checkData}
 	}
 	for _, stage := range stages {
 		if !stage() {
@@ -115,7 +118,9 @@ func (s *stepper) healthy(d *blame.Diagnosis, hosts []int) []int {
 	})
 }
 
-func (s *stepper) isSkipped(e graph.Edge) bool { return s.skipped[e.Src] || s.skipped[e.Dst] }
+func (s *stepper) isSkipped(e graph.Edge) bool {
+	return s.skipped[e.Src] || s.skipped[e.Dst] || s.survey.IsLeftOut(e)
+}
 
 // pairsOf returns one round of a round-robin among some hosts.
 func pairsOf(hosts []int, round int) []graph.Edge {

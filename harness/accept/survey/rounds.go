@@ -1,10 +1,17 @@
 package survey
 
 import (
+	"slices"
+
 	"commbench/harness/accept/graph"
 	"commbench/kernels/catalog"
 	"commbench/results"
 )
+
+// surveyedPurposes are those of the rounds that the survey reads. It passes over all others.
+var surveyedPurposes = []results.Purpose{
+	results.PurposeSurvey, results.PurposeRetest, results.PurposeLossRetest, results.PurposeUplink,
+}
 
 // An entry is one team's figures in a round.
 type entry struct {
@@ -24,7 +31,7 @@ func (e *entry) flow() Flow {
 
 // addRound takes in one round. hosts has the survey's number for each of the launch's hosts.
 func (s *Survey) addRound(round *results.Measurement, start *results.Start, hosts []int) {
-	if round.Purpose == results.PurposeCalibrate {
+	if !slices.Contains(surveyedPurposes, round.Purpose) {
 		return
 	}
 	isRoundTrip := catalog.IsRoundTrip(round.Kernel)
@@ -57,7 +64,7 @@ func (s *Survey) addRound(round *results.Measurement, start *results.Start, host
 
 // isUsable reports whether a measurement of an edge says anything about the network between two working hosts.
 func (s *Survey) isUsable(e graph.Edge) bool {
-	return e.Src != e.Dst && !s.Reach.Unusable(e.Src) && !s.Reach.Unusable(e.Dst)
+	return e.Src != e.Dst && !s.Reach.Unusable(e.Src) && !s.Reach.Unusable(e.Dst) && !s.IsLeftOut(e)
 }
 
 func (s *Survey) addLatency(e *entry) {

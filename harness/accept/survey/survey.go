@@ -17,7 +17,14 @@ type Survey struct {
 	// Present marks the hosts of the latest launch, which can be retested.
 	Present []bool
 	Reach   reach.Reach
+	measurements
 
+	// crossesFault, if set, marks the edges that LeaveOut was given.
+	crossesFault func(graph.Edge) bool
+}
+
+// measurements is what the rounds have shown.
+type measurements struct {
 	Bandwidths, Latencies Matrix
 	// BandwidthControls are the steady streams that ran alone.
 	BandwidthControls []Control
@@ -62,9 +69,7 @@ func Read(run *results.Run) *Survey {
 		s.Add(launch.Hosts()...)
 	}
 	hosts := len(s.Hosts)
-	s.Bandwidths = newMatrix(hosts)
-	s.Latencies = newMatrix(hosts)
-	s.RoundTrips = newRoundTrips(hosts)
+	s.measurements = newMeasurements(hosts)
 	s.Reach = reach.Read(run, &s.Roster)
 	s.Present = make([]bool, hosts)
 	for _, host := range s.hostsOf(run.Last()) {
@@ -72,6 +77,24 @@ func Read(run *results.Run) *Survey {
 	}
 	s.Update(run)
 	return s
+}
+
+func newMeasurements(hosts int) measurements {
+	return measurements{Bandwidths: newMatrix(hosts), Latencies: newMatrix(hosts), RoundTrips: newRoundTrips(hosts)}
+}
+
+// LeaveOut reads the run again without the pairs that cross a fault which is known already, such as a bad cable.
+// They say nothing about their hosts. A pair is left out if either direction crosses the fault, since answers and
+// acknowledgements come back that way. Later rounds are read likewise, and such a pair is no longer Testable.
+func (s *Survey) LeaveOut(run *results.Run, crossesFault func(graph.Edge) bool) {
+	s.crossesFault = crossesFault
+	s.measurements = newMeasurements(len(s.Hosts))
+	s.Update(run)
+}
+
+// IsLeftOut reports whether either direction of a pair crosses a fault that LeaveOut was given.
+func (s *Survey) IsLeftOut(e graph.Edge) bool {
+	return s.crossesFault != nil && (s.crossesFault(e) || s.crossesFault(e.Reverse()))
 }
 
 // Update takes in the rounds that the latest launch has added since Read.
@@ -116,8 +139,10 @@ func (s *Survey) Covered(e graph.Edge) bool {
 	return s.Trips(e) > 0 && s.MBPerS(e) > 0 && s.MBPerS(e.Reverse()) > 0
 }
 
-// Testable reports whether the latest launch has both ends of an edge.
-func (s *Survey) Testable(e graph.Edge) bool { return s.Present[e.Src] && s.Present[e.Dst] }
+// Testable reports whether the latest launch has both ends of an edge, and the edge is not left out.
+func (s *Survey) Testable(e graph.Edge) bool {
+	return s.Present[e.Src] && s.Present[e.Dst] && !s.IsLeftOut(e)
+}
 
 // MeasuredEdges yields every edge that has a latency or a bandwidth.
 func (s *Survey) MeasuredEdges(yield func(graph.Edge) bool) {

@@ -71,3 +71,19 @@ func TestChanceIsTheBinomialTail(t *testing.T) {
 		t.Errorf("with nothing to compare with: got %g, want 1", got)
 	}
 }
+
+func TestAPairThatCrossesAKnownFaultIsLeftOut(t *testing.T) {
+	run := surveytest.New(3)
+	run.Survey(at(100), at(4))
+	run.Loses(results.PurposeSurvey, back, 3)
+	s := Read(run.Run)
+	s.LeaveOut(run.Run, func(e graph.Edge) bool { return e == forth })
+	run.Stream(results.PurposeRetest, at(125), back)
+	s.Update(run.Run)
+	if s.MBPerS(back) != 0 || s.Trips(forth) != 0 || len(s.Losses) != 0 || s.Testable(back) {
+		t.Error(s.MBPerS(back), s.Trips(forth), s.Losses)
+	}
+	if other := graph.Pair(0, 2); !s.Covered(other) || s.Trips(other) != surveytest.Trips {
+		t.Error("another pair changed")
+	}
+}

@@ -44,6 +44,8 @@ const (
 // A Fabric serves one run.
 type Fabric struct {
 	Hosts int
+	// HostNames, if set, has a name for each host, in place of those that Name gives.
+	HostNames []string
 	// HostsPerSwitch fills the leaf switches in order. Zero puts all hosts on one switch.
 	HostsPerSwitch int
 	// Cores is the number of cores of each host. Zero means one.
@@ -56,6 +58,10 @@ type Fabric struct {
 	OwnLauncher []int
 	// HasSparePort gives each host a second active port.
 	HasSparePort bool
+	// Path, if set, lists the cables between switches that data crosses from one host to another. Each direction of a
+	// cable has a number of its own, and the speed of a host's link. The streams of a round share the cables fairly.
+	// HostsPerSwitch then decides only the latencies, and Uplinks has no effect.
+	Path func(src, dst int) []int
 	// Seed chooses the noise.
 	Seed uint64
 
@@ -65,6 +71,8 @@ type Fabric struct {
 	Links map[[2]int]float64
 	// Uplinks scales the bandwidth of some switches' uplinks.
 	Uplinks map[int]float64
+	// CableSpeed scales the bandwidth of some of Path's cables.
+	CableSpeed map[int]float64
 	// Latency, if set, scales the latency between two hosts. It may consult Elapsed and Launched.
 	Latency func(src, dst int) float64
 	// Burst is the share by which a stream may end sooner beside others, as a shaped link that has saved credit does.
@@ -72,6 +80,8 @@ type Fabric struct {
 
 	// Loss is the share of a host's round trips that lose a packet.
 	Loss map[int]float64
+	// CableLoss is the share of the small messages that some of Path's cables lose. The sender counts each as resent.
+	CableLoss map[int]float64
 	// Pauses is the share of every pair's round trips that stall for 5 to 25 ms, with nothing lost.
 	Pauses float64
 	// WrongData is the share of the messages to or from a host that arrive wrong.
@@ -91,6 +101,7 @@ type Fabric struct {
 	// EditPort, if set, may change a host's port, and add to what its counters show in each calibration.
 	EditPort func(host int, port *results.Port, counters results.Counters)
 
+	numbers  map[string]int
 	random   *rand.Rand
 	launched int
 	elapsed  time.Duration
@@ -98,14 +109,14 @@ type Fabric struct {
 
 const nameFormat = "n%04d"
 
-// Name returns the name of a host.
+// Name returns the name of a host, on a fabric without HostNames.
 func Name(host int) string { return fmt.Sprintf(nameFormat, host) }
 
 // Names returns the names of all the hosts.
 func (f *Fabric) Names() []string {
 	names := make([]string, f.Hosts)
 	for host := range names {
-		names[host] = Name(host)
+		names[host] = f.name(host)
 	}
 	return names
 }
@@ -122,6 +133,13 @@ func (f *Fabric) Launched() int { return f.launched }
 // Run carries out a plan on the fabric, in a session without a file.
 func (f *Fabric) Run(ctx context.Context, header results.Header, p plan.Plan) (*results.Run, error) {
 	return (&session.Session{Starter: f}).Run(ctx, header, p)
+}
+
+func (f *Fabric) name(host int) string {
+	if f.HostNames != nil {
+		return f.HostNames[host]
+	}
+	return Name(host)
 }
 
 func (f *Fabric) mbit() int64 { return cmp.Or(f.Mbit, DefaultMbit) }

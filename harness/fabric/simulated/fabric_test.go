@@ -86,3 +86,34 @@ func TestTheSeedDecidesTheNoise(t *testing.T) {
 		t.Error("the records do not follow the seed")
 	}
 }
+
+func TestStreamsShareTheirCablesFairly(t *testing.T) {
+	// Host 0 is slow and leaves the rest of cable 1 to host 1. Hosts 2 and 3 halve cable 2, which is itself slow.
+	f := &simulated.Fabric{
+		Hosts:      10,
+		Path:       func(src, _ int) []int { return [][]int{{1}, {1}, {2}, {2, 3}, nil}[src] },
+		Sends:      map[int]float64{0: 0.25},
+		CableSpeed: map[int]float64{2: 0.5},
+	}
+	step := stream()
+	step.Teams = [][]int{{0, 5}, {1, 6}, {2, 7}, {3, 8}, {4, 9}}
+	round := launch(t, f, 1, step).Rounds[0]
+	for team, want := range []float64{0.25, 0.75, 0.25, 0.25, 1} {
+		if got := round.MBPerS(team, round.MedianUs[team]) / f.LinkMBPerS(); got > want || got < 0.97*want {
+			t.Errorf("team %d got %.3f of a link, want up to 3%% under %g", team, got, want)
+		}
+	}
+}
+
+func TestTheSenderCountsWhatACableLoses(t *testing.T) {
+	f := &simulated.Fabric{
+		Hosts:     2,
+		HostNames: []string{"node01", "node02"},
+		Path:      func(src, _ int) []int { return []int{src} },
+		CableLoss: map[int]float64{1: 0.1},
+	}
+	round := launch(t, f, 1, pingPong(0, 1)).Rounds[0]
+	if round.Hosts[0].Resent() != 0 || round.Hosts[1].Resent() != round.Stalled[0].Count || len(round.Stalled) == 0 {
+		t.Errorf("the counters are %v, and %d stalled", round.Hosts, round.Stalled[0].Count)
+	}
+}

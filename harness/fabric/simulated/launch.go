@@ -2,7 +2,6 @@ package simulated
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -29,11 +28,15 @@ type job struct {
 func (f *Fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []results.Record) {
 	if f.random == nil {
 		f.random = rand.New(rand.NewPCG(f.Seed, 0))
+		f.numbers = map[string]int{}
+		for host, name := range f.Names() {
+			f.numbers[name] = host
+		}
 	}
 	j := f.place(launch.Layout)
 	for _, host := range j.hosts {
 		if slices.Contains(f.Dead, host) {
-			fault := &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{Name(host)}}
+			fault := &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{f.name(host)}}
 			return nil, []results.Record{{Fault: fault}}
 		}
 	}
@@ -50,8 +53,8 @@ func (f *Fabric) place(layout plan.Layout) *job {
 	}
 	j := &job{Fabric: f}
 	for i, name := range layout.Hosts {
-		var host int
-		if _, err := fmt.Sscanf(name, nameFormat, &host); err != nil || host >= f.Hosts {
+		host, known := f.numbers[name]
+		if !known {
 			panic("the simulated fabric has no host " + name)
 		}
 		j.hosts = append(j.hosts, host)
@@ -68,8 +71,8 @@ func (j *job) start() *results.Start {
 	for _, host := range j.hosts {
 		port, _ := j.portOf(host)
 		facts := results.Host{
-			Name:    Name(host),
-			Machine: Name(host),
+			Name:    j.name(host),
+			Machine: j.name(host),
 			Cores:   max(1, j.Cores),
 			Memory:  hostMemory,
 			Ports:   []results.Port{port},
@@ -99,7 +102,7 @@ func (j *job) failedContact(how plan.Contact) *results.Contact {
 	}
 	contact := &results.Contact{Fine: how.Fine}
 	for a := range j.hostOf {
-		contact.Hosts = append(contact.Hosts, Name(j.host(a)))
+		contact.Hosts = append(contact.Hosts, j.name(j.host(a)))
 		for b := a + 1; b < len(j.hostOf); b++ {
 			if failure, failed := j.tryContact(a, b); failed {
 				contact.Failures = append(contact.Failures, failure)

@@ -37,12 +37,16 @@ func (j *job) round(step *plan.Step) *results.Measurement {
 	round := newMeasurement(step)
 	round.Pairs = newPairs(step)
 	isRoundTrip := catalog.IsRoundTrip(step.Kernel)
+	var mbPerS []float64
+	if !isRoundTrip {
+		mbPerS = j.teamsMBPerS(step.Teams)
+	}
 	for i, team := range step.Teams {
 		var us float64
 		if isRoundTrip {
 			us = j.roundTripUs(team)
 		} else {
-			us = j.streamUs(round, i, step)
+			us = streamUs(round, i, mbPerS[i], step)
 		}
 		us = j.withNoise(us, len(step.Teams))
 		round.MinUs[i] = float32(us * quickestFactor)
@@ -98,8 +102,7 @@ func (j *job) roundTripUs(team []int) float64 {
 }
 
 // streamUs returns the time of one repetition of a round's team i, and notes if the team had to send less.
-func (j *job) streamUs(round *results.Measurement, i int, step *plan.Step) float64 {
-	mbPerS := j.teamMBPerS(step.Teams[i])
+func streamUs(round *results.Measurement, i int, mbPerS float64, step *plan.Step) float64 {
 	us := float64(round.RepetitionBytes(i)) / mbPerS
 	fitUs := float64(step.Fit.Microseconds())
 	if fitUs == 0 || us <= shrinkBeyond*fitUs {
@@ -112,26 +115,26 @@ func (j *job) streamUs(round *results.Measurement, i int, step *plan.Step) float
 	return float64(round.RepetitionBytes(i)) / mbPerS
 }
 
-// teamMBPerS returns what all the streams of a team carry together. The streams of one host must be neighbours in
-// the team, and share its link. All the streams share the uplinks between the first sender and the first receiver.
-func (j *job) teamMBPerS(team []int) float64 {
-	senders, receivers := team[:len(team)/2], team[len(team)/2:]
-	total := 0.0
-	for first := 0; first < len(senders); {
-		src, dst := j.host(senders[first]), j.host(receivers[first])
-		streams := 1
-		for first+streams < len(senders) && j.host(senders[first+streams]) == src {
-			streams++
+// teamsMBPerS returns what all the streams of each team carry together.
+func (j *job) teamsMBPerS(teams [][]int) []float64 {
+	flows := j.flowsOf(teams)
+	j.shareCables(flows)
+	totals := make([]float64, len(teams))
+	for _, flow := range flows {
+		totals[flow.team] += flow.mbPerS
+	}
+	if j.Path != nil {
+		return totals
+	}
+	// The streams of a team share the uplinks between its first sender and its first receiver.
+	for i, team := range teams {
+		from, to := j.switchOf(j.host(team[0])), j.switchOf(j.host(team[len(team)/2]))
+		if from != to {
+			uplink := j.LinkMBPerS() * float64(j.HostsPerSwitch) / Oversubscription
+			totals[i] = min(totals[i], uplink*min(factor(j.Uplinks, from), factor(j.Uplinks, to)))
 		}
-		total += j.linkMBPerS(src, dst, streams)
-		first += streams
 	}
-	from, to := j.switchOf(j.host(senders[0])), j.switchOf(j.host(receivers[0]))
-	if from == to {
-		return total
-	}
-	uplink := j.LinkMBPerS() * float64(j.HostsPerSwitch) / Oversubscription
-	return min(total, uplink*min(factor(j.Uplinks, from), factor(j.Uplinks, to)))
+	return totals
 }
 
 func (f *Fabric) linkMBPerS(src, dst, streams int) float64 {
@@ -167,23 +170,24 @@ func (f *Fabric) withNoise(us float64, teams int) float64 {
 // addStalls adds the lost packets and the pauses of a round's team i.
 func (j *job) addStalls(round *results.Measurement, i int) {
 	src, dst := int(round.Src[i]), int(round.Dst[i])
-	loss := j.Loss[j.host(src)] + j.Loss[j.host(dst)]
+	lossOut := j.Loss[j.host(src)] + j.Loss[j.host(dst)] + j.cableLoss(j.host(src), j.host(dst))
+	loss := lossOut + j.cableLoss(j.host(dst), j.host(src))
 	if loss+j.Pauses == 0 {
 		return
 	}
 	var stalls []results.Slow
-	var lost int64
 	for range round.Samples[i] {
 		switch chance := j.random.Float64(); {
 		case chance < loss:
-			lost++
+			sender := dst
+			if chance < lossOut {
+				sender = src
+			}
+			j.countResent(round, sender)
 			stalls = append(stalls, results.Slow{Ns: lossStallNs})
 		case chance < loss+j.Pauses:
 			stalls = append(stalls, results.Slow{Ns: shortestPauseNs + j.random.Int64N(pauseSpreadNs)})
 		}
-	}
-	if lost > 0 && !j.NoResendCounters {
-		j.addCounters(round, src, results.Counters{results.Retransmitted: lost})
 	}
 	if stalls == nil {
 		return
@@ -195,6 +199,12 @@ func (j *job) addStalls(round *results.Measurement, i int) {
 	worst := stalls[:min(len(stalls), results.KeptStalls)]
 	round.Stalled[i] = results.Stalled{Count: int64(len(stalls)), Worst: worst}
 	round.MaxUs[i] = float32(worst[0].Ns / 1e3)
+}
+
+func (j *job) countResent(round *results.Measurement, rank int) {
+	if !j.NoResendCounters {
+		j.addCounters(round, rank, results.Counters{results.Retransmitted: 1})
+	}
 }
 
 // addVolume adds what the ports of a round's team i counted.
