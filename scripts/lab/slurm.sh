@@ -37,27 +37,42 @@ start_munge() {
 }
 
 # Waits about 20 seconds for all hosts to be idle. If they are not, it shows the daemons' logs and fails.
-await_slurm() {
-  for _ in {1..100}; do
-    if [[ $("$me" run sinfo -h -o %T 2>/dev/null) == idle ]]; then
-      return
-    fi
-    sleep 0.2
-  done
-  tail "$state"/*.log >&2
-  return 1
+await_# use_release RELEASE: makes $state/slurm-bin the folder of that Slurm's programs, and prints its settings.
+# The system's Slurm needs neither.
+use_release() {
+  local folder=${COMMBENCH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/commbench-dev}/slurm-$1
+  if [[ $1 == system ]]; then
+    return
+  fi
+  if [[ ! -e $folder/.complete ]]; then
+    echo "vcluster: there is no Slurm in $folder. Give 'system', or 24.11 after scripts/install-test-deps" >&2
+    return 1
+  fi
+  ln -sfn "$folder/bin" "$state/slurm-bin"
+  echo "PluginDir=$folder/plugins"
 }
 
+start_slurmd() {
+  local host=$1 stepd
+  stepd=$(PATH=$state/slurm-bin:$PATH command -v slurmstepd)
+  mkdir "$state/tmp-$host" "$state/slurmd-$host"
+  "$me" "$host" "SLURM_CONF=$state/slurm.conf PATH=$state/slurm-bin:\$PATH slurmd -N $host -d $stepd"
+}
+
+# slurm [RELEASE [SETTING...]]: each setting is a further line of slurm.conf.
 slurm() {
   local host
-  slurm_conf >"$state/slurm.conf"
+  {
+    use_release "${1:-system}"
+    slurm_conf
+    printf '%s\n' "${@:2}"
+  } >"$state/slurm.conf"
   # A namespace has no cgroups mounted. None is used, but slurmd gives up if it has to guess their version.
   echo CgroupPlugin=cgroup/v1 >"$state/cgroup.conf"
   start_munge
   "$me" run slurmctld
   for host in $(<"$state/hosts"); do
-    mkdir "$state/tmp-$host" "$state/slurmd-$host"
-    "$me" "$host" "SLURM_CONF=$state/slurm.conf slurmd -N $host"
+    start_slurmd "$host"
   done
   await_slurm
 }
