@@ -37,7 +37,18 @@ start_munge() {
 }
 
 # Waits about 20 seconds for all hosts to be idle. If they are not, it shows the daemons' logs and fails.
-await_# use_release RELEASE: makes $state/slurm-bin the folder of that Slurm's programs, and prints its settings.
+await_slurm() {
+  for _ in {1..100}; do
+    if [[ $("$me" run sinfo -h -o %T 2>/dev/null) == idle ]]; then
+      return
+    fi
+    sleep 0.2
+  done
+  tail "$state"/*.log >&2
+  return 1
+}
+
+# use_release RELEASE: makes $state/slurm-bin the folder of that Slurm's programs, and prints its settings.
 # The system's Slurm needs neither.
 use_release() {
   local folder=${COMMBENCH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/commbench-dev}/slurm-$1
@@ -53,10 +64,9 @@ use_release() {
 }
 
 start_slurmd() {
-  local host=$1 stepd
-  stepd=$(PATH=$state/slurm-bin:$PATH command -v slurmstepd)
+  local host=$1
   mkdir "$state/tmp-$host" "$state/slurmd-$host"
-  "$me" "$host" "SLURM_CONF=$state/slurm.conf PATH=$state/slurm-bin:\$PATH slurmd -N $host -d $stepd"
+  "$me" "$host" "SLURM_CONF=$state/slurm.conf slurmd -N $host -d $(command -v slurmstepd)"
 }
 
 # slurm [RELEASE [SETTING...]]: each setting is a further line of slurm.conf.
@@ -67,6 +77,7 @@ slurm() {
     slurm_conf
     printf '%s\n' "${@:2}"
   } >"$state/slurm.conf"
+  PATH=$state/slurm-bin:$PATH
   # A namespace has no cgroups mounted. None is used, but slurmd gives up if it has to guess their version.
   echo CgroupPlugin=cgroup/v1 >"$state/cgroup.conf"
   start_munge
