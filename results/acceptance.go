@@ -5,8 +5,21 @@ type Acceptance struct {
 	Hosts []string `json:"hosts,omitempty"`
 	// Switches lists the hosts of each leaf switch, where the user gave a topology.
 	Switches []Group `json:"switches,omitempty"`
-	Limits   Limits  `json:"limits"`
+	// Wiring is set where the topology or the routes list the cables.
+	Wiring *Wiring `json:"wiring,omitempty"`
+	Limits Limits  `json:"limits"`
 }
+
+// The purposes of the steps that test the cables between switches.
+const (
+	PurposeCable       Purpose = "cable"        // pairs whose paths together cross every cable
+	PurposeCableRetest Purpose = "cable-retest" // a path that confirms or clears a suspect cable
+)
+
+// IsForCables reports whether a step was planned from the routes, to test cables and not hosts.
+func (p Purpose) IsForCables() bool { return p == PurposeCable || p == PurposeCableRetest }
+
+func (a *Acceptance) valid() bool { return a.Wiring == nil || a.Wiring.valid() }
 
 // A Group is a set of hosts that share an uplink.
 type Group struct {

@@ -16,7 +16,7 @@ import (
 type criteria struct {
 	// Limits come from flags of their own, from --spec and from --baseline.
 	direct, spec, baseline results.Limits
-	switches               []results.Group
+	topology               *fabric.Topology
 }
 
 func (c *criteria) addFlags(command *cobra.Command) {
@@ -38,7 +38,7 @@ func (c *criteria) addFlags(command *cobra.Command) {
 		help: "Compare with an earlier acceptance. " +
 			"Fail if the typical link has less than 0.9 times its earlier bandwidth, or over 1.5 times its latency.",
 	})
-	addFlag(command, &c.switches, fileOf(fabric.Topology), flag{
+	addFlag(command, &c.topology, fabric.ReadTopology, flag{
 		name: "topology", placeholder: "file",
 		help: "Read Slurm's topology.conf, to learn which hosts share an uplink.",
 	})
@@ -64,14 +64,14 @@ func (c *criteria) limits() results.Limits {
 
 func (c *criteria) hasLimits() bool { return c.limits() != results.Limits{} }
 
-func (c *criteria) areGiven() bool { return c.hasLimits() || c.switches != nil }
+func (c *criteria) areGiven() bool { return c.hasLimits() || c.topology != nil }
 
 // applyTo replaces all of an acceptance's limits if any limit was given, and its switches if a topology was given.
 func (c *criteria) applyTo(acceptance *results.Acceptance) {
 	if c.hasLimits() {
 		acceptance.Limits = c.limits()
 	}
-	if c.switches != nil {
-		acceptance.Switches = c.switches
+	if c.topology != nil {
+		acceptance.Switches = c.topology.Leaves
 	}
 }

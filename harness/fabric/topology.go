@@ -1,9 +1,10 @@
-// Package fabric describes the network between the hosts: which hosts are connected to which switch.
+// Package fabric describes the network between the hosts. It reads topologies and routes, finds the path between two
+// adapters, and compares each cable's rate with that of its peers.
 package fabric
 
 import (
 	"errors"
-	"slices"
+	"regexp"
 	"strings"
 
 	"commbench/harness/notation"
@@ -13,82 +14,79 @@ import (
 // mostMentions bounds the work that one file can cause. A host with several rails is mentioned once for each.
 const mostMentions = 10 * notation.MaxHosts
 
-// switchKeys are the settings that a line of topology.conf may have, in lower case.
-var switchKeys = []string{"switchname", "nodes", "switches", "linkspeed"}
+// A Topology says which hosts share a switch.
+type Topology struct {
+	// Leaves are the switches that have hosts.
+	Leaves []results.Group
+	// Wiring is nil unless the topology lists the cables.
+	Wiring *results.Wiring
 
-var errNoSwitchLine = errors.New("expected SwitchName=NAME with Nodes=HOSTS or Switches=NAMES")
-
-// Topology reads Slurm's topology.conf, and returns the leaf switches with their hosts.
-func Topology(text string) ([]results.Group, error) {
-	reader := topologyReader{placed: map[string]bool{}}
-	withoutContinuations := strings.ReplaceAll(text, "\\\n", "")
-	if err := notation.EachLine(withoutContinuations, reader.addSwitch); err != nil {
-		return nil, err
-	}
-	if reader.leaves == nil {
-		return nil, errors.New("no switch has Nodes=")
-	}
-	return reader.leaves, nil
+	// addresses is set for InfiniBand, whose routes name switches and adapters by number.
+	addresses *addresses
 }
 
-// A topologyReader collects the leaf switches of the lines that it has read.
-type topologyReader struct {
+// The lines by which the forms of a topology are told apart.
+var (
+	ibnetdiscoverLine = regexp.MustCompile(`(?im)^\s*(switch|ca|rt)\s+\d+\s+"`)
+	yamlLine          = regexp.MustCompile(`(?im)^[\s\[{"-]*topology"?\s*:`)
+)
+
+// ParseTopology reads the output of ibnetdiscover or of 'scontrol show topology', or Slurm's topology.conf or
+// topology.yaml.
+func ParseTopology(text string) (*Topology, error) {
+	switch {
+	case ibnetdiscoverLine.MatchString(text):
+		return parseIbnetdiscover(text)
+	case yamlLine.MatchString(text):
+		return parseSlurmYAML(text)
+	}
+	return parseSlurmLines(text)
+}
+
+// A leafList collects leaf switches. A host with several rails counts as being under the first that names it.
+type leafList struct {
 	leaves []results.Group
-	// placed has the hosts that are under some leaf, and mentions counts every time that a host was named.
-	placed   map[string]bool
+	placed map[string]bool
+	// mentions counts every time that a host was named.
 	mentions int
 }
 
-// addSwitch reads the words of one line.
-func (r *topologyReader) addSwitch(words []string) error {
-	settings, err := switchSettings(words)
+// addList adds a leaf whose hosts are in Slurm's notation.
+func (l *leafList) addList(name, hostList string) error {
+	hosts, err := notation.Expand(strings.ToLower(hostList))
 	if err != nil {
 		return err
 	}
-	hosts, err := notation.Expand(strings.ToLower(settings["nodes"]))
-	if err != nil {
-		return err
-	}
-	r.mentions += len(hosts)
-	if r.mentions > mostMentions {
+	l.mentions += len(hosts)
+	if l.mentions > mostMentions {
 		return notation.ErrTooManyHosts
 	}
+	l.add(name, hosts)
+	return nil
+}
 
-	// A host with several rails is listed under several switches. It counts as being under the first of them.
-	leaf := results.Group{Name: settings["switchname"]}
+func (l *leafList) add(name string, hosts []string) {
+	if l.placed == nil {
+		l.placed = map[string]bool{}
+	}
+	leaf := results.Group{Name: name}
 	for _, host := range hosts {
-		if !r.placed[host] {
-			r.placed[host] = true
+		if !l.placed[host] {
+			l.placed[host] = true
 			leaf.Hosts = append(leaf.Hosts, host)
 		}
 	}
 	if leaf.Hosts != nil {
-		r.leaves = append(r.leaves, leaf)
+		l.leaves = append(l.leaves, leaf)
 	}
-	return nil
 }
 
-// switchSettings returns a line's values by key. A word without a key continues the list of the key before it.
-func switchSettings(words []string) (map[string]string, error) {
-	lists := map[string][]string{}
-	key := ""
-	for _, word := range words {
-		if name, value, found := strings.Cut(word, "="); found {
-			key = strings.ToLower(name)
-			word = value
-		}
-		if !slices.Contains(switchKeys, key) {
-			return nil, errNoSwitchLine
-		}
-		lists[key] = append(lists[key], strings.Trim(word, `"`))
+func (l *leafList) topology() (*Topology, error) {
+	if l.leaves == nil {
+		return nil, errors.New("no switch or block has any nodes")
 	}
-	if lists["switchname"] == nil {
-		return nil, errNoSwitchLine
-	}
-
-	settings := map[string]string{}
-	for key, list := range lists {
-		settings[key] = strings.Join(list, ",")
-	}
-	return settings, nil
+	return &Topology{Leaves: l.leaves}, nil
 }
+
+// ReadTopology is ParseTopology for the file at a path.
+func ReadTopology(path string) (*Topology, error) { return notation.ReadFile(path, ParseTopology) }

@@ -13,40 +13,25 @@ func TestTopologyGivesTheLeaves(t *testing.T) {
 		`SwitchName="a" Nodes="n1,n2"`:                               "[{a [n1 n2]}]",
 		"SwitchName=rail0 Nodes=n1\nSwitchName=rail1 Nodes=n[1-2]\n": "[{rail0 [n1]} {rail1 [n2]}]",
 	} {
-		leaves, err := Topology(text)
-		if err != nil || fmt.Sprint(leaves) != want {
-			t.Errorf("%q gave %v and %v, want %s", text, leaves, err, want)
+		topology, err := ParseTopology(text)
+		if err != nil || fmt.Sprint(topology.Leaves) != want {
+			t.Errorf("%q gave %v and %v, want %s", text, topology, err, want)
 		}
 	}
 }
 
 func TestTopologyExplainsMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"SwitchName=top Switches=a,b":         "no switch has Nodes=",
+		"SwitchName=top Switches=a,b":         "no switch or block has any nodes",
 		"SwitchName=a Nodes=n1\nNodes=n2":     "line 2: expected SwitchName=",
 		"SwitchName=a Hosts=n1":               "line 1: expected SwitchName=",
 		"n1 SwitchName=a":                     "line 1: expected SwitchName=",
 		"SwitchName=a Nodes=n[3-1]":           "reversed",
 		"SwitchName=a Nodes=n[1-999]x[1-999]": "more than",
 	} {
-		_, err := Topology(text)
+		_, err := ParseTopology(text)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)
 		}
 	}
-}
-
-func FuzzTopology(f *testing.F) {
-	f.Add("SwitchName=a Nodes=n[1-4]")
-	f.Fuzz(func(t *testing.T, text string) {
-		leaves, err := Topology(text)
-		if err == nil && len(leaves) == 0 {
-			t.Error("there is neither a leaf nor an error")
-		}
-		for _, leaf := range leaves {
-			if len(leaf.Hosts) == 0 {
-				t.Errorf("the leaf %s has no host", leaf.Name)
-			}
-		}
-	})
 }

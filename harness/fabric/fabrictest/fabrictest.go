@@ -1,0 +1,104 @@
+// Package fabrictest gives tests an InfiniBand fat tree with the routes of the real OpenSM, by scripts/ibfabric.
+package fabrictest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+	"testing"
+
+	"commbench/cmd/commbench/testbed"
+	"commbench/harness/fabric"
+	"commbench/results"
+)
+
+// A Shape describes a fat tree of two tiers. Each leaf has two cables to each spine.
+type Shape struct {
+	Leaves, Spines, HostsPerLeaf int
+	// Narrow, such as "leaf2:6", names a cable that runs on one lane.
+	Narrow string
+	// Engine is OpenSM's routing engine. The default is ftree.
+	Engine string
+}
+
+// A Tree is a routed fat tree. Its hosts are numbered from 0, and fill the leaves in order. Tests must not change it.
+type Tree struct {
+	Hosts int
+	// Leaves and Wiring have the hosts' names as package simulated spells them.
+	Leaves []results.Group
+	Wiring *results.Wiring
+
+	router *fabric.Router
+	// adapters has each host's index in the wiring.
+	adapters []int
+}
+
+// trees keeps each tree for the later tests of the same package, since 500 hosts take seconds to route.
+var trees sync.Map
+
+// FatTree returns a tree of that shape. It needs root and OpenSM's simulator, and skips the test under -short.
+func FatTree(t *testing.T, shape Shape) *Tree {
+	t.Helper()
+	if tree, made := trees.Load(shape); made {
+		return tree.(*Tree)
+	}
+	wiring, err := readWiring(Files(t, shape))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree := &Tree{Hosts: len(wiring.Adapters), Wiring: wiring, router: fabric.NewRouter(wiring)}
+	tree.adapters = make([]int, tree.Hosts)
+	for i := range wiring.Adapters {
+		var number int
+		if _, err := fmt.Sscanf(wiring.Adapters[i].Host, "node%d", &number); err != nil {
+			t.Fatal(err)
+		}
+		tree.adapters[number-1] = i
+		wiring.Adapters[i].Host = fmt.Sprintf("n%04d", number-1)
+	}
+	tree.Leaves = fabric.Leaves(wiring)
+	trees.Store(shape, tree)
+	return tree
+}
+
+// Files returns the paths of what ibnetdiscover and dump_fts print for a tree. Its hosts are node01 and so on.
+func Files(t *testing.T, shape Shape) (topology, routes string) {
+	t.Helper()
+	testbed.NeedProgram(t, "ibsim-run")
+	if os.Geteuid() != 0 {
+		testbed.Missing(t, "root, for the simulated InfiniBand fabric")
+	}
+	_, thisFile, _, _ := runtime.Caller(0)
+	script := filepath.Join(filepath.Dir(thisFile), "../../../scripts/ibfabric")
+	folder := t.TempDir()
+	command := exec.CommandContext(t.Context(), script, folder,
+		strconv.Itoa(shape.Leaves), strconv.Itoa(shape.Spines), strconv.Itoa(shape.HostsPerLeaf), shape.Narrow)
+	command.Env = append(os.Environ(), "ROUTING_ENGINE="+shape.Engine)
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("ibfabric: %v\n%s", err, output)
+	}
+	return filepath.Join(folder, "ibnetdiscover.txt"), filepath.Join(folder, "routes.txt")
+}
+
+func readWiring(topologyPath, routesPath string) (*results.Wiring, error) {
+	topology, err := fabric.ReadTopology(topologyPath)
+	if err != nil {
+		return nil, err
+	}
+	return fabric.ReadRoutesFile(routesPath, topology)
+}
+
+// Path returns the directed cables between switches that lead from one host to another, as numbers of fabric.Hop.
+// Cable c has the directions 2c and 2c+1. The path between two hosts of one leaf is empty.
+func (t *Tree) Path(src, dst int) []int {
+	hops, _ := t.router.AppendPath(nil, t.adapters[src], t.adapters[dst])
+	path := make([]int, len(hops))
+	for i, hop := range hops {
+		path[i] = int(hop)
+	}
+	return path
+}
