@@ -56,11 +56,11 @@ func TestASlowNetworkIsGivenTheTimeToCheckItsData(t *testing.T) {
 		return &fabric{Hosts: hosts, Latency: func(int, int) float64 { return us / simulated.NearUs }}
 	}
 	for _, hosts := range []int{2, 3, 8, 65} {
-		for _, us := range []float64{500, 1500, 4000} {
+		for _, us := range []float64{500, 4000, 50000} {
 			expect(t, judge(t, withLatency(hosts, us), planner{Quick: true}), report.Pass)
 		}
 	}
-	r := judge(t, withLatency(8, 50000), planner{Quick: true})
+	r := judge(t, withLatency(8, 500000), planner{Quick: true})
 	expect(t, r, report.Incomplete)
 	if *r.GoodHosts != "" || !mentions(r.Untested, "rare wrong data on n[0000-0007]") {
 		t.Error(*r.GoodHosts, r.Untested)

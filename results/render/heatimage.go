@@ -80,7 +80,7 @@ func heatPanel(h *report.Heatmap) panel {
 }
 
 func matrixPlot(h *report.Heatmap) *plot.Plot {
-	small, _ := h.Shrunk(mostPlottedRows)
+	small := h.Shrunk(mostPlottedRows)
 	rows := len(small.Labels)
 	side := float64(rows)
 	p := newPlot(h.Title)

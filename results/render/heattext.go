@@ -54,7 +54,7 @@ func heatFigures(h *report.Heatmap) string {
 	for i, label := range h.Labels {
 		row := report.Row{label}
 		for column := range h.Labels {
-			row = append(row, heatFigure(h.At(i, column)))
+			row = append(row, heatFigure(h.Cell(i, column)))
 		}
 		rows = append(rows, row)
 	}
@@ -76,19 +76,19 @@ func heatShades(h *report.Heatmap, width int) string {
 		labelWidth = max(labelWidth, min(len(label), longestLabel))
 	}
 	room := width - labelWidth - rowPadding
-	small, by := h.Shrunk(max(fewestShadeRows, min(mostShadeRows, room)))
+	small := h.Shrunk(max(fewestShadeRows, min(mostShadeRows, room)))
 
 	var out strings.Builder
 	for row, label := range small.Labels {
 		fmt.Fprintf(&out, "  %-*.*s ", labelWidth, labelWidth, withoutControls(label))
 		for column := range small.Labels {
-			out.WriteRune(shadeOf(h, small.At(row, column)))
+			out.WriteRune(shadeOf(h, small.Cell(row, column)))
 		}
 		out.WriteByte('\n')
 	}
 	out.WriteString(shadeKey(h))
-	if by > 1 {
-		fmt.Fprintf(&out, "\n  Each cell is the worst of %d by %d.", by, by)
+	if small.By > 1 {
+		fmt.Fprintf(&out, "\n  Each cell is the worst of %d by %d.", small.By, small.By)
 	}
 	return out.String()
 }

@@ -60,8 +60,6 @@ func isText(cell any) bool {
 // A pageHeat is a heat map as the page's template needs it.
 type pageHeat struct {
 	*report.Heatmap
-	// By is how many hosts a row stands for.
-	By             int
 	Picture, Scale template.URL
 	// Packed holds the values as little-endian floats, in base64.
 	Packed string
@@ -74,14 +72,13 @@ func (h pageHeat) Last() string { return h.Labels[len(h.Labels)-1] }
 func (h pageHeat) LabelsFit() bool { return len(h.Labels) <= mostPageLabels }
 
 func heatForPage(h *report.Heatmap) (pageHeat, error) {
-	small, by := h.Shrunk(mostPageRows)
+	small := h.Shrunk(mostPageRows)
 	packed, err := binary.Append(nil, binary.LittleEndian, small.Values)
 	if err != nil {
 		return pageHeat{}, err
 	}
 	return pageHeat{
 		Heatmap: small,
-		By:      by,
 		Picture: dataURL(heatImage(small, len(small.Labels), 1)),
 		Scale:   dataURL(scaleImage(h)),
 		Packed:  base64.StdEncoding.EncodeToString(packed),

@@ -44,6 +44,8 @@ type Finding struct {
 	// Hosts are confirmed culprits. The ends of a bad link, and the hosts behind a bad uplink, are Suspects.
 	Hosts    []string `json:"hosts"`
 	Suspects []string `json:"suspects"`
+	// Cables are named by the switch and port of both ends, as in "leaf2:6 - spine1:4".
+	Cables   []string `json:"cables,omitempty"`
 	Message  string   `json:"message"`
 	Evidence []string `json:"evidence,omitempty"`
 	Next     string   `json:"next_step,omitempty"`

@@ -87,8 +87,8 @@ func threeHosts(highIsBad bool) *Heatmap {
 
 func TestShrinkingKeepsTheWorstCell(t *testing.T) {
 	for highIsBad, want := range map[bool]string{true: "[a c] [12 NaN 11 NaN] 2", false: "[a c] [10 NaN 11 NaN] 2"} {
-		small, by := threeHosts(highIsBad).Shrunk(2)
-		if got := fmt.Sprint(small.Labels, small.Values, by); got != want {
+		small := threeHosts(highIsBad).Shrunk(2)
+		if got := fmt.Sprint(small.Labels, small.Values, small.By); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -104,5 +104,19 @@ func TestAScaleIsNeverNarrow(t *testing.T) {
 		if got := fmt.Sprint(h.Low, h.High); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestAVeryLargeMatrixIsShrunkFromTheStart(t *testing.T) {
+	const hosts = 16384
+	h := NewHeatmap("", "", make([]string, hosts), false)
+	h.Worsen(hosts-1, 14, 10)
+	h.Worsen(hosts-2, 13, 12)
+	if got := fmt.Sprint(len(h.Labels), h.By, h.Cell(2047, 1), h.At(hosts-1, 13)); got != "2048 8 10 10" {
+		t.Error(got)
+	}
+	small := h.Shrunk(48)
+	if got := fmt.Sprint(len(small.Labels), small.By, small.Cell(47, 0)); got != "48 344 10" {
+		t.Error(got)
 	}
 }

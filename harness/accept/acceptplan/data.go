@@ -23,29 +23,31 @@ func (s *stepper) checkData() bool {
 			return false
 		}
 	}
-	return s.recheckData() && s.topUpData(&d, hosts, messages)
+	return s.topUpData(&d, hosts) && s.recheckData()
 }
 
-// topUpData checks more messages where the round trips were too slow for a host to have checked enough.
-func (s *stepper) topUpData(d *blame.Diagnosis, hosts []int, messages int64) bool {
+// topUpData checks more messages where the round trips were too slow for a host to have checked them all.
+func (s *stepper) topUpData(d *blame.Diagnosis, hosts []int) bool {
 	// These hosts cannot pass anyway, and their faults would make every round slow.
 	cannotPass := func(host int) bool {
 		isOnLink := func(link graph.Edge) bool { return link.Touches(host) }
 		return d.IsCulprit(host) || slices.ContainsFunc(d.Loss.Links, isOnLink)
 	}
+	wanted := int64(plan.CheckedMessages)
 	for i := range mostTopUps {
-		corruption := s.judgeCorruption()
-		needsMore := func(host int) bool {
-			checked := corruption.Checked[host]
-			return checked >= leastToTopUp && checked < plan.FewestChecked && !cannotPass(host)
-		}
+		checked := s.judgeCorruption().Checked
+		needsMore := func(host int) bool { return checked[host] < wanted && !cannotPass(host) }
 		if !slices.ContainsFunc(hosts, needsMore) || !s.hasTime(dataUntil) {
 			break
 		}
-		round := (checkedPartners + i) % plan.Rounds(len(hosts))
-		if !s.do(s.checkSteps(pairsOf(hosts, round), messages)...) {
+		edges := slices.DeleteFunc(pairsOf(hosts, i%plan.Rounds(len(hosts))), func(e graph.Edge) bool {
+			return !needsMore(e.Src) && !needsMore(e.Dst)
+		})
+		if !s.do(s.checkWindows(edges)) {
 			return false
 		}
+		// Only a host that could not pass otherwise is worth a further round.
+		wanted = plan.FewestChecked
 	}
 	return true
 }
@@ -58,7 +60,8 @@ func (s *stepper) recheckData() bool {
 			break
 		}
 		firstRound := disjointRounds(edges, len(s.hosts))[0]
-		if !s.do(s.checkSteps(firstRound, plan.CheckedMessages)...) {
+		steps := append(s.checkSteps(firstRound, plan.CheckedMessages), s.checkWindows(firstRound))
+		if !s.do(steps...) {
 			return false
 		}
 	}
@@ -72,8 +75,8 @@ func (s *stepper) judgeCorruption() blame.Corruption {
 // checkSteps sends that many small messages each way between the pairs.
 // It then streams large ones, which take another path through the library.
 func (s *stepper) checkSteps(edges []graph.Edge, messages int64) []plan.Step {
-	small := s.tripStep(edges, "", messages, plan.FillerTime/checkedPartners)
-	small.Bytes = plan.PowerOfTwo(s.bytesIn(checkedTime)/plan.CheckedMessages, smallestChecked, largestChecked)
+	small := s.tripStep(edges, "", messages, checkedTripBudget)
+	small.Bytes = s.checkedBytes()
 	small.CheckEach = true
 	large := plan.Step{
 		Variant:   catalog.BiBandwidth.Variant(),
@@ -84,4 +87,20 @@ func (s *stepper) checkSteps(edges []graph.Edge, messages int64) []plan.Step {
 		CheckEach: true,
 	}
 	return []plan.Step{small, large}
+}
+
+// checkWindows sends small messages each way between the pairs, a whole window in the time of one round trip.
+func (s *stepper) checkWindows(edges []graph.Edge) plan.Step {
+	return plan.Step{
+		Variant:   catalog.BiBandwidth.Variant(),
+		Bytes:     s.checkedBytes(),
+		Window:    plan.DefaultWindow,
+		Teams:     s.firstRankTeams(edges),
+		Sampling:  plan.Sampling{Cap: plan.CheckedMessages, Budget: checkedWindowsBudget},
+		CheckEach: true,
+	}
+}
+
+func (s *stepper) checkedBytes() int64 {
+	return plan.PowerOfTwo(s.bytesIn(checkedTime)/plan.CheckedMessages, smallestChecked, largestChecked)
 }

@@ -107,12 +107,10 @@ func (s *stepper) latencyRetests(d *blame.Diagnosis, pass int) []plan.Step {
 
 func (s *stepper) quickestPair() graph.Edge {
 	quickest := graph.Pair(s.hosts[0], s.hosts[1])
-	for i, host := range s.hosts {
-		for _, partner := range s.hosts[i+1:] {
-			pair := graph.Pair(host, partner)
-			if s.survey.LatencyUs(pair) < s.survey.LatencyUs(quickest) && !s.isSkipped(pair) {
-				quickest = pair
-			}
+	var best float32
+	for e, cell := range s.survey.Latencies.Measured() {
+		if cell.Score > best && s.survey.Testable(e) && !s.isSkipped(e) {
+			quickest, best = e.Pair(), cell.Score
 		}
 	}
 	return quickest

@@ -140,6 +140,15 @@ func (s *stepper) streamTeams(edges []graph.Edge) [][]int {
 	return teams
 }
 
+// firstRankTeams makes a team of each edge, with one rank of each host.
+func (s *stepper) firstRankTeams(edges []graph.Edge) [][]int {
+	var teams [][]int
+	for _, e := range edges {
+		teams = append(teams, []int{s.ranks[e.Src][0], s.ranks[e.Dst][0]})
+	}
+	return teams
+}
+
 // streamStep measures the bandwidth from the first half of each team to its second half.
 func (s *stepper) streamStep(teams [][]int, purpose results.Purpose) plan.Step {
 	sampling := plan.Sampling{Floor: fewestStreamReps, Cap: mostStreamReps, Budget: streamBudget, Limit: streamLimit}
@@ -158,12 +167,8 @@ func (s *stepper) streamBothWays(teams [][]int, purpose results.Purpose) []plan.
 
 // tripStep makes small round trips between the first ranks of each edge's hosts.
 func (s *stepper) tripStep(edges []graph.Edge, purpose results.Purpose, trips int64, budget time.Duration) plan.Step {
-	var teams [][]int
-	for _, e := range edges {
-		teams = append(teams, []int{s.ranks[e.Src][0], s.ranks[e.Dst][0]})
-	}
 	sampling := plan.Sampling{Floor: plan.Floor, Cap: trips, Budget: budget, Limit: budget + tripOverrun}
-	return plan.PingPongRound(teams, purpose, sampling)
+	return plan.PingPongRound(s.firstRankTeams(edges), purpose, sampling)
 }
 
 // bytesIn returns about how much a link carries in that time.

@@ -115,10 +115,12 @@ const (
 	// Checking takes far longer than streaming, so a checked stream has smaller messages and less time.
 	checkedStreamDivisor = 4
 	checkedStreamBudget  = streamTime / 2
-	// mostTopUps more rounds give a host enough messages while a round trip takes up to about 10 ms.
-	// A host that has checked fewer than leastToTopUp would not get there, so nobody waits for it.
-	mostTopUps   = 12
-	leastToTopUp = plan.FewestChecked / (1 + mostTopUps)
+	// checkedTripBudget is enough for a partner's share of the messages while a round trip takes up to 150 us.
+	checkedTripBudget = 400 * time.Millisecond
+	// On a slower network, up to mostTopUps rounds of checkedWindowsBudget send the rest in windows.
+	// That gives a host enough messages while a round trip takes up to about 200 ms.
+	mostTopUps           = 4
+	checkedWindowsBudget = plan.FillerTime / 2
 	// mostRechecks bounds the rounds that look for the host behind wrong data.
 	mostRechecks = 16
 )

@@ -61,7 +61,7 @@ func latencyTiers(s *survey.Survey) []graph.Group {
 // sampleLatencies leaves out the pairs that were measured alone, which are quicker for that reason.
 func sampleLatencies(s *survey.Survey) []float64 {
 	var scores []float64
-	stride := 1 + len(s.Hosts)*len(s.Hosts)/mostTierSamples
+	stride := 1 + s.Latencies.Count()/mostTierSamples
 	seen := 0
 	for _, cell := range s.Latencies.Measured() {
 		seen++

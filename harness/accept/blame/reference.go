@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"slices"
 
 	"commbench/harness/accept/graph"
@@ -11,23 +12,17 @@ import (
 // findTypical takes a good edge of a good host as the reference.
 func (j *speedJudge) findTypical() {
 	var ofHosts, scores []float64
-	bestAlone := 0.0
 	for host := range j.survey.Hosts {
 		scores = scores[:0]
-		for _, cell := range j.matrix.Row(host) {
-			if cell.Score > 0 {
-				scores = append(scores, float64(cell.Score))
-			}
-			if cell.Alone > 0 {
-				bestAlone = max(bestAlone, float64(cell.Score))
-			}
+		for _, score := range j.matrix.Row(host) {
+			scores = append(scores, float64(score))
 		}
 		if len(scores) > 0 {
 			ofHosts = append(ofHosts, j.representative(scores))
 		}
 	}
 	j.speed.Typical = withoutBursts(stats.UpperQuantile(ofHosts, referenceQuantile), j.burstControls)
-	j.speed.Best = max(j.speed.Typical, bestAlone)
+	j.speed.Best = max(j.speed.Typical, j.matrix.BestAlone())
 	j.speed.BelowLimit = j.speed.Best < j.limit
 	if j.speed.BelowLimit {
 		// The whole cluster misses the limit, so the limit cannot tell one link from another.
@@ -107,37 +102,46 @@ func (j *speedJudge) demandFor(reference float64) float32 {
 func (j *speedJudge) setDemands(groups []graph.Group) {
 	j.groupOf = graph.Membership(len(j.survey.Hosts), groups)
 	j.ceiling = withDrift(j.speed.Typical, j.driftControls)
-	j.demanded = make([][]float32, len(groups)+1)
-	for g := range j.demanded {
-		j.demanded[g] = slices.Repeat([]float32{j.demandFor(j.speed.Typical)}, len(j.demanded))
-	}
+	j.typicalDemand = j.demandFor(j.speed.Typical)
+	j.ungroupedDemand = j.typicalDemand
+	j.crossingDemands = graph.NewTable[float32](len(groups) + 1)
 	j.crossings = nil
-	var scores []float64
-	for from, senders := range groups {
-		for to, receivers := range groups {
-			if from == to {
-				continue
-			}
-			scores = j.appendScores(scores[:0], senders.Hosts, receivers.Hosts)
-			if len(scores) > 0 {
-				reference := j.representative(scores)
-				j.crossings = append(j.crossings, reference)
-				j.demanded[from+1][to+1] = j.demandFor(reference)
-			}
+	scoresTo := make([][]float64, len(groups)+1)
+	for _, group := range groups {
+		from := j.groupOf[group.Hosts[0]]
+		for _, to := range j.gatherCrossings(group, scoresTo) {
+			reference := j.representative(scoresTo[to])
+			j.crossings = append(j.crossings, reference)
+			*j.crossingDemands.Place(graph.Edge{Src: from, Dst: to}) = j.demandFor(reference)
+			scoresTo[to] = scoresTo[to][:0]
 		}
 	}
 }
 
-func (j *speedJudge) appendScores(scores []float64, senders, receivers []int) []float64 {
-	for _, src := range senders {
-		row := j.matrix.Row(src)
-		for _, dst := range receivers {
-			if row[dst].Score > 0 {
-				scores = append(scores, float64(row[dst].Score))
+// gatherCrossings appends the scores of a group's edges to each other group, and lists the groups that got some.
+func (j *speedJudge) gatherCrossings(group graph.Group, scoresTo [][]float64) (reached []int) {
+	for _, src := range group.Hosts {
+		for dst, score := range j.matrix.Row(src) {
+			to := j.groupOf[dst]
+			if to == graph.NoGroup || to == j.groupOf[src] {
+				continue
 			}
+			if len(scoresTo[to]) == 0 {
+				reached = append(reached, to)
+			}
+			scoresTo[to] = append(scoresTo[to], float64(score))
 		}
 	}
-	return scores
+	return reached
+}
+
+// demandOf returns the score that an edge must reach.
+func (j *speedJudge) demandOf(e graph.Edge) float32 {
+	from, to := j.groupOf[e.Src], j.groupOf[e.Dst]
+	if from == graph.NoGroup || to == graph.NoGroup {
+		return j.ungroupedDemand
+	}
+	return cmp.Or(j.crossingDemands.At(graph.Edge{Src: from, Dst: to}), j.typicalDemand)
 }
 
 // relaxForUngrouped demands of a host in no group only what is usual between groups.
@@ -146,11 +150,7 @@ func (j *speedJudge) relaxForUngrouped() {
 	if j.crossings == nil {
 		return
 	}
-	demand := j.demandFor(upperMedian(j.crossings))
-	for g := range j.demanded {
-		j.demanded[graph.NoGroup][g] = demand
-		j.demanded[g][graph.NoGroup] = demand
-	}
+	j.ungroupedDemand = j.demandFor(upperMedian(j.crossings))
 }
 
 // upperMedian returns the middle value, or the higher of the two in the middle. It sorts values.

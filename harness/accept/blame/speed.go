@@ -101,8 +101,10 @@ type speedJudge struct {
 	groupOf []int
 	// ceiling is the highest reference that any edge is compared with.
 	ceiling float64
-	// demanded is what an edge must score, by the groups of its two ends.
-	demanded [][]float32
+	// An edge must score typicalDemand within a group, and ungroupedDemand if one of its ends is in no group.
+	typicalDemand, ungroupedDemand float32
+	// crossingDemands has what it must score between two groups, by their numbers.
+	crossingDemands graph.Table[float32]
 	// crossings has the reference of each ordered pair of groups that was measured.
 	crossings []float64
 }
@@ -171,7 +173,7 @@ func (j *speedJudge) directions() []Direction {
 func (j *speedJudge) isMirror(e graph.Edge) bool { return j.symmetric && e.Src > e.Dst }
 
 func (j *speedJudge) isGood(e graph.Edge) bool {
-	return j.matrix.At(e).Score >= j.demanded[j.groupOf[e.Src]][j.groupOf[e.Dst]]
+	return j.matrix.Score(e) >= j.demandOf(e)
 }
 
 // withRetest adds an edge to a list of retests, unless no launch has had both of its ends.

@@ -2,8 +2,8 @@ package blame
 
 // The size of what can be judged.
 const (
-	// MaxHosts is the most hosts in one acceptance, whose memory grows with their square.
-	MaxHosts = 8192
+	// MaxHosts is the most hosts in one acceptance. Time and memory grow with the pairs that are measured.
+	MaxHosts = 65536
 	// MbitPerStream is how much of a link one rank can be expected to fill.
 	MbitPerStream = 25000
 )

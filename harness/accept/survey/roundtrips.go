@@ -18,8 +18,8 @@ type RoundTrips struct {
 	SurveyTrips    []int64
 	AllSurveyTrips int64
 
-	// trips is a matrix of both kinds together, with a row for the lower host of each pair.
-	trips []int32
+	// trips has both kinds together, for each pair.
+	trips graph.Table[int32]
 }
 
 // A LossCount is what a pair lost of its small messages.
@@ -51,16 +51,22 @@ func newRoundTrips(hosts int) RoundTrips {
 		Stalls:      map[graph.Edge]StallLog{},
 		RetestTrips: map[graph.Edge]int64{},
 		SurveyTrips: make([]int64, hosts),
-		trips:       make([]int32, hosts*hosts),
+		trips:       graph.NewTable[int32](hosts),
 	}
 }
 
 // Trips returns how many small round trips a pair made.
-func (r *RoundTrips) Trips(e graph.Edge) int64 { return int64(*r.tripsOf(e)) }
+func (r *RoundTrips) Trips(e graph.Edge) int64 { return int64(r.trips.At(e.Pair())) }
 
-func (r *RoundTrips) tripsOf(e graph.Edge) *int32 {
-	pair := e.Pair()
-	return &r.trips[pair.Src*len(r.SurveyTrips)+pair.Dst]
+// PairTrips yields each pair that made small round trips, and how many it made.
+func (r *RoundTrips) PairTrips(yield func(graph.Edge, int64) bool) {
+	for src := range r.SurveyTrips {
+		for dst, trips := range r.trips.Row(src) {
+			if !yield(graph.Edge{Src: src, Dst: dst}, int64(trips)) {
+				return
+			}
+		}
+	}
 }
 
 // RetestedForLoss reports whether a pair has had a long retest.
@@ -79,7 +85,7 @@ func (e *entry) stalledBeyond(usualUs float32) bool {
 
 func (r *RoundTrips) addRoundTrips(e *entry) {
 	trips := e.round.Samples[e.team]
-	*r.tripsOf(e.edge) += trips
+	*r.trips.Place(e.edge.Pair()) += trips
 	if e.isLossRetest() {
 		r.RetestTrips[e.edge.Pair()] += int64(trips)
 	} else {

@@ -3,6 +3,8 @@
 package survey
 
 import (
+	"slices"
+
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/reach"
 	"commbench/results"
@@ -127,11 +129,11 @@ func (s *Survey) hostsOf(launch *results.Launch) []int {
 }
 
 // MBPerS returns an edge's best bandwidth, or 0 if it was not measured.
-func (s *Survey) MBPerS(e graph.Edge) float64 { return float64(s.Bandwidths.At(e).Score) }
+func (s *Survey) MBPerS(e graph.Edge) float64 { return float64(s.Bandwidths.Score(e)) }
 
 // LatencyUs returns a pair's best latency, which is infinite if it was not measured.
 func (s *Survey) LatencyUs(e graph.Edge) float64 {
-	return InvertLatency(float64(s.Latencies.At(e).Score))
+	return InvertLatency(float64(s.Latencies.Score(e)))
 }
 
 // Covered reports whether a pair has its latency and the bandwidth of both directions.
@@ -144,15 +146,22 @@ func (s *Survey) Testable(e graph.Edge) bool {
 	return s.Present[e.Src] && s.Present[e.Dst] && !s.IsLeftOut(e)
 }
 
-// MeasuredEdges yields every edge that has a latency or a bandwidth.
+// MeasuredEdges yields every edge that has a latency or a bandwidth, in order.
 func (s *Survey) MeasuredEdges(yield func(graph.Edge) bool) {
+	var partners []int
 	for src := range s.Hosts {
-		for dst := range s.Hosts {
-			e := graph.Edge{Src: src, Dst: dst}
-			if s.Trips(e) == 0 && s.MBPerS(e) == 0 {
-				continue
+		partners = partners[:0]
+		for dst := range s.Latencies.Row(src) {
+			partners = append(partners, dst)
+		}
+		for dst := range s.Bandwidths.Row(src) {
+			if s.Latencies.Score(graph.Edge{Src: src, Dst: dst}) == 0 {
+				partners = append(partners, dst)
 			}
-			if !yield(e) {
+		}
+		slices.Sort(partners)
+		for _, dst := range partners {
+			if !yield(graph.Edge{Src: src, Dst: dst}) {
 				return
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"commbench/harness/accept/graph"
 	"commbench/harness/stats"
 )
 
@@ -27,13 +26,11 @@ func (j *judge) judgeCoverage() {
 	hosts := len(j.Survey.Hosts)
 	j.Coverage = Coverage{Hosts: hosts, Pairs: hosts * (hosts - 1) / 2}
 	j.isMeasured = make([]bool, hosts)
-	for host := range hosts {
-		for partner := host + 1; partner < hosts; partner++ {
-			if j.Survey.Covered(graph.Pair(host, partner)) {
-				j.Coverage.MeasuredPairs++
-				j.isMeasured[host] = true
-				j.isMeasured[partner] = true
-			}
+	for pair := range j.Survey.PairTrips {
+		if j.Survey.Covered(pair) {
+			j.Coverage.MeasuredPairs++
+			j.isMeasured[pair.Src] = true
+			j.isMeasured[pair.Dst] = true
 		}
 	}
 	var missed []string
@@ -59,20 +56,15 @@ func (j *judge) judgeCoverage() {
 }
 
 func (j *judge) missable() *Missable {
-	fewestOfHost := math.Inf(1)
+	ofHosts := make([]int64, len(j.Survey.Hosts))
 	fewestOfLink := math.Inf(1)
-	for host := range j.Survey.Hosts {
-		ofHost := 0.0
-		for partner := range j.Survey.Hosts {
-			if trips := float64(j.Survey.Trips(graph.Pair(host, partner))); trips > 0 {
-				ofHost += trips
-				fewestOfLink = min(fewestOfLink, trips)
-			}
-		}
-		fewestOfHost = min(fewestOfHost, ofHost)
+	for pair, trips := range j.Survey.PairTrips {
+		ofHosts[pair.Src] += trips
+		ofHosts[pair.Dst] += trips
+		fewestOfLink = min(fewestOfLink, float64(trips))
 	}
 	return &Missable{
-		HostLoss: stats.Missable(fewestOfHost),
+		HostLoss: stats.Missable(float64(slices.Min(ofHosts))),
 		LinkLoss: stats.Missable(fewestOfLink),
 		Checked:  slices.Min(j.corruption.Checked),
 	}

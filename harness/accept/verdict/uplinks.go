@@ -50,12 +50,13 @@ func (j *judge) judgeIslands() {
 }
 
 // bestBetween returns the best bandwidth that a pair between two groups has in both of its directions.
-func (j *judge) bestBetween(a, b graph.Group) float64 {
+func (j *judge) bestBetween(larger, smaller graph.Group) float64 {
 	best := 0.0
-	for _, host := range a.Hosts {
-		for _, partner := range b.Hosts {
-			pair := graph.Pair(host, partner)
-			best = max(best, min(j.Survey.MBPerS(pair), j.Survey.MBPerS(pair.Reverse())))
+	for _, host := range smaller.Hosts {
+		for partner, mbPerS := range j.Survey.Bandwidths.Row(host) {
+			if _, isInLarger := slices.BinarySearch(larger.Hosts, partner); isInLarger {
+				best = max(best, min(float64(mbPerS), j.Survey.MBPerS(graph.Edge{Src: partner, Dst: host})))
+			}
 		}
 	}
 	return best

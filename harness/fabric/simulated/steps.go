@@ -13,6 +13,8 @@ const (
 	pointNs    = 100e3
 	// A wrong message is found at the end of its batch. Batches double, so that is about detectionDelay times later.
 	detectionDelay = 1.4
+	// Messages over quickToCheck bytes take so long to check that a stream gets through only one window of them.
+	quickToCheck = 64 << 10
 )
 
 // Do implements session.Job.
@@ -65,14 +67,15 @@ func (j *job) checkEach(step *plan.Step) []results.Record {
 	return records
 }
 
-// checkedMessages is how many messages a team gets through.
+// checkedMessages is how many messages a team gets through. A window of them takes a round trip, and its data's time.
 func (j *job) checkedMessages(step *plan.Step, team []int) int64 {
-	// Large messages take so long to check that a stream gets through only one window of them.
-	if step.Window > 0 {
-		return int64(step.Window)
+	window := int64(max(1, step.Window))
+	if step.Bytes > quickToCheck {
+		return window
 	}
-	inBudget := float64(step.Sampling.Budget.Microseconds()) / j.roundTripUs(team)
-	return min(step.Sampling.Cap, 1+int64(inBudget))
+	windowUs := j.roundTripUs([]int{team[0], team[len(team)/2]}) + float64(window*step.Bytes)/j.LinkMBPerS()
+	inBudget := float64(step.Sampling.Budget.Microseconds()) / windowUs
+	return min(step.Sampling.Cap, window*(1+int64(inBudget)))
 }
 
 // wrongMessage has each stream of a team check that many messages. It returns the first stream's fault, or nil.
