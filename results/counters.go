@@ -1,6 +1,9 @@
 package results
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Counters maps "source/name" to how far that counter rose. A source is an
 // interface, an RDMA port such as "mlx5_0:1", or "tcp". Zeros are left out.
@@ -24,7 +27,14 @@ const (
 	Flaps           = "link_flaps"
 	SequenceErrors  = "sequence_errors"
 	AckTimeouts     = "ack_timeouts"
+	ResentPackets   = "resent_packets"
 )
+
+// ErrorCounters show that a link damages what it carries, or goes down.
+var ErrorCounters = []string{SymbolErrors, IntegrityErrors, Recoveries, Flaps, RxErrors, TxErrors}
+
+// ResendCounters show that an RDMA port had to send something again.
+var ResendCounters = []string{SequenceErrors, AckTimeouts, ResentPackets}
 
 // TCP's counters, in segments. Needless ones were sent again, and the receiver then said that it had them already.
 const (
@@ -49,7 +59,7 @@ func IsRDMA(port string) bool { return strings.Contains(port, ":") }
 func (c Counters) Resent() int64 {
 	resent := max(0, c[Retransmitted]-c[Needless])
 	for key, rise := range c {
-		if _, name := SplitCounter(key); name == SequenceErrors || name == AckTimeouts {
+		if _, name := SplitCounter(key); slices.Contains(ResendCounters, name) {
 			resent += rise
 		}
 	}

@@ -1,5 +1,10 @@
 package results
 
+import (
+	"net/netip"
+	"slices"
+)
+
 // Host holds the facts of one host.
 type Host struct {
 	Name string `json:"name"`
@@ -19,17 +24,88 @@ type Host struct {
 	Lacks []string `json:"lacks,omitempty"`
 }
 
-// A Port is an active network interface or RDMA port.
+// A Port is a network interface or an RDMA port.
 type Port struct {
 	Name string `json:"name"`
 	RDMA bool   `json:"rdma,omitempty"`
-	MTU  int    `json:"mtu,omitempty"`
+	// Down says that the port is not active. Its speed and width are then unknown.
+	Down bool `json:"down,omitempty"`
+	// Fabric is empty for an Ethernet interface, and for a port in a file of format 1.
+	Fabric Fabric `json:"fabric,omitempty"`
+	// Driver is empty for an interface that has no device of its own, such as a bond or a bridge.
+	Driver string `json:"driver,omitempty"`
+	// GUID is the node GUID of an InfiniBand port's adapter, as 16 hexadecimal digits.
+	GUID string `json:"guid,omitempty"`
+	// MTU is that of an interface, or of the interface beneath an RDMA port on Ethernet.
+	MTU int `json:"mtu,omitempty"`
 	// Mbit is the link speed, or 0 where the port is virtual and its speed a fiction.
 	Mbit int64 `json:"mbit,omitempty"`
 	// Lanes is an RDMA link's width.
 	Lanes int `json:"lanes,omitempty"`
+	// Address is an interface's first IPv4 address, with the length of its prefix.
+	Address netip.Prefix `json:"address,omitzero"`
+	// Interface is the one that shares an RDMA port's cable.
+	Interface string `json:"interface,omitempty"`
+	// Lower lists the interfaces right beneath an interface: a bond's members, or a VLAN's parent.
+	Lower []string `json:"lower,omitempty"`
 	// NUMA is the node that the port's adapter is attached to, or nil where that is not known.
 	NUMA *int `json:"numa_node,omitempty"`
-	// CountsResends says that an RDMA port has the resend counters that commbench knows.
+	// PCIe is the link that the adapter has negotiated, and MaxPCIe the best that it could.
+	PCIe    PCIeLink `json:"pcie,omitzero"`
+	MaxPCIe PCIeLink `json:"max_pcie,omitzero"`
+	// CountsResends says that an RDMA port has counters that show MPI's resent packets.
 	CountsResends bool `json:"counts_resends,omitempty"`
+	// NoErrorCounters says that nothing shows the errors on an RDMA port's link.
+	NoErrorCounters bool `json:"no_error_counters,omitempty"`
+	// Stuck names the error counters that have reached their maximum, and can rise no further.
+	Stuck []string `json:"stuck_counters,omitempty"`
+}
+
+// A Fabric is a kind of network.
+type Fabric string
+
+// The fabrics.
+const (
+	InfiniBand Fabric = "InfiniBand"
+	IPoIB      Fabric = "IPoIB"
+	RoCE       Fabric = "RoCE"
+	IWARP      Fabric = "iWARP"
+	OmniPath   Fabric = "Omni-Path"
+	EFA        Fabric = "EFA"
+	Slingshot  Fabric = "Slingshot"
+)
+
+// OnEthernet reports whether an RDMA port of this fabric sends its packets through an Ethernet interface.
+func (f Fabric) OnEthernet() bool { return f == RoCE || f == IWARP }
+
+// A PCIeLink joins an adapter to its host. It is zero where it is not known.
+type PCIeLink struct {
+	Lanes int `json:"lanes"`
+	// GTPerS is the speed of each lane, in billions of transfers a second.
+	GTPerS float64 `json:"gt_per_s"`
+}
+
+// Port returns the host's port of that name, or a port without a name.
+func (h *Host) Port(name string) Port {
+	i := slices.IndexFunc(h.Ports, func(port Port) bool { return port.Name == name })
+	if i < 0 {
+		return Port{}
+	}
+	return h.Ports[i]
+}
+
+// Beneath names the interfaces that a port's packets pass through on their way to the cable.
+func (h *Host) Beneath(port Port) []string {
+	names := slices.Clone(port.Lower)
+	if port.Fabric.OnEthernet() && port.Interface != "" {
+		names = append(names, port.Interface)
+	}
+	for i := 0; i < len(names); i++ {
+		for _, lower := range h.Port(names[i]).Lower {
+			if !slices.Contains(names, lower) {
+				names = append(names, lower)
+			}
+		}
+	}
+	return names
 }

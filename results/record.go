@@ -13,6 +13,8 @@ type Record struct {
 	Number int `json:"number"`
 	Launch int `json:"launch"`
 	Step   int `json:"step"`
+	// Rail names the port that the launch was kept to, if any. Each rail numbers its launches from 1.
+	Rail string `json:"rail,omitempty"`
 
 	Header      *Header      `json:"header,omitempty"`
 	Start       *Start       `json:"start,omitempty"`

@@ -15,7 +15,11 @@ type Run struct {
 	Name     string
 	Header   Header
 	Launches []*Launch
-	Profile  *Profile
+	// Rails has an acceptance's launches that were kept to one port of each host, as a run for each port.
+	// Rail names that port, in such a run.
+	Rails   []*Run
+	Rail    string
+	Profile *Profile
 	// Unread says what another benchmark's output held that is in no point.
 	Unread []string
 	End    *End
@@ -102,6 +106,31 @@ func (r *Run) Last() *Launch {
 	return r.Launches[len(r.Launches)-1]
 }
 
+// OnRail returns the run of one port's launches, which it adds if there is none yet. No port means the run itself.
+func (r *Run) OnRail(port string) *Run {
+	if port == "" {
+		return r
+	}
+	i := slices.IndexFunc(r.Rails, func(rail *Run) bool { return rail.Rail == port })
+	if i >= 0 {
+		return r.Rails[i]
+	}
+	rail := &Run{Header: r.Header.ForRail(), Rail: port}
+	r.Rails = append(r.Rails, rail)
+	return rail
+}
+
+// ForRail returns an acceptance's header as it applies to one rail.
+// The limits are for a host's ports together, and the switches for its first port.
+func (h Header) ForRail() Header {
+	acceptance := *h.Acceptance
+	acceptance.Hosts = nil
+	acceptance.Switches = nil
+	acceptance.Limits = Limits{}
+	h.Acceptance = &acceptance
+	return h
+}
+
 // Add files a record, refusing one that does not fit those before it.
 // Measurements of the same point are merged, so a soak takes bounded memory.
 func (r *Run) Add(record Record) error {
@@ -119,6 +148,10 @@ func (r *Run) Add(record Record) error {
 		return nil
 	case record.Rank != nil:
 		return r.Profile.Add(record.Rank)
+	case record.Rail != r.Rail && r.Header.Acceptance == nil:
+		return errors.New("only an acceptance has rails")
+	case record.Rail != r.Rail:
+		return r.OnRail(record.Rail).Add(record)
 	case record.Launch == len(r.Launches)+1:
 		r.Launches = append(r.Launches, newLaunch())
 	case record.Launch < 1 || record.Launch > len(r.Launches):

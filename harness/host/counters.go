@@ -16,37 +16,13 @@ import (
 	"commbench/results"
 )
 
-// ackTimeouts is the counter without which a port's resent packets cannot be seen.
-const ackTimeouts = "hw_counters/local_ack_timeout_err"
-
-// rdmaCounters maps files under an RDMA port's folder to our names, after the kernel's
-// Documentation/ABI/stable/sysfs-class-infiniband. They are read one by one, so that one bad device spoils no other.
-var rdmaCounters = map[string]string{
-	"counters/port_xmit_data":                  results.TxBytes,
-	"counters/port_rcv_data":                   results.RxBytes,
-	"counters/port_xmit_packets":               results.TxPackets,
-	"counters/port_xmit_discards":              results.TxDropped,
-	"counters/port_rcv_errors":                 results.RxErrors,
-	"counters/symbol_error":                    results.SymbolErrors,
-	"counters/local_link_integrity_errors":     results.IntegrityErrors,
-	"counters/link_error_recovery":             results.Recoveries,
-	"counters/link_downed":                     results.Flaps,
-	"counters/excessive_buffer_overrun_errors": results.RxOverruns,
-	"hw_counters/out_of_buffer":                results.RxDropped,
-	"hw_counters/packet_seq_err":               results.SequenceErrors,
-	ackTimeouts:                                results.AckTimeouts,
-}
-
-// rdmaWordBytes is the unit in which an RDMA port counts data.
-const rdmaWordBytes = 4
-
 // Counters reads the host's network counters.
 func (r Root) Counters() results.Counters {
 	counters := results.Counters{}
 	r.readInterfaces(counters)
 	r.readTCP(counters)
-	for _, folder := range r.glob(rdmaPortFolders) {
-		readRDMAPort(folder, counters)
+	for _, port := range r.rdmaPorts() {
+		port.readCounters(counters)
 	}
 	// These come from the running kernel, and not from files.
 	if r == This {
@@ -54,19 +30,6 @@ func (r Root) Counters() results.Counters {
 		readPauseFrames(counters)
 	}
 	return counters
-}
-
-func readRDMAPort(folder string, counters results.Counters) {
-	for file, name := range rdmaCounters {
-		value, found := readNumber(folder, file)
-		if !found {
-			continue
-		}
-		if name == results.TxBytes || name == results.RxBytes {
-			value *= rdmaWordBytes
-		}
-		counters[rdmaName(folder)+"/"+name] = value
-	}
 }
 
 func (r Root) readInterfaces(counters results.Counters) {

@@ -25,7 +25,7 @@ func (r Root) Facts() results.Host {
 		Clock:   readText(r.path("sys/devices/system/clocksource/clocksource0/current_clocksource")),
 		Cores:   len(Cores(Allowed())),
 		Memory:  r.Memory(),
-		Ports:   append(r.interfaces(), r.rdmaPorts()...),
+		Ports:   r.Ports(),
 	}
 }
 

@@ -36,6 +36,15 @@ func readNumber(path ...string) (int64, bool) {
 	return value, err == nil
 }
 
+// linkedName returns the last part of where a symbolic link leads, or nothing if there is no such link.
+func linkedName(path ...string) string {
+	target, err := os.Readlink(filepath.Join(path...))
+	if err != nil {
+		return ""
+	}
+	return filepath.Base(target)
+}
+
 // Pairs reads lines that end in a whole number, each named by what stands before it. A comment starts with #.
 func Pairs(lines string) results.Counters {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n=,", r) }

@@ -1,16 +1,25 @@
 package host
 
-import "commbench/results"
+import (
+	"os"
 
-// Steering returns the variables that keep every kind of library to one port. It returns none for an unknown port.
+	"commbench/harness/transport"
+	"commbench/results"
+)
+
+// Steering returns the variables that keep every kind of library to one port. It returns none without a port's name.
 func (r Root) Steering(name string) []string {
-	for _, port := range r.Facts().Ports {
-		if port.Name == name {
-			return []string{"UCX_NET_DEVICES=" + name}
-		}
+	if name == "" {
+		return nil
 	}
-	return nil
+	host := results.Host{Ports: r.Ports()}
+	port := host.Port(name)
+	// A host that lacks the port must fail to use it, and not use another.
+	port.Name = name
+	return transport.Steering(port)
 }
 
 // PortsInUse returns the ports that a library in this process is likely to use.
-func (r Root) PortsInUse() []results.Port { return r.Facts().Ports }
+func (r Root) PortsInUse() []results.Port {
+	return transport.InEnvironment(os.Environ()).Likely(r.Ports())
+}

@@ -37,6 +37,9 @@ type Session struct {
 	Progress func(launch int, step plan.Step, done int)
 
 	run *results.Run
+	// rail is that of the launch under way, and launches counts those so far, on all rails.
+	rail     string
+	launches int
 	// unsaved records wait until there is something worth saving, so that a run that cannot start replaces no file.
 	unsaved []results.Record
 	saving  bool
@@ -80,8 +83,11 @@ func (s *Session) finish(ctx context.Context, began time.Time) error {
 func (s *Session) faultsAreFindings() bool { return s.run.Header.Kind == results.KindAccept }
 
 func (s *Session) runLaunch(ctx context.Context, launch plan.Launch) error {
-	number := len(s.run.Launches) + 1
-	s.show(number, plan.Step{}, 0)
+	s.rail = launch.Rail.Port
+	defer func() { s.rail = "" }()
+	s.launches++
+	number := len(s.run.OnRail(s.rail).Launches) + 1
+	s.show(plan.Step{}, 0)
 	job, records := s.Starter.Start(ctx, launch)
 	err := s.add(number, 0, records...)
 	if job == nil {
@@ -101,7 +107,7 @@ func (s *Session) runLaunch(ctx context.Context, launch plan.Launch) error {
 func (s *Session) runSteps(ctx context.Context, job Job, launch int, steps iter.Seq[plan.Step]) (alive bool, _ error) {
 	done := 0
 	for step := range steps {
-		s.show(launch, step, done)
+		s.show(step, done)
 		done++
 		records, alive := s.runStep(ctx, job, step)
 		err := s.add(launch, done, records...)
@@ -122,9 +128,9 @@ func (s *Session) runStep(ctx context.Context, job Job, step plan.Step) (records
 	return records, alive
 }
 
-func (s *Session) show(launch int, step plan.Step, done int) {
+func (s *Session) show(step plan.Step, done int) {
 	if s.Progress != nil {
-		s.Progress(launch, step, done)
+		s.Progress(s.launches, step, done)
 	}
 }
 
@@ -133,6 +139,7 @@ func (s *Session) add(launch, step int, records ...results.Record) error {
 	for i := range records {
 		records[i].Launch = launch
 		records[i].Step = step
+		records[i].Rail = s.rail
 	}
 	// Saving comes first, since the run merges a point into an earlier one.
 	err := s.save(records)

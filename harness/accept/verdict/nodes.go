@@ -1,7 +1,7 @@
 package verdict
 
 import (
-	"commbench/harness/host"
+	"commbench/harness/curves/carrier"
 	"commbench/results"
 )
 
@@ -87,7 +87,7 @@ func (n *node) findPorts() {
 		n.usedPorts = append(n.usedPorts, port.Name)
 		// A VLAN or a bond counts the same bytes as the real port beneath it, which is the one with a speed.
 		isFastest := n.port.Name == "" || port.Mbit > n.port.Mbit
-		if isFastest && !host.CarriesIP(n.counters, port.Name) {
+		if isFastest && !carrier.CountedTwice(n.counters, port.Name) {
 			n.port = port
 		}
 	}

@@ -70,7 +70,10 @@ type Finding struct {
 	Severity report.Severity
 	// Hosts are confirmed culprits. The ends of a bad link, and the hosts behind a bad uplink, are Suspects.
 	Hosts, Suspects []string
-	Cause           Cause
+	// Port is the port of those hosts that is at fault, and Cables are the cables that are, where that is known.
+	Port   string
+	Cables []string
+	Cause  Cause
 }
 
 // A Cause says what was seen, with its figures. It is a value of one of this package's types, such as DeadHost.

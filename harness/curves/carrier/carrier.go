@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"commbench/harness/host"
 	"commbench/results"
 )
 
@@ -41,6 +40,8 @@ type Carrier struct {
 	Kind Kind
 	// Ports names the interfaces and RDMA ports that carried them, if any did.
 	Ports []string
+	// Fabric is the kind of network that those ports are on, if they agree and it is not plain Ethernet.
+	Fabric results.Fabric
 	// FromBytes is the smallest size that went over the ports, where smaller ones did not.
 	FromBytes int64
 }
@@ -51,6 +52,20 @@ func Identify(locality results.Locality, loads ...Load) Carrier {
 		return betweenHosts(loads)
 	}
 	return withinHost(loads)
+}
+
+// On adds what one of the hosts knows of the carrier's ports.
+func (c Carrier) On(host *results.Host) Carrier {
+	var fabrics []results.Fabric
+	for _, name := range c.Ports {
+		if port := host.Port(name); port.Name != "" {
+			fabrics = append(fabrics, port.Fabric)
+		}
+	}
+	if fabrics = slices.Compact(fabrics); len(fabrics) == 1 {
+		c.Fabric = fabrics[0]
+	}
+	return c
 }
 
 // OverTCP reports whether interfaces carried the bytes, and no RDMA port did.
@@ -106,7 +121,6 @@ func volumeOf(loads []Load) volume {
 }
 
 // sentBy lists the ports that sent at least that share of the volume.
-// It leaves out an RDMA port that only carried an interface's IP traffic.
 func (v volume) sentBy(share float64) (ports []string) {
 	for _, key := range slices.Sorted(maps.Keys(v.counted)) {
 		port, name := results.SplitCounter(key)
@@ -115,7 +129,7 @@ func (v volume) sentBy(share float64) (ports []string) {
 		}
 		enoughBytes := float64(v.counted[key]) >= share*v.bytes
 		enoughPackets := float64(v.counted[port+"/"+results.TxPackets]) >= share*v.packets
-		if enoughBytes && enoughPackets && !host.CarriesIP(v.counted, port) {
+		if enoughBytes && enoughPackets && !CountedTwice(v.counted, port) {
 			ports = append(ports, port)
 		}
 	}

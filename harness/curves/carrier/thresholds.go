@@ -10,4 +10,12 @@ const (
 	// A launcher or another program is unlikely to send amplePackets or ampleBytes during a measurement.
 	amplePackets = 100
 	ampleBytes   = 1 << 20
+
+	// An interface and an RDMA port have counted the same traffic if the interface's bytes are within these percentages
+	// of the port's. They are never equal, since each counts its own headers and they are read at different moments.
+	leastSamePercent = 80
+	mostSamePercent  = 110
+	// leastTCPPercent of an interface's packets must be TCP segments. An interface that also counts the packets
+	// of RDMA over Ethernet has far fewer.
+	leastTCPPercent = 50
 )

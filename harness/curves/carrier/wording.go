@@ -42,5 +42,8 @@ func (c Carrier) overPorts() string {
 	if c.portNames() == results.Loopback {
 		return "over loopback (lo)"
 	}
+	if c.Fabric != "" {
+		return fmt.Sprintf("over %s (%s)", c.Fabric, c.portNames())
+	}
 	return "over " + c.portNames()
 }
