@@ -35,9 +35,9 @@ func TestTwoHostsThatDamageDataAreBothNamed(t *testing.T) {
 }
 
 func TestWrongDataEverywhereBlamesNoHost(t *testing.T) {
-	trials := seeds(300)
-	var blamed uint64
-	for seed := range trials {
+	const trials = 2000
+	blamed := 0
+	for seed := range uint64(trials) {
 		f := &fabric{Hosts: 3 + int(seed%11), Seed: seed, WrongData: factors{}}
 		for host := range f.Hosts {
 			f.WrongData[host] = math.Pow(10, -2-float64(seed%6)/2)
