@@ -10,18 +10,6 @@ static void quiet_barrier(cb_handle comm) {
   cb_wait_quietly(&request);
 }
 
-static void quiet_bcast(void *data, int size, cb_handle comm) {
-  cb_handle request;
-  cb_Ibcast(data, size, cb_mpi.byte, 0, comm, &request);
-  cb_wait_quietly(&request);
-}
-
-static void quiet_gather(void *data, int size, void *all, int *sizes, int *offsets, cb_handle comm) {
-  cb_handle request;
-  cb_Igatherv(data, size, cb_mpi.byte, all, sizes, offsets, cb_mpi.byte, 0, comm, &request);
-  cb_wait_quietly(&request);
-}
-
 static void receive(void *data, int size, int from, int tag, cb_handle comm) {
   cb_Recv(data, size, cb_mpi.byte, from, tag, comm, CB_IGNORE);
 }
@@ -96,53 +84,40 @@ func (c Comm) ReturnErrors(on bool) {
 // Barrier returns on all ranks at nearly the same time.
 func (c Comm) Barrier() { C.cb_Barrier(c.handle()) }
 
-// QuietBarrier is a barrier in which waiting ranks sleep. So are AwaitRoot, QuietBroadcast and QuietGather.
+// QuietBarrier is a barrier in which waiting ranks sleep.
 func (c Comm) QuietBarrier() { C.quiet_barrier(c.handle()) }
 
-// AwaitRoot returns once the root has called it. Until then no rank sends anything.
-func (c Comm) AwaitRoot() { C.quiet_bcast(Address(room[byte](&outgoing, 1)), 1, c.handle()) }
-
-// QuietBroadcast returns the root's data on every rank.
-func (c Comm) QuietBroadcast(data []byte) []byte {
-	size := staged(&layout, []C.int{C.int(len(data))})
-	C.quiet_bcast(Address(size), C.sizeof_int, c.handle())
-	message := room[byte](&outgoing, int(size[0]))
-	copy(message, data)
-	C.quiet_bcast(Address(message), size[0], c.handle())
-	return slices.Clone(message)
+// QuietSend sends each message to its rank, all at once, and sleeps until they have gone.
+func (c Comm) QuietSend(messages [][]byte, to []int, tag int) {
+	rest := staged(&outgoing, slices.Concat(messages...))
+	requests := make([]*Request, len(messages))
+	for i, message := range messages {
+		requests[i] = c.StartSend(rest[:len(message)], to[i], tag)
+		rest = rest[len(message):]
+	}
+	for _, request := range requests {
+		request.WaitQuietly()
+	}
 }
 
-// QuietGather returns every rank's data on the root.
-func (c Comm) QuietGather(data []byte) [][]byte {
-	lengths := gatherv(c, []C.int{C.int(len(data))}, slices.Repeat([]C.int{1}, c.Size))
-	all := gatherv(c, data, lengths)
-	var parts [][]byte
-	for _, length := range lengths {
-		parts = append(parts, all[:length])
-		all = all[length:]
+// QuietReceive sleeps until a message of each size has come from its rank, and returns them.
+func (c Comm) QuietReceive(sizes, from []int, tag int) [][]byte {
+	total := 0
+	for _, size := range sizes {
+		total += size
 	}
-	return parts
-}
-
-// gatherv returns, on the root, that many values from each rank.
-// Libraries send a gatherv straight there, so it needs no link between other ranks.
-func gatherv[T any](c Comm, mine []T, counts []C.int) []T {
-	width := C.int(unsafe.Sizeof(mine[0]))
-	both := room[C.int](&layout, 2*c.Size)
-	sizes, offsets := both[:c.Size], both[c.Size:]
-	var total C.int
-	for rank, count := range counts {
-		sizes[rank] = count * width
-		offsets[rank] = total * width
-		total += count
+	rest := room[byte](&incoming, total)
+	messages := make([][]byte, len(sizes))
+	requests := make([]*Request, len(sizes))
+	for i, size := range sizes {
+		messages[i], rest = rest[:size], rest[size:]
+		requests[i] = c.StartReceive(messages[i], from[i], tag)
 	}
-	sent := staged(&outgoing, mine)
-	all := room[T](&incoming, int(total))
-	C.quiet_gather(Address(sent), C.int(len(mine))*width, Address(all), &sizes[0], &offsets[0], c.handle())
-	if c.Rank != 0 {
-		return nil
+	for i, request := range requests {
+		request.WaitQuietly()
+		messages[i] = slices.Clone(messages[i])
 	}
-	return slices.Clone(all)
+	return messages
 }
 
 // Broadcast overwrites values with the root's.

@@ -43,14 +43,7 @@
   X(Reduce, \
     (const void *send, void *receive, int count, Handle type, Handle op, int root, Handle comm), \
     (send, receive, count, handle(type), handle(op), root, handle(comm))) \
-  X(Ibarrier, (Handle comm, Address request), (handle(comm), address(request))) \
-  X(Ibcast, \
-    (void *data, int count, Handle type, int root, Handle comm, Address request), \
-    (data, count, handle(type), root, handle(comm), address(request))) \
-  X(Igatherv, \
-    (const void *send, int count, Handle type, void *receive, const int *counts, const int *offsets, \
-     Handle receive_type, int root, Handle comm, Address request), \
-    (send, count, handle(type), receive, counts, offsets, handle(receive_type), root, handle(comm), address(request)))
+  X(Ibarrier, (Handle comm, Address request), (handle(comm), address(request)))
 
 /* Only kernels need these. Each is looked up when a kernel that lists it under Needs is run. */
 #define CB_KERNEL_FUNCTIONS(X, Handle, Address, handle, address) \

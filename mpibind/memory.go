@@ -37,7 +37,7 @@ func Address[T any](slice []T) unsafe.Pointer { return unsafe.Pointer(unsafe.Sli
 // A stage is C memory through which bookkeeping passes to and from MPI. Each use overwrites the last.
 type stage struct{ memory []byte }
 
-// The stages for a call's data, for its result, and for its counts and offsets.
+// The stages for a call's data, for its result, and for its list of ranks.
 var outgoing, incoming, layout stage
 
 // room returns space for n values.

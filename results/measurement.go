@@ -93,8 +93,9 @@ type Member struct {
 	SumNs int64 `json:"sum_ns"`
 	// LastIn counts the repetitions that it entered last.
 	LastIn int64 `json:"last_in,omitempty"`
-	// Core is the physical core that it ended on.
-	Core int `json:"core"`
+	// Core is the physical core that it ended on, and NUMA is that core's node, which format 1 does not have.
+	Core int  `json:"core"`
+	NUMA *int `json:"numa_node,omitempty"`
 	// Starved is the share of the step that it spent waiting for a processor.
 	Starved float32 `json:"starved,omitempty"`
 }

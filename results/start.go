@@ -18,6 +18,10 @@ type Start struct {
 	Hosts    []Host            `json:"hosts"`
 	// HostOf gives each rank's index in Hosts.
 	HostOf []int `json:"host_of"`
+	// Seats says where on its host each rank is. It is nil in format 1.
+	Seats []Seat `json:"seats,omitempty"`
+	// ByDistance says that each host's ranks were seated at different distances from its first rank.
+	ByDistance bool `json:"by_distance,omitempty"`
 	// ConnectUs is the longest first exchange of any two ranks, by locality.
 	ConnectUs map[Locality]float64 `json:"connect_us,omitempty"`
 }

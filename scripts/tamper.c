@@ -156,7 +156,9 @@ int MPI_Send(const void *buffer, int count, MPI_Datatype type, int to, int tag, 
 }
 
 int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request *request) {
-  const void *sent = perhaps_corrupted(buffer, count, type);
+  /* The faults are planted in what commbench measures, and not in the steps and outcomes that its ranks pass on. */
+  enum { BOOKKEEPING_TAG = 102 };
+  const void *sent = tag == BOOKKEEPING_TAG ? buffer : perhaps_corrupted(buffer, count, type);
   return PMPI_Isend(sent, count, type, to, tag, comm, request);
 }
 

@@ -36,7 +36,11 @@ var dataColumns = []column{
 func dataTable(rows []contrast.Row) report.Table {
 	isPooled := func(r contrast.Row) bool { return r.Pooled }
 	sizes := slices.DeleteFunc(slices.Clone(rows), isPooled)
-	return report.TableOf(dataColumns, slices.Values(sizes))
+	columns := slices.Clone(dataColumns)
+	if slices.ContainsFunc(sizes, func(r contrast.Row) bool { return r.Further != "" }) {
+		columns = append(columns, column{Name: "distance", Cell: func(r contrast.Row) any { return string(r.Further) }})
+	}
+	return report.TableOf(columns, slices.Values(sizes))
 }
 
 // curveSection shows one curve to people.

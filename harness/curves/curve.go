@@ -73,6 +73,19 @@ func (c *Curve) Metrics() []*catalog.Metric {
 // Hosts names the hosts of a measured curve's team.
 func (c *Curve) Hosts() []string { return results.HostsOf(c.Start, c.Team) }
 
+// Distance says how far apart the two ranks of a pair within a host were. It is empty if that is not known.
+func (c *Curve) Distance() results.Distance {
+	if c.Imported() {
+		return ""
+	}
+	return c.Start.Distance(c.Team)
+}
+
+// HasSeveralDistances reports whether the curve is one of those that its launch has for different distances.
+func (c *Curve) HasSeveralDistances() bool {
+	return c.Distance() != "" && len(c.Start.PairsWithinHost()) > 1
+}
+
 // hostOf returns the facts of a rank's host.
 func (c *Curve) hostOf(rank int) results.Host { return c.Start.Hosts[c.Start.HostOf[rank]] }
 

@@ -24,13 +24,25 @@ func Describe(id ID) string {
 	if id.Locality != "" {
 		phrases = append(phrases, string(id.Locality))
 	}
+	if id.Further != "" {
+		phrases = append(phrases, string(id.Further))
+	}
 	return strings.Join(phrases, ", ")
+}
+
+// Describe names the curve. If its launch had pairs at several distances, the nearest is named by its distance too.
+func (c *Curve) Describe() string {
+	id := c.ID
+	if c.HasSeveralDistances() {
+		id.Further = c.Distance()
+	}
+	return Describe(id)
 }
 
 // Name describes the curve, after its File if it has one.
 func (c *Curve) Name() string {
 	if c.File == "" {
-		return Describe(c.ID)
+		return c.Describe()
 	}
-	return c.File + ": " + Describe(c.ID)
+	return c.File + ": " + c.Describe()
 }

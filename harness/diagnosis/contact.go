@@ -29,6 +29,9 @@ func (j *Job) ContactIsOver(now time.Time) bool {
 	if !j.ContactFailed() {
 		return false
 	}
+	if j.Step != nil {
+		return now.Sub(j.failed) > lateFailuresWithin(j.Contact.Wait(j.Timeout))
+	}
 	allReported := !slices.ContainsFunc(j.Ranks, func(r Rank) bool { return !r.contacted })
 	return allReported || now.Sub(j.failed) > j.Contact.Wait(j.Timeout)
 }

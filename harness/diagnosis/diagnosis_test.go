@@ -215,3 +215,20 @@ func TestTheRankThatWasKilledOutrightIsTheCause(t *testing.T) {
 		expect(t, FirstDeath(exits, newStep(), hostOf).Fault(hostOf), results.FaultDied, want)
 	}
 }
+
+func TestACutThatAStepMeetsIsNamedAndNotJustLate(t *testing.T) {
+	step := newStep()
+	step.Deadline = 4 * time.Second
+	job := &Job{Ranks: make([]Rank, 200), Contact: plan.Contact{Patience: 6 * time.Second}, Timeout: timeout}
+	for rank := range job.Ranks {
+		job.Note(wire.Status{Rank: rank, Phase: wire.Idle}, at(0))
+	}
+	job.Step = step
+	if job.IsOverdue(at(9)) || !job.IsOverdue(at(11)) {
+		t.Error("the step does not have its deadline and the patience of first contact")
+	}
+	job.Note(wire.Status{Phase: wire.Contacting, Failure: &results.ContactFailure{B: 1}}, at(8))
+	if job.IsOverdue(at(11)) || job.ContactIsOver(at(11)) || !job.ContactIsOver(at(13)) {
+		t.Error("the step's other pairs are not waited for")
+	}
+}

@@ -77,8 +77,16 @@ func (j *Job) ForgivePause(now time.Time) {
 }
 
 // IsOverdue reports whether the step under way has passed its deadline.
+// A step that first tries its own pairs has the time for that too, so that a cut link is named and not just late.
 func (j *Job) IsOverdue(now time.Time) bool {
-	return j.Step != nil && j.Step.Deadline > 0 && now.Sub(j.Began) > j.Step.Deadline
+	if j.Step == nil || j.Step.Deadline == 0 || j.ContactFailed() {
+		return false
+	}
+	deadline := j.Step.Deadline
+	if j.Contact.Sparse(len(j.Ranks)) {
+		deadline += j.Contact.Wait(j.Timeout)
+	}
+	return now.Sub(j.Began) > deadline
 }
 
 // LiveHosts marks the hosts that still gave signs of life when the job hung, and so did not cause that by going down.

@@ -14,3 +14,7 @@ func silentAfter(timeout time.Duration) time.Duration { return timeout * 2 / 3 }
 // waitingAfter is how long a busy rank must have made no progress to be named as waiting. It is well under the
 // timeout, since the rank began to wait after the fault, and its latest report is not fresh.
 func waitingAfter(timeout time.Duration) time.Duration { return timeout / 3 }
+
+// lateFailuresWithin is how long after the first of a step's pairs has failed contact the others are waited for.
+// They all began together, and a rank that is blocked inside MPI reports twice within the patience.
+func lateFailuresWithin(patience time.Duration) time.Duration { return patience * 2 / 3 }

@@ -3,8 +3,6 @@ package launch
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"time"
 
 	"commbench/harness/diagnosis"
@@ -30,6 +28,7 @@ type job struct {
 	side       *Side
 	launch     plan.Launch
 	launcher   *process.Process
+	steps      *wire.Feeder
 
 	stdout, stderr wire.Reader
 	output         *output
@@ -46,6 +45,9 @@ type job struct {
 }
 
 func (s *Supervisor) startJob(side *Side, launch plan.Launch) (*job, error) {
+	if side.userBinds() {
+		launch.Layout = launch.Layout.BoundByUser()
+	}
 	program, err := s.rankProgram(side, launch)
 	if err != nil {
 		return nil, err
@@ -60,6 +62,7 @@ func (s *Supervisor) startJob(side *Side, launch plan.Launch) (*job, error) {
 		side:       side,
 		launch:     launch,
 		launcher:   launcher,
+		steps:      wire.NewFeeder(launcher.Stdin),
 		output:     newOutput(),
 		heard:      diagnosis.Job{Ranks: ranks, Contact: launch.Contact, Timeout: s.Timeout},
 	}, nil
@@ -68,8 +71,7 @@ func (s *Supervisor) startJob(side *Side, launch plan.Launch) (*job, error) {
 // Do implements session.Job.
 func (j *job) Do(ctx context.Context, step plan.Step) ([]results.Record, bool) {
 	j.heard.Step = &step
-	// A launcher that no longer reads must not block the supervisor. await notices that no answer comes.
-	go func() { _ = json.NewEncoder(j.launcher.Stdin).Encode(step) }()
+	j.steps.Send(&step)
 	return j.await(ctx)
 }
 
@@ -79,8 +81,7 @@ func (j *job) Close(ctx context.Context) {
 	patience := finalizeWait + time.Duration(len(j.heard.Ranks))*finalizePerRank
 	ctx, cancel := context.WithTimeout(ctx, min(j.supervisor.Timeout, patience))
 	defer cancel()
-	// A null step tells the ranks that there are no more.
-	go func() { _, _ = fmt.Fprintln(j.launcher.Stdin, "null") }()
+	j.steps.Send(nil)
 	j.launcher.Wait(ctx.Done(), j.take)
 	j.output.close(j.supervisor.Log)
 	j.launcher.Stop()
@@ -191,6 +192,8 @@ func (j *job) take(line process.Line) {
 		j.output.add(string(other))
 	case message.Status != nil:
 		j.note(*message.Status)
+	case message.Drained:
+		j.steps.Drained()
 	default:
 		j.reply = message.Records
 	}

@@ -49,6 +49,7 @@ func (s *Supervisor) rankProgram(side *Side, launch plan.Launch) ([]string, erro
 		Contact:   launch.Contact,
 		Rail:      launch.Rail,
 		Bind:      !side.userBinds(),
+		Seating:   launch.Layout.Seating(),
 	}
 	script := wrapperScript(info.Size(), fetch)
 	return []string{shell, "-c", script, cmp.Or(folder, "/"), binary, RankCommand, config.Encode()}, nil

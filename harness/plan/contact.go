@@ -10,8 +10,10 @@ import (
 
 // Contact describes how the ranks try each other before anything is measured.
 type Contact struct {
-	// All tries every pair, however many ranks there are.
+	// All says that every pair of hosts is to be measured, so that all are tried at the start if they are not too many.
 	All bool
+	// PPN is how many consecutive ranks each host has. Zero means that this is not known.
+	PPN int `json:",omitempty"`
 	// Fine grows the message in small steps, to find the largest that passes.
 	Fine bool
 	// Screen begins with many small messages, which cannot get through a host that loses 1% of its packets.
@@ -25,31 +27,77 @@ func (c Contact) Wait(timeout time.Duration) time.Duration {
 	return min(cmp.Or(c.Patience, timeout), timeout)
 }
 
-// allContactUpTo is the most ranks that all try each other unasked.
-const allContactUpTo = 64
+const (
+	// allContactUpTo is the most ranks, or hosts, that all try each other unasked.
+	allContactUpTo = 64
+	// mostHostsInFullContact bounds what is spent before the first measurement. A larger cluster may well be stopped
+	// by its time limit before every pair has had its turn.
+	mostHostsInFullContact = 512
+)
 
-// Sparse reports whether first contact leaves some pairs untried.
-func (c Contact) Sparse(ranks int) bool { return !c.All && ranks > allContactUpTo }
+// Sparse reports whether first contact leaves some pairs of hosts untried. Each step then first tries its own pairs.
+func (c Contact) Sparse(ranks int) bool {
+	hosts := CeilDiv(ranks, max(1, c.PPN))
+	if c.All {
+		return hosts > mostHostsInFullContact
+	}
+	return hosts > allContactUpTo
+}
 
-// Partners lists the ranks that a rank makes first contact with: all, or those a power of two away.
-func (c Contact) Partners(rank, ranks int) (partners []int) {
-	listed := map[int]bool{}
-	for distance := 1; distance < ranks; distance = c.nextDistance(distance, ranks) {
-		for _, partner := range []int{(rank + distance) % ranks, (rank - distance + ranks) % ranks} {
-			if !listed[partner] {
-				listed[partner] = true
-				partners = append(partners, partner)
-			}
+// Partners lists the ranks that a rank makes first contact with. Among a few ranks, those are all the others.
+// Among many, they are the ranks that it needs for bookkeeping, and unless contact is sparse, the rank that has
+// the same place on each other host. That is the one that it will stream to.
+func (c Contact) Partners(rank, ranks int) []int {
+	stride := max(1, c.PPN)
+	if ranks <= allContactUpTo {
+		stride = 1
+	}
+	partners := bookkeepingPartners(rank, ranks)
+	if !c.Sparse(ranks) {
+		for partner := rank % stride; partner < ranks; partner += stride {
+			partners = append(partners, partner)
 		}
+	}
+	// The nearest come first, so that the ranks do not all begin with the same partner.
+	distance := func(partner int) int { return min((partner-rank+ranks)%ranks, (rank-partner+ranks)%ranks) }
+	slices.SortFunc(partners, func(a, b int) int { return cmp.Or(distance(a)-distance(b), a-b) })
+	return slices.DeleteFunc(slices.Compact(partners), func(partner int) bool { return partner == rank })
+}
+
+// bookkeepingPartners lists a rank's neighbours in the tree, and the ranks a power of two away, which barriers use.
+func bookkeepingPartners(rank, ranks int) (partners []int) {
+	for distance := 1; distance < ranks; distance *= 2 {
+		partners = append(partners, (rank+distance)%ranks, (rank-distance+ranks)%ranks)
+	}
+	if rank > 0 {
+		partners = append(partners, Parent(rank))
+	}
+	for _, child := range BranchOf(rank, ranks).Children() {
+		partners = append(partners, child.First)
 	}
 	return partners
 }
 
-func (c Contact) nextDistance(distance, ranks int) int {
-	if c.Sparse(ranks) {
-		return 2 * distance
+// TeamPartners lists the members of a team that one of them tries before a step, if first contact was sparse.
+// Members are given by their places in the team, and hostOf has each one's host. A member may be listed twice.
+func TeamPartners(member int, hostOf []int) []int {
+	members := len(hostOf)
+	var partners []int
+	if members%2 == 0 {
+		// A stream goes from the first half of its team to the second.
+		partners = append(partners, (member+members/2)%members)
 	}
-	return distance + 1
+	if !isTwoHostsHalves(hostOf) {
+		partners = append(partners, Contact{}.Partners(member, members)...)
+	}
+	return slices.DeleteFunc(partners, func(partner int) bool { return hostOf[partner] == hostOf[member] })
+}
+
+// isTwoHostsHalves reports whether a team's first half is on one host, and its second half is on one host.
+func isTwoHostsHalves(hostOf []int) bool {
+	half := len(hostOf) / 2
+	onOneHost := func(hosts []int) bool { return slices.Min(hosts) == slices.Max(hosts) }
+	return half > 0 && len(hostOf) == 2*half && onOneHost(hostOf[:half]) && onOneHost(hostOf[half:])
 }
 
 // ContactBytes is larger than a jumbo frame, so that it finds an MTU black hole.
@@ -70,7 +118,8 @@ func (c Contact) Ladder(ranks int) (sizes []int) {
 	if !c.Fine {
 		small := 1
 		if c.Screen {
-			small += screenTrips / len(c.Partners(0, ranks))
+			// Rank 1 has as few partners as any, since it speaks for no other rank in the tree.
+			small += screenTrips / len(c.Partners(1, ranks))
 		}
 		return append(slices.Repeat([]int{results.FirstContactBytes}, small), ContactBytes)
 	}

@@ -23,6 +23,28 @@ type Placement struct {
 type Layout struct {
 	Hosts []string
 	Slots []int
+	// ByDistance seats a host's second rank as near to its first as can be, and the next ones at each further distance.
+	ByDistance bool
+	// Spare is how many ranks of the first host are there only for those further distances.
+	Spare int
+}
+
+// Seating says how the ranks of a host choose their cores.
+type Seating struct {
+	// NearPorts is for ranks that talk to other hosts. ByDistance is as in the Layout.
+	NearPorts, ByDistance bool `json:",omitempty"`
+}
+
+// Seating returns how the layout's ranks choose their cores.
+func (l Layout) Seating() Seating {
+	return Seating{NearPorts: len(l.Hosts) > 1, ByDistance: l.ByDistance}
+}
+
+// BoundByUser returns the layout for ranks that cannot choose their cores, and so cannot choose their distances.
+func (l Layout) BoundByUser() Layout {
+	slots := slices.Clone(l.Slots)
+	slots[0] -= l.Spare
+	return Layout{Hosts: l.Hosts, Slots: slots}
 }
 
 // Even gives each host the same number of ranks.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
 )
 
 // backgroundBatch is about how long a background task runs before it looks whether the step has ended.
@@ -31,7 +32,7 @@ func (r *rank) runInBackground(step *plan.Step, task plan.Task, mine *outcome) e
 
 	stepEnded := r.world.StartBarrier()
 	for {
-		reps = announce(r.team.comm, reps)[0]
+		reps = relay.Announce(r.team.comm, reps)[0]
 		if reps == 0 {
 			break
 		}

@@ -6,8 +6,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"commbench/harness/contact"
 	"commbench/harness/host"
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
+	"commbench/harness/rank/share"
 	"commbench/harness/wire"
 	"commbench/mpibind"
 	"commbench/results"
@@ -43,14 +46,52 @@ type firstContact struct {
 	failures  []results.ContactFailure
 }
 
-// makeContact connects this rank to its partners, with nonblocking calls and no collective, since one cut link
+// meetTeam tries the pairs of this rank's team that a sparse first contact has left out. If one fails, a supervisor
+// ends the launch. Without a supervisor, meetTeam reports that on every rank, and returns the records on rank 0.
+func (r *rank) meetTeam(team *share.Team) (failed bool, records []results.Record) {
+	if !r.config.Contact.Sparse(r.world.Size) {
+		return false, nil
+	}
+	var failures []results.ContactFailure
+	if strangers := r.strangersIn(team); strangers != nil {
+		// The screen at the start has found any host that loses many packets, so the shortest ladder will do.
+		_, failures = r.makeContact(strangers, plan.Contact{}.Ladder(r.world.Size))
+	}
+	if !r.config.Unsupervised {
+		return false, nil
+	}
+	failures = slices.Concat(relay.Gather(r.world, failures)...)
+	if failures != nil {
+		records = contactRecords(&results.Contact{Hosts: r.start.RankHosts(), Sparse: true, Failures: failures})
+	}
+	return relay.Broadcast(r.world, failures != nil), records
+}
+
+// strangersIn lists the ranks of a team that this rank needs to reach, and has not tried yet.
+func (r *rank) strangersIn(team *share.Team) (strangers []int) {
+	if team == nil {
+		return nil
+	}
+	for _, member := range plan.TeamPartners(slices.Index(team.Ranks, r.world.Rank), team.HostOf) {
+		if partner := team.Ranks[member]; !r.met[partner] && !slices.Contains(strangers, partner) {
+			strangers = append(strangers, partner)
+		}
+	}
+	return strangers
+}
+
+func contactRecords(failed *results.Contact) []results.Record {
+	return []results.Record{{Contact: failed}, {Fault: contact.Fault(failed)}}
+}
+
+// makeContact connects this rank to some partners, with nonblocking calls and no collective, since one cut link
 // hangs those for everyone. It returns how long the first exchange took with each of the partners that it led.
 // A rank that gives up on a partner reports it, and goes on answering the others until it is ended.
 // An unsupervised rank returns the failures instead.
-func (r *rank) makeContact() (connectNs map[int]int64, failures []results.ContactFailure) {
+func (r *rank) makeContact(partners, ladder []int) (connectNs map[int]int64, failures []results.ContactFailure) {
 	r.watchdog.enter(wire.Contacting)
 	r.world.ReturnErrors(true)
-	f := r.newFirstContact()
+	f := r.newFirstContact(partners, ladder)
 	for len(f.open)+len(f.waiting) > 0 || f.failures != nil {
 		f.advance()
 		f.openMore()
@@ -67,21 +108,24 @@ func (r *rank) makeContact() (connectNs map[int]int64, failures []results.Contac
 		}
 	}
 	r.world.ReturnErrors(false)
-	f.finish()
+	r.watchdog.enter(wire.Idle)
+	mpibind.Free(f.out)
+	mpibind.Free(f.in)
 	return f.connectNs, nil
 }
 
-func (r *rank) newFirstContact() *firstContact {
+func (r *rank) newFirstContact(partners, ladder []int) *firstContact {
 	f := &firstContact{
 		rank:           r,
-		ladder:         r.config.Contact.Ladder(r.world.Size),
+		ladder:         ladder,
 		out:            mpibind.Alloc(plan.ContactBytes),
 		in:             mpibind.Alloc(plan.ContactBytes),
 		countersBefore: host.This.Counters(),
 		connectNs:      map[int]int64{},
 	}
 	clear(f.out)
-	for _, partner := range r.config.Contact.Partners(r.world.Rank, r.world.Size) {
+	for _, partner := range partners {
+		r.met[partner] = true
 		c := newConversation(r.world.Rank, partner)
 		if c.leads {
 			f.waiting = append(f.waiting, c)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
 	"commbench/harness/stats"
 )
 
@@ -67,7 +68,7 @@ func (r *rank) timeOnce(step *plan.Step, mine *outcome) (time.Duration, error) {
 		mine.Fault = r.team.corruption(step.Task, batch.Wrong)
 	}
 	longest := r.team.maxOnFirst(batch.Ns(0))
-	return time.Duration(announce(r.team.comm, longest)[0]), nil
+	return time.Duration(relay.Announce(r.team.comm, longest)[0]), nil
 }
 
 // staysSlow reports whether a shrunk measurement is worth keeping. The trial before it may have met
@@ -78,5 +79,5 @@ func (r *rank) staysSlow(shrunk *measurement) bool {
 		medianNs := stats.Summarise(shrunk.point.Times()).Median
 		slow = medianNs >= leastFill*float64(shrunk.step.Fit)
 	}
-	return announce(r.team.comm, boolWord(slow))[0] != 0
+	return relay.Announce(r.team.comm, boolWord(slow))[0] != 0
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
 	"commbench/kernels"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -23,7 +24,7 @@ func (r *rank) checkEach(step *plan.Step, mine *outcome) error {
 	began := time.Now()
 	reps := int64(1) // whose time sizes the next batch
 	for {
-		reps = announce(r.team.comm, reps)[0]
+		reps = relay.Announce(r.team.comm, reps)[0]
 		if reps == 0 {
 			return nil
 		}

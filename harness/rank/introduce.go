@@ -1,50 +1,95 @@
 package rank
 
 import (
-	"slices"
-
 	"commbench/harness/contact"
 	"commbench/harness/host"
+	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
+	"commbench/harness/rank/seating"
 	"commbench/kernels"
 	"commbench/results"
 )
 
-// An introduction is what a rank tells rank 0 of itself.
+// An introduction is what a rank tells rank 0 of itself. Its host's facts are left to one of the host's ranks.
 type introduction struct {
-	Host results.Host
-	// Cores are those that the rank may run on.
-	Cores []int
+	Host, Machine string
+	Seat          seating.Claim
 	// ConnectNs is keyed by partner.
-	ConnectNs map[int]int64
-	Failures  []results.ContactFailure
-	Addresses map[string]string
+	ConnectNs map[int]int64            `json:",omitempty"`
+	Failures  []results.ContactFailure `json:",omitempty"`
+	// Addresses come only where there is no supervisor, which has them from the ranks' statuses.
+	Addresses map[string]string `json:",omitempty"`
 }
 
-// places is what every rank knows of the others.
-type places struct {
-	HostOf, MachineOf []int
-	// Unbound says, for each host, that its ranks may all run on the same processors.
-	Unbound []bool
+// A welcome is rank 0's answer to the introductions of some consecutive ranks.
+type welcome struct {
+	SeveralHosts bool
+	// Describes says, for each rank from First on, that it is the one to describe its host.
+	First     int
+	Describes []bool
 }
 
-// introduce makes contact, and tells every rank where the others are.
+func (w *welcome) part(branch plan.Branch) *welcome {
+	if w == nil {
+		return nil
+	}
+	describes := w.Describes[branch.First-w.First : branch.End-w.First]
+	return &welcome{SeveralHosts: w.SeveralHosts, First: branch.First, Describes: describes}
+}
+
+// introduce makes contact, and tells rank 0 where the ranks are.
 // On rank 0 it returns the Start record, or the records of a failed contact.
 func (r *rank) introduce(library results.Library) []results.Record {
-	mine := introduction{Host: host.This.Facts(), Cores: r.cores, Addresses: host.Addresses()}
-	mine.Host.Library = library
-	mine.Host.Lacks = kernels.Lacking()
-	mine.Host.FreeShm = r.freeShm
-	// MPICH's ch3 devices never make that call.
-	mine.Host.NoCrossMemory = !library.IsCH3() && host.ForbidsCrossMemory()
-	mine.ConnectNs, mine.Failures = r.makeContact()
-	all := gather(r.world, mine)
-
-	if failed := r.failedContact(all, library); failed != nil {
-		return []results.Record{{Contact: failed}, {Fault: contact.Fault(failed)}}
+	how := r.config.Contact
+	mine := introduction{Host: host.Name(), Machine: host.Machine(), Seat: r.seat.Claim()}
+	if r.config.Unsupervised {
+		mine.Addresses = host.Addresses()
 	}
-	start, known := describeStart(all, r.config.Bind)
-	r.places = broadcast(r.world, known)
-	return []results.Record{{Start: start}}
+	mine.ConnectNs, mine.Failures = r.makeContact(how.Partners(r.world.Rank, r.world.Size), how.Ladder(r.world.Size))
+	r.watchdog.tell(nil)
+	all := relay.Gather(r.world, mine)
+
+	var answer *welcome
+	if r.world.Rank == 0 {
+		if failed := r.failedContact(all, library); failed != nil {
+			return contactRecords(failed)
+		}
+		r.start, r.usher = describeStart(all, r.config.Bind)
+		r.start.ByDistance = r.config.Seating.ByDistance
+		answer = welcomeTo(r.start)
+	}
+	answer = relay.Scatter(r.world, answer, (*welcome).part)
+	r.severalHosts = answer.SeveralHosts
+
+	var facts *results.Host
+	if answer.Describes[0] {
+		facts = r.describeHost(library)
+	}
+	for rank, described := range relay.Gather(r.world, facts) {
+		if described != nil {
+			r.start.Hosts[r.start.HostOf[rank]] = *described
+		}
+	}
+	return []results.Record{{Start: r.start}}
+}
+
+func (r *rank) describeHost(library results.Library) *results.Host {
+	facts := host.This.Facts()
+	facts.Cores = r.seat.Claim().Cores // the rank may have been bound to fewer by now
+	facts.Library = library
+	facts.Lacks = kernels.Lacking()
+	facts.FreeShm = r.freeShm
+	// MPICH's ch3 devices never make that call.
+	facts.NoCrossMemory = !library.IsCH3() && host.ForbidsCrossMemory()
+	return &facts
+}
+
+func welcomeTo(start *results.Start) *welcome {
+	w := &welcome{SeveralHosts: len(start.Hosts) > 1, Describes: make([]bool, len(start.HostOf))}
+	for _, ranks := range start.RanksByHost() {
+		w.Describes[ranks[0]] = true
+	}
+	return w
 }
 
 // failedContact gathers the ranks' failures, or returns nil if they had none.
@@ -52,7 +97,7 @@ func (r *rank) failedContact(all []introduction, library results.Library) *resul
 	failed := &results.Contact{Sparse: r.config.Contact.Sparse(r.world.Size)}
 	var addresses []map[string]string
 	for _, in := range all {
-		failed.Hosts = append(failed.Hosts, in.Host.Name)
+		failed.Hosts = append(failed.Hosts, in.Host)
 		failed.Failures = append(failed.Failures, in.Failures...)
 		addresses = append(addresses, in.Addresses)
 	}
@@ -63,43 +108,26 @@ func (r *rank) failedContact(all []introduction, library results.Library) *resul
 	return failed
 }
 
-// describeStart works out the hosts and machines of a launch. mayBind says that the ranks may choose their own cores.
-func describeStart(all []introduction, mayBind bool) (*results.Start, places) {
+// describeStart works out the hosts and seats of a launch. mayBind says that the ranks may choose their own cores.
+func describeStart(all []introduction, mayBind bool) (*results.Start, *seating.Usher) {
 	type hostKey struct{ name, machine string }
 	start := &results.Start{}
-	var known places
 	hostIndex := map[hostKey]int{}
-	machineIndex := map[string]int{}
-	var firstCores [][]int
+	var claims []seating.Claim
 	for _, in := range all {
-		key := hostKey{in.Host.Name, in.Host.Machine}
+		key := hostKey{in.Host, in.Machine}
 		if _, seen := hostIndex[key]; !seen {
 			hostIndex[key] = len(start.Hosts)
-			start.Hosts = append(start.Hosts, in.Host)
-			firstCores = append(firstCores, in.Cores)
-			known.Unbound = append(known.Unbound, true)
+			start.Hosts = append(start.Hosts, results.Host{Name: in.Host, Machine: in.Machine})
 		}
-		if _, seen := machineIndex[key.machine]; !seen {
-			machineIndex[key.machine] = len(machineIndex)
-		}
-		index := hostIndex[key]
-		known.HostOf = append(known.HostOf, index)
-		known.MachineOf = append(known.MachineOf, machineIndex[key.machine])
-		if !slices.Equal(in.Cores, firstCores[index]) {
-			known.Unbound[index] = false
-		}
+		start.HostOf = append(start.HostOf, hostIndex[key])
+		claims = append(claims, in.Seat)
 	}
-	start.HostOf = known.HostOf
 	start.ConnectUs = longestConnections(start, all)
-	switch {
-	case slices.Contains(known.Unbound, false):
-		start.Binding = "by the launcher"
-	case mayBind:
-		start.Binding = "a core for each measuring rank, where cores suffice"
-	default:
-		start.Binding = "none"
-	}
-	return start, known
+	usher := seating.NewUsher(start, claims, mayBind)
+	start.Binding = usher.Binding()
+	start.Seats = usher.Seats()
+	return start, usher
 }
 
 func longestConnections(start *results.Start, all []introduction) map[results.Locality]float64 {
@@ -111,16 +139,4 @@ func longestConnections(start *results.Start, all []introduction) map[results.Lo
 		}
 	}
 	return longestUs
-}
-
-// coreOf returns which of its machine's cores an active rank gets, if there are enough for each to have one.
-func (p places) coreOf(rank int, active []int, cores int) (index int, found bool) {
-	var onMachine []int
-	for _, other := range active {
-		if p.MachineOf[other] == p.MachineOf[rank] {
-			onMachine = append(onMachine, other)
-		}
-	}
-	index = slices.Index(onMachine, rank)
-	return index, index >= 0 && len(onMachine) <= cores
 }

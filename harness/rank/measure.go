@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
 	"commbench/harness/stats"
 	"commbench/kernels"
 	"commbench/kernels/catalog"
@@ -94,7 +95,7 @@ func (r *rank) measure(step *plan.Step) (*measurement, error) {
 
 // announceOrder returns the first rank's order on every rank.
 func (t *team) announceOrder(o order) order {
-	words := announce(t.comm, o.lead, o.reps, boolWord(o.counts), boolWord(o.synchronise))
+	words := relay.Announce(t.comm, o.lead, o.reps, boolWord(o.counts), boolWord(o.synchronise))
 	return order{lead: words[0], reps: words[1], counts: words[2] != 0, synchronise: words[3] != 0}
 }
 

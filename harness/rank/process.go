@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"encoding/json"
 	"os"
 	"strings"
 	"syscall"
@@ -56,7 +55,7 @@ func KeepStdout() (*os.File, error) {
 
 // A Supervised is the Link to a supervisor outside the launcher. If that is gone, so is the point of going on.
 type Supervised struct {
-	steps   *json.Decoder
+	steps   *wire.Steps
 	records *os.File
 }
 
@@ -66,16 +65,11 @@ func Supervise() (*Supervised, error) {
 		return nil, err
 	}
 	records, err := KeepStdout()
-	return &Supervised{json.NewDecoder(os.Stdin), records}, err
+	return &Supervised{wire.NewSteps(os.Stdin, records), records}, err
 }
 
 // Next implements Link.
-func (s *Supervised) Next() (step *plan.Step) {
-	if s.steps.Decode(&step) != nil {
-		return nil
-	}
-	return step
-}
+func (s *Supervised) Next() *plan.Step { return s.steps.Next() }
 
 // Began implements Link. The supervisor knows the step already.
 func (s *Supervised) Began(*plan.Step) {}

@@ -9,10 +9,11 @@ import (
 	"runtime/metrics"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"commbench/harness/host"
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
+	"commbench/harness/rank/seating"
+	"commbench/harness/rank/share"
 	"commbench/harness/wire"
 	"commbench/kernels"
 	"commbench/mpibind"
@@ -35,15 +36,19 @@ type rank struct {
 	world    mpibind.Comm
 	watchdog *watchdog
 	runner   *kernels.Runner
-	places   places
-	// allowed is the processors that the rank was started on, and cores has one of them for each physical core.
-	allowed unix.CPUSet
-	cores   []int
-	freeShm *int64
-	// team is this rank's among teams, or nil. teamChanges counts how often the teams have changed.
-	team        *team
-	teams       [][]int
-	teamChanges uint64
+	seat     *seating.Seat
+	freeShm  *int64
+	// Only rank 0 has the launch's start, and the usher that gives the ranks their cores.
+	start *results.Start
+	usher *seating.Usher
+	// severalHosts says that the launch has more than one host.
+	severalHosts bool
+	// met has the ranks that this one has made contact with.
+	met map[int]bool
+	// steps counts the steps so far. In the latest, role is this rank's, and team is its team or nil.
+	steps uint64
+	role  share.Role
+	team  *team
 	// collected is how much had been allocated at the last garbage collection.
 	collected uint64
 }
@@ -66,26 +71,25 @@ func Serve(config wire.Config, number int, link Link) (err error) {
 	defer func() {
 		switch problem := recover(); problem {
 		case nil:
-		case any(ErrDamaged):
-			err = ErrDamaged
+		case any(relay.ErrDamaged):
+			err = relay.ErrDamaged
 		default:
 			panic(problem)
 		}
 	}()
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
-	r := &rank{config: config, runner: kernels.NewRunner(), allowed: host.Allowed(), freeShm: host.FreeShm()}
+	r := &rank{config: config, runner: kernels.NewRunner(), freeShm: host.FreeShm(), met: map[int]bool{}}
 	r.watchdog = watch(number, config, link, r.freeShm)
-	r.cores = host.Cores(r.allowed)
+	r.seat = seating.Take(config.Bind, config.Seating)
 	library, err := Probe(config.Library)
 	if err != nil {
 		return err
 	}
 	r.world = mpibind.Init()
-	if r.world.Size != config.Ranks {
-		return fmt.Errorf("the launcher started %d processes, but %s sees %d: it is the wrong launcher for this "+
-			"library. Use the library's own mpiexec, or name the launcher's library with --mpi",
-			config.Ranks, library.Path, r.world.Size)
+	r.seat.ReleaseRuntime()
+	if err := checkSize(r.world.Size, config.Ranks, library); err != nil {
+		return err
 	}
 	r.watchdog.renumber(r.world.Rank)
 	if err := r.runSteps(link, r.introduce(library)); err != nil {
@@ -95,20 +99,39 @@ func Serve(config wire.Config, number int, link Link) (err error) {
 	return nil
 }
 
+// checkSize refuses a job whose library sees other ranks than the launcher started. Some launchers do not say how many.
+func checkSize(seen, started int, library results.Library) error {
+	const remedy = "it is the wrong launcher for this library. " +
+		"Use the library's own mpiexec, or name the launcher's library with --mpi"
+	switch {
+	case started == 0 && seen == 1:
+		return fmt.Errorf("%s sees one rank, and a run needs at least 2. Ask the launcher for more. "+
+			"If it started more, %s", library.Path, remedy)
+	case started > 0 && seen != started:
+		return fmt.Errorf("the launcher started %d processes, but %s sees %d: %s", started, library.Path, seen, remedy)
+	}
+	return nil
+}
+
 // runSteps passes on the records of the launch's start, and then runs steps until there are no more.
 func (r *rank) runSteps(link Link, records []results.Record) (err error) {
 	for {
 		var step *plan.Step
+		var whole *share.Share
 		if r.world.Rank == 0 {
 			link.Reply(records)
 			step = link.Next()
 		}
-		step = broadcast(r.world, step)
-		link.Began(step)
-		if step == nil {
+		if step != nil {
+			whole = share.Of(step, r.start.HostOf, r.usher)
+		}
+		mine := relay.Scatter(r.world, whole, (*share.Share).For)
+		if mine == nil {
+			link.Began(nil)
 			return nil
 		}
-		records, err = r.run(step)
+		link.Began(mine.OwnStep())
+		records, err = r.run(mine, step)
 		if err != nil {
 			return err
 		}
@@ -118,14 +141,13 @@ func (r *rank) runSteps(link Link, records []results.Record) (err error) {
 
 // GivingUp is the last status of a rank whose Serve failed.
 func GivingUp(number int, err error) wire.Status {
-	return wire.Status{Rank: number, Host: host.Name(), Error: err.Error(), Damaged: errors.Is(err, ErrDamaged)}
+	return wire.Status{Rank: number, Host: host.Name(), Error: err.Error(), Damaged: errors.Is(err, relay.ErrDamaged)}
 }
 
 // finalize ends MPI. MPICH over UCX's TCP hangs if a rank answers another's farewell before it has sent its own,
 // so all the ranks first get out of their last call.
 func (r *rank) finalize(library results.Library) {
-	severalHosts := len(r.places.Unbound) > 1
-	if severalHosts && library.UsesUCX() {
+	if r.severalHosts && library.UsesUCX() {
 		r.world.Barrier()
 		sleep(finalizeDelay)
 	}

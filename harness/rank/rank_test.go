@@ -5,48 +5,39 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"commbench/harness/plan"
 	"commbench/harness/wire"
 	"commbench/results"
 )
 
-func introductionOf(name, machine string, cores ...int) introduction {
-	return introduction{Host: results.Host{Name: name, Machine: machine}, Cores: cores}
-}
-
-func TestHostsAndMachinesAreToldApart(t *testing.T) {
+func TestHostsAreToldApartAndEachIsDescribedOnce(t *testing.T) {
 	all := []introduction{
-		introductionOf("a", "one", 0, 1),
-		introductionOf("b", "one", 0),
-		introductionOf("a", "one", 0, 1),
-		introductionOf("b", "one", 1),
-		introductionOf("a", "two", 0, 1), // another machine that has the same name
+		{Host: "a", Machine: "one", ConnectNs: map[int]int64{1: 9000, 2: 2000, 4: 5000}},
+		{Host: "b", Machine: "one"},
+		{Host: "a", Machine: "one"},
+		{Host: "b", Machine: "one"},
+		{Host: "a", Machine: "two"}, // another machine that has the same name
 	}
-	all[0].ConnectNs = map[int]int64{1: 9000, 2: 2000, 4: 5000}
-	start, known := describeStart(all, true)
-	if !slices.Equal(start.HostOf, []int{0, 1, 0, 1, 2}) || !slices.Equal(known.MachineOf, []int{0, 0, 0, 0, 1}) {
-		t.Error(known)
+	start, _ := describeStart(all, true)
+	if !slices.Equal(start.HostOf, []int{0, 1, 0, 1, 2}) {
+		t.Error(start.HostOf)
 	}
-	if !slices.Equal(known.Unbound, []bool{true, false, true}) || start.Binding != "by the launcher" {
-		t.Error(known.Unbound, start.Binding)
+	if describes := welcomeTo(start).Describes; !slices.Equal(describes, []bool{true, true, false, false, true}) {
+		t.Error(describes)
 	}
 	if start.ConnectUs[results.IntraNode] != 2 || start.ConnectUs[results.InterNode] != 9 {
 		t.Error(start.ConnectUs)
 	}
 }
 
-func TestARankGetsACoreOnlyIfAllOnItsMachineDo(t *testing.T) {
-	known := places{MachineOf: []int{0, 0, 0, 1}}
-	if index, found := known.coreOf(2, []int{3, 0, 2}, 2); index != 1 || !found {
-		t.Error("with cores to spare:", index, found)
-	}
-	if _, found := known.coreOf(2, []int{0, 1, 2}, 2); found {
-		t.Error("three ranks were bound to two cores")
-	}
-	if _, found := known.coreOf(1, []int{0, 2}, 2); found {
-		t.Error("an idle rank was bound")
+func TestALauncherNeedNotSayHowManyRanksItStarted(t *testing.T) {
+	for _, c := range []struct {
+		seen, started int
+		isRight       bool
+	}{{4, 4, true}, {4, 0, true}, {1, 0, false}, {1, 4, false}} {
+		if err := checkSize(c.seen, c.started, results.Library{}); (err == nil) != c.isRight {
+			t.Errorf("%+v: %v", c, err)
+		}
 	}
 }
 
@@ -78,29 +69,6 @@ func TestAResizedStreamKeepsItsMessagesWhileItCan(t *testing.T) {
 	if smaller := resized(step, 5000); smaller.Bytes != 5000 || smaller.Window != 1 {
 		t.Error(smaller.Task)
 	}
-}
-
-// isRefused reports whether reading a message found it damaged.
-func isRefused(read func()) (refused bool) {
-	defer func() { refused = recover() == any(ErrDamaged) }()
-	read()
-	return false
-}
-
-func TestAnyWrongBitInTheBookkeepingIsFound(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		words := rapid.SliceOfN(rapid.Int64(), 1, 5).Draw(t, "words")
-		message, text := sealed(words...), encode(words)
-		if !slices.Equal(unsealed(message), words) || !slices.Equal(decode[[]int64](text), words) {
-			t.Fatal("a right message was misread")
-		}
-		bit := rapid.IntRange(0, 1<<20).Draw(t, "bit")
-		message[bit/64%len(message)] ^= 1 << (bit % 64)
-		text[bit/8%len(text)] ^= 1 << (bit % 8)
-		if !isRefused(func() { unsealed(message) }) || !isRefused(func() { decode[[]int64](text) }) {
-			t.Fatal("a wrong message passed")
-		}
-	})
 }
 
 func TestTheWatchdogCountsOnlyTimeSpentWaiting(t *testing.T) {

@@ -93,3 +93,10 @@ func (r readings) combine(how catalog.Combination) []int64 {
 	}
 	return ns
 }
+
+func boolWord(on bool) int64 {
+	if on {
+		return 1
+	}
+	return 0
+}

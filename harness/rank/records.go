@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
 	"commbench/harness/stats"
 	"commbench/results"
 )
@@ -119,7 +120,7 @@ func (r *recorder) addTeam(team []int) {
 		r.addPoint(team, first.Point)
 	default:
 		// The first rank was told of wrong data that no rank had seen, so that message itself was wrong.
-		panic(ErrDamaged)
+		panic(relay.ErrDamaged)
 	}
 }
 

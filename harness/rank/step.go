@@ -3,27 +3,33 @@ package rank
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"time"
 
 	"commbench/harness/host"
 	"commbench/harness/plan"
+	"commbench/harness/rank/relay"
+	"commbench/harness/rank/share"
 	"commbench/harness/wire"
 	"commbench/kernels"
 	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
-// run takes this rank through a step, and returns the step's records on rank 0.
-func (r *rank) run(step *plan.Step) ([]results.Record, error) {
-	teams := step.AllTeams()
-	r.bind(slices.Concat(teams...))
-	if teamOf(r.world.Rank, teams) != nil {
+// run takes this rank through its share of a step. Rank 0 also has the whole step, and returns its records.
+func (r *rank) run(own *share.Share, whole *plan.Step) ([]results.Record, error) {
+	step := own.OwnStep()
+	r.steps++
+	r.role = own.Roles[0]
+	r.seat.Move(r.role.Move)
+	if failed, records := r.meetTeam(own.OwnTeam()); failed {
+		return records, nil
+	}
+	if own.OwnTeam() != nil {
 		r.watchdog.enter(wire.Measuring)
 	} else {
 		r.watchdog.enter(wire.Idle)
 	}
-	r.join(teams)
+	r.join(own.OwnTeam())
 	if r.isPassive(step) {
 		// Its partner's watchdog sees every repetition, and finds a real hang.
 		r.watchdog.enter(wire.Idle)
@@ -34,19 +40,19 @@ func (r *rank) run(step *plan.Step) ([]results.Record, error) {
 		return nil, err
 	}
 	r.watchdog.enter(wire.Idle)
-	// Outcomes that reached rank 0 while it is being timed would be in its figures.
-	r.world.AwaitRoot()
-	outcomes := gather(r.world, mine)
+	// Outcomes that reached a rank while it is being timed would be in its figures.
+	relay.AwaitParent(r.world)
+	outcomes := relay.Gather(r.world, mine)
 	if r.world.Rank != 0 {
 		return nil, nil
 	}
-	return stepRecords(step, outcomes, r.places.HostOf), nil
+	return stepRecords(whole, outcomes, r.start.HostOf), nil
 }
 
 // isPassive reports whether this rank is the target of a one-sided task.
 func (r *rank) isPassive(step *plan.Step) bool {
 	for _, task := range step.Tasks() {
-		if teamOf(r.world.Rank, task.Teams) != nil {
+		if task.Teams != nil {
 			at := catalog.Place{Variant: task.Variant, Rank: r.team.comm.Rank, Ranks: r.team.comm.Size}
 			return catalog.Find(task.Kernel).IsPassive(at)
 		}
@@ -54,10 +60,10 @@ func (r *rank) isPassive(step *plan.Step) bool {
 	return false
 }
 
-// takePart does whatever the step asks of this rank.
+// takePart does whatever the step asks of this rank. The step has no team but this rank's own.
 func (r *rank) takePart(step *plan.Step, mine *outcome) (err error) {
 	for _, task := range step.Background {
-		if teamOf(r.world.Rank, task.Teams) != nil {
+		if task.Teams != nil {
 			return r.runInBackground(step, task, mine)
 		}
 	}
@@ -103,23 +109,14 @@ func (r *rank) kernelTask(task plan.Task) kernels.Task {
 	return mine
 }
 
-// readsCounters reports whether this rank is the first that a step's task has on its host.
-func (r *rank) readsCounters(step *plan.Step) bool {
-	measuring := slices.Concat(step.Teams...)
-	myHost := r.places.HostOf[r.world.Rank]
-	first := slices.IndexFunc(measuring, func(rank int) bool { return r.places.HostOf[rank] == myHost })
-	return measuring[first] == r.world.Rank
-}
-
 // measureWithCounters times the step's task, and notes what the host's counters and scheduler showed meanwhile.
 func (r *rank) measureWithCounters(step *plan.Step, mine *outcome) error {
 	// The buffers are made now, while no other team is being timed.
 	if err := r.runner.Reserve(r.kernelTask(step.Task)); err != nil {
 		return err
 	}
-	readsCounters := r.readsCounters(step)
 	var countersBefore results.Counters
-	if readsCounters {
+	if r.role.ReadsCounters {
 		countersBefore = host.This.Counters()
 	}
 	r.startTogether(step)
@@ -132,8 +129,9 @@ func (r *rank) measureWithCounters(step *plan.Step, mine *outcome) error {
 	}
 	starved := float64(host.Starved()-starvedBefore) / float64(time.Since(began))
 	mine.Fault = cmp.Or(mine.Fault, m.fault)
-	mine.Member = results.Member{SumNs: m.ownNs, Core: host.CurrentCore(), Starved: float32(min(1, starved))}
-	if readsCounters {
+	core, node := host.CurrentCore()
+	mine.Member = results.Member{SumNs: m.ownNs, Core: core, NUMA: &node, Starved: float32(min(1, starved))}
+	if r.role.ReadsCounters {
 		mine.Counters = host.This.Counters().Since(countersBefore)
 	}
 	if step.Round && step.Purpose != results.PurposeCalibrate {

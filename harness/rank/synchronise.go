@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"commbench/harness/clock"
+	"commbench/harness/rank/relay"
 	"commbench/mpibind"
 )
 
@@ -22,10 +23,10 @@ type timeAnswer struct {
 	origin                   int64
 }
 
-func (a timeAnswer) message() []int64 { return sealed(a.teamNs, a.errorNs, a.localNs, a.origin) }
+func (a timeAnswer) message() []int64 { return relay.Sealed(a.teamNs, a.errorNs, a.localNs, a.origin) }
 
 func timeAnswerIn(message []int64) timeAnswer {
-	words := unsealed(message)
+	words := relay.Unsealed(message)
 	return timeAnswer{teamNs: words[0], errorNs: words[1], localNs: words[2], origin: words[3]}
 }
 

@@ -3,10 +3,9 @@ package rank
 import (
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"commbench/harness/clock"
 	"commbench/harness/plan"
+	"commbench/harness/rank/share"
 	"commbench/mpibind"
 )
 
@@ -28,52 +27,22 @@ func (t *team) isFirst() bool { return t.comm.Rank == 0 }
 // maxOnFirst returns, on the first rank, the largest of the ranks' values.
 func (t *team) maxOnFirst(value int64) int64 { return t.comm.Max([]int64{value})[0] }
 
-// teamOf returns the team that a rank is in, or nil.
-func teamOf(rank int, teams [][]int) []int {
-	for _, team := range teams {
-		if slices.Contains(team, rank) {
-			return team
-		}
-	}
-	return nil
-}
-
-// join puts this rank in its team, if it has one. It stays there for as long as the steps have the same teams.
-func (r *rank) join(teams [][]int) {
-	if slices.EqualFunc(teams, r.teams, slices.Equal) {
+// join puts this rank in its team, or in none. It stays there for as long as the steps give it the same team.
+func (r *rank) join(next *share.Team) {
+	if r.team != nil && next != nil && slices.Equal(r.team.ranks, next.Ranks) {
 		return
 	}
 	if r.team != nil && r.team.comm != r.world {
 		r.team.comm.Free()
 	}
 	r.team = nil
-	r.teams = teams
-	r.teamChanges++
-
-	ranks := teamOf(r.world.Rank, teams)
-	if ranks == nil {
+	if next == nil {
 		return
 	}
-	r.team = &team{ranks: ranks, comm: r.world, number: r.teamChanges*plan.MaxRanks + uint64(ranks[0])}
-	isWorld := len(ranks) == r.world.Size && slices.IsSorted(ranks)
+	number := r.steps*plan.MaxRanks + uint64(next.Ranks[0])
+	r.team = &team{comm: r.world, ranks: next.Ranks, hostOf: next.HostOf, number: number}
+	isWorld := len(next.Ranks) == r.world.Size && slices.IsSorted(next.Ranks)
 	if !isWorld {
-		r.team.comm = r.world.Subset(ranks)
+		r.team.comm = r.world.Subset(next.Ranks)
 	}
-	for _, rank := range ranks {
-		r.team.hostOf = append(r.team.hostOf, r.places.HostOf[rank])
-	}
-}
-
-// bind gives this rank a core of its own if its machine has one for each active rank, and otherwise frees it.
-func (r *rank) bind(active []int) {
-	me := r.world.Rank
-	if !r.config.Bind || !r.places.Unbound[r.places.HostOf[me]] {
-		return
-	}
-	cores := r.allowed
-	if index, found := r.places.coreOf(me, active, len(r.cores)); found {
-		cores.Zero()
-		cores.Set(r.cores[index])
-	}
-	_ = unix.SchedSetaffinity(0, &cores) // if it is refused, the shared core is found and reported
 }

@@ -13,6 +13,7 @@ import (
 	"commbench/harness/launch"
 	"commbench/harness/plan"
 	"commbench/harness/rank"
+	"commbench/harness/rank/relay"
 	"commbench/harness/session"
 	"commbench/harness/site"
 	"commbench/harness/wire"
@@ -124,7 +125,7 @@ func (u *unsupervised) serve() error {
 		// The session reports the error with the rows that it has, and then ends the process.
 		u.inside.Report(rank.GivingUp(u.number, err))
 		select {}
-	case errors.Is(err, rank.ErrDamaged):
+	case errors.Is(err, relay.ErrDamaged):
 		return exit.Error{Code: exit.Failed, Cause: err}
 	}
 	return exit.AsUnfinished(err)

@@ -14,13 +14,14 @@ type Config struct {
 	Library string
 	// Env is set in each rank, and Inherited only where the launcher has not set it.
 	Env, Inherited []string
-	// Ranks is how many ranks the job should have.
+	// Ranks is how many ranks the job should have, or 0 if the launcher does not say.
 	Ranks   int
 	Timeout time.Duration
 	Contact plan.Contact
 	Rail    plan.Rail `json:",omitzero"`
-	// Bind lets the ranks place themselves on cores.
-	Bind bool
+	// Bind lets the ranks place themselves on cores, as Seating says.
+	Bind    bool
+	Seating plan.Seating `json:",omitzero"`
 	// Unsupervised ranks try to tell rank 0 of a failed contact through MPI, since nobody reads their output.
 	Unsupervised bool
 }

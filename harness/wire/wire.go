@@ -17,6 +17,8 @@ import (
 type Message struct {
 	Status  *Status          `json:",omitempty"`
 	Records []results.Record `json:",omitempty"`
+	// Drained is rank 0's word that it has read a whole portion of its input, and that the next may come.
+	Drained bool `json:",omitempty"`
 }
 
 // A message is sent as frames, one to a line: "@commbench:CHECKSUM LEFT PART$".

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
 
 	"commbench/harness/allpairs"
 	"commbench/harness/curves/sweep"
@@ -13,6 +14,7 @@ import (
 	"commbench/harness/launch"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
+	"commbench/harness/rank/seating"
 	"commbench/kernels/catalog"
 	"commbench/results"
 )
@@ -42,6 +44,7 @@ func (w Workload) Repeat(launches int) plan.Plan {
 func Sweep(kernel *catalog.Kernel, settings catalog.Settings, p sweep.Plan) (Workload, error) {
 	p.Variants = settings.Variants()
 	p.Window = settings.Window
+	p.Distances = distancesOn(p.Hosts)
 	if settings.Perturb > 0 {
 		p.Sizes = notation.Perturb(p.Sizes, settings.Perturb)
 	}
@@ -86,6 +89,20 @@ func isSwept(placement plan.Placement) bool {
 }
 
 func localCores() int { return len(host.Cores(host.Allowed())) }
+
+// distancesOn returns how many distances between cores the first of some hosts has, or this host if none is named.
+// Another host may have them all, and the ranks that it turns out not to need stay idle.
+func distancesOn(hosts []string) int {
+	if len(hosts) > 0 && !isThisHost(hosts[0]) {
+		return len(results.Distances)
+	}
+	return len(seating.AtEachDistance(host.This.Topology(host.Allowed()).Cores, false)) - 1
+}
+
+func isThisHost(name string) bool {
+	short, _, _ := strings.Cut(host.Name(), ".")
+	return name == "localhost" || strings.EqualFold(name, short) || strings.EqualFold(name, host.Name())
+}
 
 // localRanks is one rank for each core of this host, and at least a pair.
 func localRanks() int { return max(2, localCores()) }

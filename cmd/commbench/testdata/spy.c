@@ -6,10 +6,9 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { MOST_RANGES = 4096 };
+enum { MOST_RANGES = 4096, BOOKKEEPING_TAG = 102 };
 
 struct range {
   const char *from, *to;
@@ -17,7 +16,6 @@ struct range {
 
 static struct range heap[MOST_RANGES];
 static int ranges;
-static long last_send;
 
 /* Go maps its heap at fixed addresses, from the program itself and so outside any shared library. */
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
@@ -43,15 +41,17 @@ static void inspect(const char *function, const void *memory) {
   }
 }
 
-static long now(void) {
-  struct timespec t;
-  clock_gettime(CLOCK_MONOTONIC, &t);
-  return t.tv_sec * 1000000000L + t.tv_nsec;
+/* Rank 0 calls MPI_Send only while it is timed. No rank's outcome may be waiting for it then. */
+static void look_for_outcomes(void) {
+  int rank, waiting;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  PMPI_Iprobe(MPI_ANY_SOURCE, BOOKKEEPING_TAG, MPI_COMM_WORLD, &waiting, MPI_STATUS_IGNORE);
+  if (rank == 0 && waiting) fputs("spy: a rank gathered while rank 0 was being timed\n", stderr);
 }
 
 int MPI_Send(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
   inspect(__func__, buffer);
-  last_send = now();
+  look_for_outcomes();
   return PMPI_Send(buffer, count, type, to, tag, comm);
 }
 
@@ -71,32 +71,16 @@ int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm com
   return PMPI_Bcast(buffer, count, type, root, comm);
 }
 
-int MPI_Ibcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm, MPI_Request *request) {
-  inspect(__func__, buffer);
-  return PMPI_Ibcast(buffer, count, type, root, comm, request);
-}
-
 int MPI_Reduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm) {
   inspect(__func__, in);
   inspect(__func__, out);
   return PMPI_Reduce(in, out, count, type, op, root, comm);
 }
 
-/* Each gather is followed by a reduction of the spy's own, in which rank 0 learns when the first rank began it. */
-int MPI_Igatherv(const void *in, int count, MPI_Datatype type, void *out, const int counts[], const int offsets[],
-                 MPI_Datatype out_type, int root, MPI_Comm comm, MPI_Request *request) {
-  const long began = now();
-  inspect(__func__, in);
-  inspect(__func__, out);
-  inspect(__func__, counts);
-  inspect(__func__, offsets);
-
-  int rank;
-  long first = 0;
-  PMPI_Comm_rank(comm, &rank);
-  PMPI_Reduce(&began, &first, 1, MPI_LONG, MPI_MIN, 0, comm);
-  if (rank == 0 && first < last_send) fputs("spy: a rank gathered while rank 0 was being timed\n", stderr);
-  return PMPI_Igatherv(in, count, type, out, counts, offsets, out_type, root, comm, request);
+int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request *request) {
+  inspect(__func__, buffer);
+  inspect(__func__, request);
+  return PMPI_Isend(buffer, count, type, to, tag, comm, request);
 }
 
 int MPI_Finalize(void) {

@@ -1,6 +1,7 @@
 package acceptplan
 
 import (
+	"maps"
 	"slices"
 
 	"commbench/harness/accept/survey"
@@ -9,6 +10,10 @@ import (
 
 // unknownHost stands in a failed contact for a rank that never said where it is.
 const unknownHost = ""
+
+// secondLookMostHosts is about the most that a second look takes, since it tries all their pairs at length.
+// That has room for a whole switch. The failures of any further hosts are planned around without a second look.
+const secondLookMostHosts = 128
 
 // A hostPair names two hosts whose first contact failed.
 type hostPair struct{ a, b string }
@@ -22,7 +27,7 @@ func secondLookHosts(contact *results.Contact) []string {
 		failures[pair.a]++
 		failures[pair.b]++
 	}
-	var hosts []string
+	chosen := map[string]bool{}
 	partnersOf := map[string]int{}
 	for _, pair := range pairs {
 		culprit, partner := pair.a, pair.b
@@ -30,13 +35,16 @@ func secondLookHosts(contact *results.Contact) []string {
 			culprit, partner = partner, culprit
 		}
 		partnersOf[culprit]++
-		if partnersOf[culprit] <= secondLookPartners && pair.isKnown() {
-			hosts = append(hosts, culprit, partner)
+		hasRoom := chosen[culprit] || len(chosen) < secondLookMostHosts
+		if hasRoom && partnersOf[culprit] <= secondLookPartners && pair.isKnown() {
+			chosen[culprit] = true
+			chosen[partner] = true
 		}
 	}
 	bystanders := slices.DeleteFunc(slices.Clone(contact.Hosts), func(host string) bool {
 		return host == unknownHost || failures[host] > 0
 	})
+	hosts := slices.Collect(maps.Keys(chosen))
 	hosts = append(hosts, firstFew(slices.Compact(bystanders), secondLookBystanders)...)
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
@@ -70,11 +78,6 @@ func (u unreachable) add(host, other string) {
 		u[host] = map[string]bool{}
 	}
 	u[host][other] = true
-}
-
-func (u unreachable) reachesAll(host string, others []string) bool {
-	cutOff := u[host]
-	return cutOff == nil || !slices.ContainsFunc(others, func(other string) bool { return cutOff[other] })
 }
 
 // attemptsAroundCuts divides the hosts into sets that have no failed pair inside. The first set is the main launch.
@@ -118,21 +121,36 @@ func measurable(s *survey.Survey, hosts []string) []string {
 func (u unreachable) divide(hosts []string) [][]string {
 	slices.SortStableFunc(hosts, func(a, b string) int { return len(u[a]) - len(u[b]) })
 	var sets [][]string
+	setOf := map[string]int{}
 	for _, host := range hosts {
-		i := slices.IndexFunc(sets, func(set []string) bool { return u.reachesAll(host, set) })
-		if i < 0 {
-			sets = append(sets, []string{host})
-		} else {
-			sets[i] = append(sets[i], host)
+		barred := map[int]bool{}
+		for other := range u[host] {
+			if set, isPlaced := setOf[other]; isPlaced {
+				barred[set] = true
+			}
 		}
+		set := 0
+		for barred[set] {
+			set++
+		}
+		if set == len(sets) {
+			sets = append(sets, nil)
+		}
+		sets[set] = append(sets[set], host)
+		setOf[host] = set
 	}
 	return sets
 }
 
+// withHealthyPartners adds the first few candidates that reach all the hosts. The candidates reach each other.
 func (u unreachable) withHealthyPartners(hosts, candidates []string) []string {
+	barred := map[string]bool{}
+	for _, host := range hosts {
+		maps.Copy(barred, u[host])
+	}
 	wanted := len(hosts) + healthyPartners
 	for _, candidate := range candidates {
-		if len(hosts) < wanted && u.reachesAll(candidate, hosts) {
+		if len(hosts) < wanted && !barred[candidate] {
 			hosts = append(hosts, candidate)
 		}
 	}

@@ -104,7 +104,7 @@ func (q *launchQueue) launch(try attempt) bool {
 	var end earlyEnd
 	launch := plan.Launch{
 		Layout:  plan.Even(try.hosts, q.streams),
-		Contact: q.Contact(len(try.hosts) * q.streams),
+		Contact: q.contactAmong(len(try.hosts), q.streams),
 		Steps:   func(yield func(plan.Step) bool) { end = q.measure(try, yield) },
 	}
 	if try.patient {

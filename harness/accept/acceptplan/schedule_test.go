@@ -55,8 +55,10 @@ func TestNoLaunchAroundCutsHasACut(t *testing.T) {
 		}
 		for _, set := range sets {
 			launched := cuts.withHealthyPartners(set, without(sets[0], set))
-			if slices.ContainsFunc(launched, func(host string) bool { return !cuts.reachesAll(host, launched) }) {
-				t.Fatalf("%v has a cut", launched)
+			for _, host := range launched {
+				if slices.ContainsFunc(launched, func(other string) bool { return cuts[host][other] }) {
+					t.Fatalf("%v has a cut", launched)
+				}
 			}
 		}
 	})

@@ -9,6 +9,7 @@ import (
 
 // A Cut is one host or a group of hosts that the others cannot reach, or else one link.
 type Cut struct {
+	// Hosts are in rising order.
 	Hosts []int
 	// Link says that Hosts are the two ends of one failed pair.
 	Link bool
@@ -19,7 +20,9 @@ type Cut struct {
 
 // separates reports whether an edge leads from the cut's hosts to the others, or back.
 func (c Cut) separates(e graph.Edge) bool {
-	return slices.Contains(c.Hosts, e.Src) != slices.Contains(c.Hosts, e.Dst)
+	_, hasSrc := slices.BinarySearch(c.Hosts, e.Src)
+	_, hasDst := slices.BinarySearch(c.Hosts, e.Dst)
+	return hasSrc != hasDst
 }
 
 // findCuts blames a set of hosts that failed several times with the largest connected set.

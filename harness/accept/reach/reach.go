@@ -114,21 +114,25 @@ func (r *reader) failedPairs(contact *results.Contact) map[graph.Edge]Failure {
 	return failed
 }
 
-// joinUnlessFailed connects every two hosts of a launch whose contact did not fail.
+// joinUnlessFailed connects every two hosts of a launch whose contact did not fail. A host is looked at once more
+// for each pair of it that failed, so the time grows with the hosts and the failures, and not with the pairs.
 func joinUnlessFailed(connected graph.Components, present map[int]bool, failed map[graph.Edge]Failure) {
-	hosts := slices.Sorted(maps.Keys(present))
-	if len(failed) == 0 {
-		for _, host := range hosts {
-			connected.Join(hosts[0], host)
+	unreached := slices.Sorted(maps.Keys(present))
+	var reached []int
+	for len(unreached) > 0 {
+		if len(reached) == 0 {
+			reached, unreached = []int{unreached[0]}, unreached[1:]
 		}
-		return
-	}
-	for i, host := range hosts {
-		for _, earlier := range hosts[:i] {
-			if _, hasFailed := failed[graph.Pair(earlier, host)]; !hasFailed {
-				connected.Join(earlier, host)
+		host := reached[0]
+		reached = reached[1:]
+		unreached = slices.DeleteFunc(unreached, func(other int) bool {
+			_, hasFailed := failed[graph.Pair(host, other)]
+			if !hasFailed {
+				connected.Join(host, other)
+				reached = append(reached, other)
 			}
-		}
+			return !hasFailed
+		})
 	}
 }
 

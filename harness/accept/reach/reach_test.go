@@ -100,3 +100,25 @@ func TestADuplicateAddressExplainsItsHolders(t *testing.T) {
 		t.Error(r.Duplicates)
 	}
 }
+
+func TestAHostAndALinkAreFoundAmongThousands(t *testing.T) {
+	const many, cutOff = 16384, 77
+	contact := &results.Contact{Failures: []results.ContactFailure{{A: 5, B: 9000}}}
+	for host := range many {
+		contact.Hosts = append(contact.Hosts, fmt.Sprint("n", host))
+		if host != cutOff {
+			contact.Failures = append(contact.Failures, results.ContactFailure{A: host, B: cutOff})
+		}
+	}
+	roster := &graph.Roster{}
+	roster.Add(contact.Hosts...)
+	r := Read(&results.Run{Launches: []*results.Launch{{Contact: contact}}}, roster)
+	expectCuts(t, r.Cuts, "[77] link=false pairs=16383", "[5 9000] link=true pairs=1")
+}
+
+func TestALinkThatFailsInAStepIsALink(t *testing.T) {
+	launch := failing(silent, oneLink)
+	launch.Contact.Sparse = true
+	launch.Start = &results.Start{}
+	expectCuts(t, read(launch).Cuts, "[1 3] link=true pairs=1")
+}

@@ -94,6 +94,7 @@ func compareIDs(a, b curves.ID) int {
 	return cmp.Or(
 		cmp.Compare(a.Kernel, b.Kernel),
 		cmp.Compare(b.Locality, a.Locality),
+		slices.Index(results.Distances, a.Further)-slices.Index(results.Distances, b.Further),
 		cmp.Compare(a.PPN, b.PPN),
 		cmp.Compare(a.Ranks, b.Ranks),
 		cmp.Compare(fmt.Sprint(a.Variant), fmt.Sprint(b.Variant)),

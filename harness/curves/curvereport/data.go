@@ -24,6 +24,9 @@ func dataTable(all []*curves.Curve) report.Table {
 			columns = append(columns, declared)
 		}
 	}
+	if hasDistances(all) {
+		columns = append(columns, column{Name: distanceColumn, Cell: func(r row) any { return distanceCell(r.Curve) }})
+	}
 	return report.TableOf(columns, slices.Values(rowsOf(all...)))
 }
 
@@ -91,6 +94,17 @@ var optionalColumns = []columnGroup{
 		neededBy: func(c *curves.Curve) bool { return c.Mode != "" },
 		columns:  []column{{Name: "table", Cell: func(r row) any { return r.Mode }}},
 	},
+}
+
+// distanceColumn comes last in a table, and only if it is needed to tell curves apart.
+const distanceColumn = "distance"
+
+func hasDistances(all []*curves.Curve) bool {
+	return slices.ContainsFunc(all, (*curves.Curve).HasSeveralDistances)
+}
+
+func distanceCell(c *curves.Curve) any {
+	return report.CellIf(c.Distance() != "", string(c.Distance()))
 }
 
 func lastRankNumber(r row) any { return report.CellIf(r.ranks.LastShare > 0, r.ranks.LastRank) }

@@ -72,7 +72,12 @@ func mark(x, us float64) report.ChartPoint { return report.ChartPoint{X: x, Y: u
 
 // showTime makes each size's stretches a report's data, and all that it shows.
 func showTime(r *report.Report, measured []*curves.Curve) {
-	r.Data = report.TableOf(stretchColumns, slices.Values(stretchRows(measured)))
+	columns := slices.Clone(stretchColumns)
+	if hasDistances(measured) {
+		distance := func(r stretchRow) any { return distanceCell(r.Curve) }
+		columns = append(columns, report.Column[stretchRow]{Name: distanceColumn, Cell: distance})
+	}
+	r.Data = report.TableOf(columns, slices.Values(stretchRows(measured)))
 	section := report.Section{Title: "Each size over time", Table: r.Data}
 	if len(measured) > 0 {
 		section.Charts = []report.Chart{chartOverTime(measured)}

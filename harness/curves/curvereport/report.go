@@ -81,7 +81,7 @@ func stepFindings(measured []*curves.Curve) (findings []report.Finding) {
 				Severity: report.SeverityInfo,
 				Bytes:    step.Above.Bytes,
 				Message: fmt.Sprintf("%s, has a step: %d bytes take %s, and %d bytes take %s.",
-					curves.Describe(c.ID), step.Below.Bytes, below, step.Above.Bytes, above),
+					c.Describe(), step.Below.Bytes, below, step.Above.Bytes, above),
 				Evidence: []string{"the two sizes were timed in turn, and then again"},
 				Next: fmt.Sprintf("Larger messages are sent another way: %d bytes is the library's eager limit, "+
 					"or else the most that fits in one of its buffers or packets.", step.Below.Bytes),

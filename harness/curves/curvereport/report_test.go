@@ -210,3 +210,27 @@ func TestKernelsSideBySideEachExplainTheirTimes(t *testing.T) {
 	wantPhrase(t, reportOn(pingPong, collective).Conclusions,
 		"For pingpong: Times are half the round trip. For alltoall: Times are the slowest rank's.")
 }
+
+func TestEachDistanceIsACurveWithItsName(t *testing.T) {
+	var measured points
+	for partner := 1; partner <= 3; partner++ {
+		point := resultstest.Point("pingpong", 2, 8, 0, 10, float64(partner))
+		point.Team = []int{0, partner}
+		measured = append(measured, point)
+	}
+	r := reportOn(resultstest.RunOn(t, resultstest.TwoSockets(), measured...))
+	wantEqual(t, cells(t, r.Data, "locality"), "intra-node intra-node intra-node")
+	wantEqual(t, cells(t, r.Data, "median_us"), "0.5 1 1.5")
+	wantEqual(t, cells(t, r.Data, "distance"), "same cache same socket across sockets")
+	for i, distance := range results.Distances {
+		wantEqual(t, r.Sections[i].Title, "pingpong, intra-node, "+string(distance))
+	}
+
+	onePair := resultstest.TwoSockets()
+	onePair.ByDistance = false
+	r = reportOn(resultstest.RunOn(t, onePair, resultstest.Point("pingpong", 2, 8, 0, 10, 1)))
+	wantEqual(t, r.Sections[0].Title, "pingpong, intra-node")
+	if slices.Contains(r.Data.Columns, "distance") {
+		t.Error("a single curve has a column of distances")
+	}
+}

@@ -81,10 +81,25 @@ func lastRankCell(r row) any {
 
 func measuredLead(c *curves.Curve) string {
 	lead := fmt.Sprintf("Measured %s, %s.", whereMeasured(c.Hosts()), c.Carrier().Phrase())
+	lead += coresOfPair(c)
 	if us := c.Start.ConnectUs[c.Locality]; us > 0 {
 		lead += fmt.Sprintf(" Connecting took %s, which the figures do not include.", words.Duration(us))
 	}
 	return lead
+}
+
+// coresOfPair says where the two ranks of a pair were as its smallest size ended. It says nothing of larger teams.
+func coresOfPair(c *curves.Curve) string {
+	members := c.Sizes[0].Points[0].Members
+	if len(members) != 2 || members[0].NUMA == nil || members[1].NUMA == nil {
+		return ""
+	}
+	text := fmt.Sprintf(" The ranks were on core %d of NUMA node %d and core %d of NUMA node %d",
+		members[0].Core, *members[0].NUMA, members[1].Core, *members[1].NUMA)
+	if distance := c.Distance(); distance != "" {
+		text += " (" + string(distance) + ")"
+	}
+	return text + "."
 }
 
 func whereMeasured(hosts []string) string {

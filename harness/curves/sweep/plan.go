@@ -28,6 +28,8 @@ type Plan struct {
 	Launches int
 	// Compared launches are judged against each other, so each takes its sizes in one pass and looks for no steps.
 	Compared bool
+	// Distances is how many distances between two cores the host has at most, if there is only one host.
+	Distances int
 	plan.Soak
 }
 
@@ -40,11 +42,25 @@ func (p Plan) Layout(cores int) (plan.Layout, error) {
 		return p.Placement.Layout(min(max(fewestRanks, cores), mostLocalRanks))
 	}
 	ranksAreGiven := p.Slots != nil || p.PPN != nil || p.Ranks != nil
-	if teams == catalog.OnePair && len(p.Hosts) > 1 && !ranksAreGiven {
+	switch {
+	case !ranksAreGiven && len(p.Hosts) <= 1:
+		return p.layoutOnOneHost(), nil
+	case !ranksAreGiven && teams == catalog.OnePair:
 		// Three ranks make both a pair within a host and a pair between hosts.
-		return plan.Layout{Hosts: p.Hosts[:2], Slots: []int{2, 1}}, nil
+		return plan.Layout{Hosts: p.Hosts[:2], Slots: []int{2, 1}, ByDistance: true}, nil
 	}
-	return p.Placement.Layout(fewestRanks)
+	layout, err := p.Placement.Layout(fewestRanks)
+	layout.ByDistance = teams == catalog.OnePair
+	return layout, err
+}
+
+// layoutOnOneHost has one rank, and a partner for it at each distance. A comparison takes only the nearest.
+func (p Plan) layoutOnOneHost() plan.Layout {
+	spare := max(0, p.Distances-1)
+	if p.Compared {
+		spare = 0
+	}
+	return plan.Layout{Hosts: p.Hosts, Slots: []int{fewestRanks + spare}, ByDistance: true, Spare: spare}
 }
 
 // Check refuses a sweep of which nothing could run on the layout, or whose parts contradict each other.

@@ -35,7 +35,8 @@ func TestLayouts(t *testing.T) {
 	} {
 		p := planOf(test.kernel)
 		p.Placement = test.placement
-		if got := fmt.Sprint(p.Layout(64)); !strings.Contains(got, test.want) {
+		layout, err := p.Layout(64)
+		if got := fmt.Sprintf("{%v %v} %v", layout.Hosts, layout.Slots, err); !strings.Contains(got, test.want) {
 			t.Errorf("%s on %v: got %s, want %s", test.kernel, test.placement, got, test.want)
 		}
 	}
@@ -107,4 +108,32 @@ func TestStreamsBetweenHostsHaveNoPairWithinOne(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOneHostGetsAPairAtEachDistance(t *testing.T) {
+	for _, kernel := range []string{"pingpong", "put", "bandwidth"} {
+		p := planOf(kernel)
+		p.Distances = 3
+		layout, _ := p.Layout(64)
+		if layout.Ranks() != 4 || !layout.ByDistance || layout.BoundByUser().Ranks() != 2 {
+			t.Errorf("%s: %+v", kernel, layout)
+		}
+		if teams, _ := p.teams(resultstest.TwoSockets()); fmt.Sprint(teams) != "[[0 1] [0 2] [0 3]]" {
+			t.Errorf("%s: %v", kernel, teams)
+		}
+		p.Compared = true
+		if layout, _ := p.Layout(64); layout.Ranks() != 2 {
+			t.Errorf("%s in a comparison: %+v", kernel, layout)
+		}
+	}
+}
+
+func TestRanksThatAHostHasNoDistanceForStayIdle(t *testing.T) {
+	start := resultstest.TwoSockets()
+	for rank := range start.Seats {
+		start.Seats[rank] = results.Seat{Core: new(rank), Cache: new(0), NUMA: new(0), Socket: new(0)}
+	}
+	if teams, _ := planOf("bandwidth").teams(start); fmt.Sprint(teams) != "[[0 1]]" {
+		t.Error(teams)
+	}
 }

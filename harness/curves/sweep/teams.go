@@ -15,8 +15,8 @@ func (p Plan) teams(start *results.Start) (teams [][]int, skips []*results.Skip)
 	if len(p.Hosts) > 1 && len(byHost) == 1 {
 		skips = append(skips, p.skipBetweenHosts(start.Hosts[0].Name))
 	}
-	if p.kernel().Teams == catalog.OnePair {
-		return onePairTeams(byHost), skips
+	if p.kernel().Teams == catalog.OnePair || start.ByDistance {
+		return p.onePairTeams(start), skips
 	}
 	for _, ppn := range givenOrZero(p.PPN) {
 		for _, ranks := range givenOrZero(p.Ranks) {
@@ -41,12 +41,13 @@ func givenOrZero(values []int) []int {
 	return values
 }
 
-// onePairTeams returns a pair within a host and a pair between hosts, as far as the ranks allow.
-func onePairTeams(byHost [][]int) (teams [][]int) {
-	if i := slices.IndexFunc(byHost, func(ranks []int) bool { return len(ranks) > 1 }); i >= 0 {
-		teams = append(teams, byHost[i][:2])
+// onePairTeams returns the pairs within a host and a pair between hosts, as far as the ranks allow.
+func (p Plan) onePairTeams(start *results.Start) [][]int {
+	teams := start.PairsWithinHost()
+	if p.Compared {
+		teams = teams[:min(len(teams), 1)]
 	}
-	if len(byHost) > 1 {
+	if byHost := start.RanksByHost(); len(byHost) > 1 {
 		teams = append(teams, []int{byHost[0][0], byHost[1][0]})
 	}
 	return teams
