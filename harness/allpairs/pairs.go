@@ -105,7 +105,9 @@ func transportsOf(launch *results.Launch) (transports []transport) {
 			Calls:   int64(first.samples()),
 			Traffic: round.Traffic,
 		}
-		transports = append(transports, transport{locality: locality, carrier: carrier.Identify(locality, load)})
+		sender := &first.start.Hosts[first.start.HostOf[first.src]]
+		carried := carrier.Identify(locality, load).On(sender)
+		transports = append(transports, transport{locality: locality, carrier: carried})
 	}
 	return transports
 }

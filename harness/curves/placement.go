@@ -1,9 +1,8 @@
 package curves
 
 import (
-	"slices"
-
 	"commbench/harness/curves/carrier"
+	"commbench/harness/transport"
 	"commbench/results"
 	"commbench/results/words"
 )
@@ -23,12 +22,9 @@ func (c *Curve) slowPath() (path slowPath, found bool) {
 	if c.Locality == results.IntraNode {
 		return path, path.carrier.Ports != nil
 	}
-	rdma := slices.IndexFunc(path.host.Ports, func(port results.Port) bool { return port.RDMA })
-	if rdma < 0 || !path.carrier.OverTCP() {
-		return path, false
-	}
-	path.unusedRDMA = path.host.Ports[rdma].Name
-	return path, true
+	port, found := transport.InLaunch(c.Start).PassedOver(&path.host, path.carrier.Ports)
+	path.unusedRDMA = port.Name
+	return path, found
 }
 
 // A coreSharing says where ranks had to take turns on a core.

@@ -16,9 +16,10 @@ const (
 	// latencyBytes is the size of a ping-pong that measures latency alone.
 	latencyBytes = 8
 	// A calibration is short even on a slow link, and long enough to show a fast one's rate roughly.
+	// It also outlasts the 10 ms or so for which the kernel keeps a reading of an RDMA port's counters.
 	calibrationBytes  = 64 << 10
 	calibrationWindow = 2
-	calibrationBudget = 5 * time.Millisecond
+	calibrationBudget = 30 * time.Millisecond
 )
 
 // PingPongRound measures the latency of many pairs at once.
