@@ -64,7 +64,7 @@ func (s hostState) problems() []problem {
 	if slices.Contains(poorClocks, s.Clock) {
 		found = append(found, poorClock)
 	}
-	hasRDMA := slices.ContainsFunc(s.Ports, func(port results.Port) bool { return port.RDMA })
+	hasRDMA := slices.ContainsFunc(s.Ports, func(port results.Port) bool { return port.RDMA && !port.Down })
 	if hasRDMA && s.lockedBytes != nil && *s.lockedBytes < leastLockedBytes {
 		found = append(found, littleLockedMemory)
 	}

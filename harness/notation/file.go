@@ -18,8 +18,13 @@ var plainSpacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
 // ReadFile reads a small text file and hands it to a parser, naming the file in any error.
 func ReadFile[T any](path string, parse func(text string) (T, error)) (T, error) {
+	return ReadFileWithin(path, maxFileMiB, parse)
+}
+
+// ReadFileWithin is ReadFile for a file that may have up to maxMiB.
+func ReadFileWithin[T any](path string, maxMiB int, parse func(text string) (T, error)) (T, error) {
 	var none T
-	text, err := readText(path)
+	text, err := readText(path, maxMiB)
 	if err != nil {
 		return none, err
 	}
@@ -30,20 +35,20 @@ func ReadFile[T any](path string, parse func(text string) (T, error)) (T, error)
 	return parsed, nil
 }
 
-func readText(path string) (string, error) {
-	const maxBytes = maxFileMiB << 20
+func readText(path string, maxMiB int) (string, error) {
+	maxBytes := maxMiB << 20
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
 
-	text, err := io.ReadAll(io.LimitReader(textfile.Decode(file), maxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(textfile.Decode(file), int64(maxBytes)+1))
 	switch {
 	case err != nil:
 		return "", err
 	case len(text) > maxBytes:
-		return "", fmt.Errorf("%s is larger than %d MiB", path, maxFileMiB)
+		return "", fmt.Errorf("%s is larger than %d MiB", path, maxMiB)
 	case bytes.IndexByte(text, 0) >= 0:
 		return "", fmt.Errorf("%s is not a text file", path)
 	}

@@ -3,6 +3,7 @@
 
 #include <glob.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,29 +24,40 @@ static void read_interfaces(struct ports *ports) {
   fclose(file);
 }
 
-/* Reads the counter at a path, and says whether it could. */
-static bool read_rdma_port(const char *path, struct port *port) {
-  char device[64];
-  int number;
-  if (sscanf(path, "/sys/class/infiniband/%63[^/]/ports/%d", device, &number) != 2) return false;
-  snprintf(port->name, sizeof port->name, "%s:%d", device, number);
-
+/* Reads a number from a file in a port's folder, and says whether it could. */
+static bool read_counter(const char *folder, const char *name, uint64_t *value) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/%s", folder, name);
   FILE *file = fopen(path, "re");
   if (!file) return false;
-  uint64_t words = 0;
-  const int found = fscanf(file, "%" SCNu64, &words);
+  const int found = fscanf(file, "%" SCNu64, value);
   fclose(file);
-  port->sent_bytes = words * RDMA_WORD_BYTES;
   return found == 1;
 }
 
-static void read_rdma_ports(struct ports *ports) {
-  glob_t paths;
-  if (glob("/sys/class/infiniband/*/ports/*/counters/port_xmit_data", 0, NULL, &paths) != 0) return;
-  for (size_t i = 0; i < paths.gl_pathc && ports->count < MOST_PORTS; i++) {
-    if (read_rdma_port(paths.gl_pathv[i], &ports->each[ports->count])) ports->count++;
+/* Reads the port that has that folder, and says whether it could. */
+static bool read_rdma_port(const char *folder, struct port *port) {
+  char device[64];
+  int number;
+  if (sscanf(folder, "/sys/class/infiniband/%63[^/]/ports/%d", device, &number) != 2) return false;
+  snprintf(port->name, sizeof port->name, "%s:%d", device, number);
+
+  uint64_t words;
+  if (read_counter(folder, "counters/port_xmit_data", &words)) {
+    port->sent_bytes = words * RDMA_WORD_BYTES;
+    return true;
   }
-  globfree(&paths);
+  /* EFA and bnxt_re have only counters of their own. */
+  return read_counter(folder, "hw_counters/tx_bytes", &port->sent_bytes);
+}
+
+static void read_rdma_ports(struct ports *ports) {
+  glob_t folders;
+  if (glob("/sys/class/infiniband/*/ports/*", 0, NULL, &folders) != 0) return;
+  for (size_t i = 0; i < folders.gl_pathc && ports->count < MOST_PORTS; i++) {
+    if (read_rdma_port(folders.gl_pathv[i], &ports->each[ports->count])) ports->count++;
+  }
+  globfree(&folders);
 }
 
 void ports_read(struct ports *ports) {
