@@ -104,7 +104,7 @@ func TestASoakOfAllPairsTakesFewStepsHoweverLong(t *testing.T) {
 		if step.CheckEach {
 			return
 		}
-		if step.Sampling.Budget > max(now, 10*time.Millisecond) {
+		if step.Sampling.Budget > max(now, plan.Calibration(nil).Sampling.Budget) {
 			t.Fatalf("stopping after %s would lose up to %s", now, step.Sampling.Budget)
 		}
 		now += step.Sampling.Budget
