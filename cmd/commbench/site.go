@@ -15,7 +15,7 @@ import (
 // shortestTimeout is the least --timeout. A healthy rank on a busy host may stand still for nearly that long.
 const shortestTimeout = 100 * time.Millisecond
 
-const libraryChoices = "Give mpich, openmpi, intel, mvapich, an install prefix, a library file or module:NAME."
+const libraryChoices = "Give mpich, openmpi, intel, mvapich, cray, an install prefix, a library file or module:NAME."
 
 // addSiteFlags adds the flags that say where and how ranks start, for a command that uses one library.
 func addSiteFlags(command *cobra.Command, where *site.Site) {
@@ -43,13 +43,15 @@ func addHostFlags(command *cobra.Command, where *site.Site) {
 	}
 	addFlag(command, &where.Hosts, oneList, flag{
 		name: "hosts", placeholder: "list",
-		help: "Run on these hosts, such as a,b or node[01-08]. The default is the Slurm allocation, or else this host.",
+		help: "Run on these hosts, such as a,b or node[01-08]. " +
+			"The default is the allocation of Slurm, PBS or LSF, or else this host.",
 	})
 	addFlag(command, &where.HostFile, fileOf(notation.HostFile), flag{
 		name: "hostfile", placeholder: "file",
 		help: "Read the hosts from a host file of Hydra, Open MPI or PBS, or from a plain list.",
 	})
 	command.MarkFlagsMutuallyExclusive("hosts", "hostfile")
+	command.PersistentPreRunE = func(*cobra.Command, []string) error { return where.CheckAllocation() }
 }
 
 // addLaunchFlags adds the flags that shape a launch. The note ends the help of those that can be given for one side.

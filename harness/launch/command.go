@@ -47,6 +47,10 @@ func (s *Side) options(r request, hostfile string) []string {
 		return s.openMPIOptions(r, hostfile)
 	case locate.Srun:
 		return s.srunOptions(r, hostfile)
+	case locate.PALS:
+		return s.palsOptions(r, hostfile)
+	case locate.Aprun:
+		return s.aprunOptions(r, hostfile)
 	}
 	if r.namesHosts() {
 		return []string{"-hostfile", hostfile}
@@ -85,29 +89,6 @@ func (s *Side) openMPIOptions(r request, hostfile string) []string {
 	return options
 }
 
-func (s *Side) srunOptions(r request, hostfile string) []string {
-	options := []string{
-		"--input=0", "--kill-on-bad-exit=1", "--overlap", "--overcommit", "--quiet",
-		"--nodes=" + strconv.Itoa(len(r.layout.Slots)),
-	}
-	if r.own {
-		options = append(options, "--chdir=/", "--unbuffered")
-	}
-	if s.ranksBindThemselves(r) {
-		options = append(options, "--cpu-bind=none")
-	}
-	if r.namesHosts() {
-		options = append(options, "--distribution=arbitrary", "--nodelist="+hostfile)
-	}
-	switch {
-	case s.mentions("--mpi", "SLURM_MPI_TYPE"):
-		return options
-	case s.Install.Family == abi.FamilyOpenMPI:
-		return append(options, "--mpi=pmix")
-	}
-	return append(options, "--mpi=pmi2")
-}
-
 // startsAtRoot reports whether the program starts in /, since the current folder may be missing on other hosts.
 func (s *Side) startsAtRoot(r request) bool { return r.own && !s.mentions("-wdir") }
 
@@ -116,7 +97,8 @@ func (s *Side) ranksBindThemselves(r request) bool { return r.own && !s.userBind
 
 // userBinds reports whether the user has chosen a binding, which is then left alone.
 func (s *Side) userBinds() bool {
-	return s.mentions("-bind", "-cpu-set", "-cpu-list", "rankfile", "HYDRA_BINDING", "I_MPI_PIN_", "I_MPI_PIN=")
+	byOption := s.mentions("-bind", "-cpu-set", "-cpu-list", "rankfile") || s.kind == locate.Aprun && s.mentions("-cc")
+	return byOption || s.mentions("HYDRA_BINDING", "I_MPI_PIN_", "I_MPI_PIN=", "PALS_CPU_BIND")
 }
 
 // mentions reports whether any of the words is part of the user's launcher arguments or variables,
@@ -158,6 +140,8 @@ func (s *Side) launcherEnvironment(r request) []string {
 // hostfile lists a layout's hosts in the form that the launcher reads.
 func (s *Side) hostfile(layout plan.Layout) string {
 	var lines strings.Builder
+	isCrays := s.kind == locate.PALS || s.kind == locate.Aprun
+	_, hasPPN := ranksPerHost(layout)
 	for i, host := range layout.Hosts {
 		slots := layout.Slots[i]
 		user := s.Users[strings.ToLower(host)]
@@ -170,6 +154,8 @@ func (s *Side) hostfile(layout plan.Layout) string {
 			fmt.Fprintf(&lines, "%s@%s slots=%d\n", user, host, slots)
 		case s.kind == locate.OpenRTE:
 			fmt.Fprintf(&lines, "%s slots=%d\n", host, slots)
+		case isCrays && hasPPN:
+			fmt.Fprintln(&lines, host)
 		default:
 			lines.WriteString(strings.Repeat(host+"\n", slots))
 		}

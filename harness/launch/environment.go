@@ -16,13 +16,14 @@ const transportSettings = `UCX_|FI_|PSM\d?_|MPIR_CVAR_|MPICH_|MV2_|MVP_|HCOLL_|U
 // These match variables in the form NAME=VALUE.
 var (
 	// ofAnotherJob matches what a shell under srun has inherited, and would confuse new ranks with.
-	ofAnotherJob = regexp.MustCompile(`^(PMI_|PMIX_(RANK|NAMESPACE|SERVER_)|OMPI_COMM_WORLD_)`)
+	ofAnotherJob = regexp.MustCompile(`^(PMI_|PMIX_(RANK|NAMESPACE|SERVER_)|OMPI_COMM_WORLD_|FLUX_TASK_` +
+		`|PALS_(RANKID|LOCAL_|NODEID|APID|APINFO|SPOOL_DIR))`)
 	// forwarded matches what Open MPI's launcher would leave behind on the way to another host.
 	forwarded = regexp.MustCompile(`^(LD_PRELOAD=|LD_LIBRARY_PATH=|` + transportSettings + `)`)
 	// recorded matches what a result file keeps, since it can change the figures.
 	recorded = regexp.MustCompile(`^(LD_PRELOAD=|` + transportSettings +
-		`|I_MPI_(FABRICS|OFI|SHM|ADJUST|PIN|TUNING)` +
-		`|OMPI_MCA_(pml|btl|mtl|coll|osc|smsc|mpi_yield|mpi_leave))`)
+		`|I_MPI_(FABRICS|OFI|SHM|ADJUST|PIN|TUNING|DEVICE|TCP_|HYDRA_IFACE)|HYDRA_IFACE=` +
+		`|OMPI_MCA_(pml|btl|bml|mtl|coll|osc|smsc|opal_common_|mpi_yield|mpi_leave|mca_base_param_files))`)
 )
 
 func variablesMatching(pattern *regexp.Regexp) []string {

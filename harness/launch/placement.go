@@ -8,26 +8,30 @@ import (
 	"strconv"
 	"strings"
 
-	"commbench/harness/notation"
 	"commbench/mpibind/locate"
 )
 
-// Allocation returns the hosts of the Slurm allocation that this process is in, if any.
-func Allocation() []string {
-	hosts, _ := notation.Expand(os.Getenv("SLURM_JOB_NODELIST"))
-	return hosts
-}
-
-// rankSources has the variables in which each kind of launcher puts a process's rank, and the number of ranks.
-// The first that is set counts, since a launcher within a Slurm job passes Slurm's variables on too.
-var rankSources = []struct {
+// A rankSource has the variables in which a kind of launcher puts a process's rank, and the number of ranks.
+type rankSource struct {
 	rank, ranks string
 	kind        locate.LauncherKind
-}{
-	{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", locate.OpenRTE},
-	{"PMI_RANK", "PMI_SIZE", locate.Hydra},
-	{"PMIX_RANK", "SLURM_STEP_NUM_TASKS", locate.OpenRTE},
-	{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", locate.Srun},
+	// mark, unless empty, is a variable that tells this launcher from others that set the same rank variable.
+	mark string
+	// mayLackSize says that the launcher need not give the number of ranks.
+	mayLackSize bool
+}
+
+// rankSources are in order, and the first that is set counts. A launcher passes on the variables of the one that
+// started its daemons, and Flux and PALS set those of PMI beside their own.
+var rankSources = []rankSource{
+	{rank: "OMPI_COMM_WORLD_RANK", ranks: "OMPI_COMM_WORLD_SIZE", kind: locate.OpenRTE},
+	{rank: "PMI_RANK", ranks: "PMI_SIZE", kind: locate.Hydra, mark: "MPI_LOCALNRANKS"},
+	{rank: "FLUX_TASK_RANK", ranks: "FLUX_JOB_SIZE", kind: locate.Flux},
+	{rank: "PALS_RANKID", ranks: "PMI_SIZE", kind: locate.PALS, mayLackSize: true},
+	{rank: "PMI_RANK", ranks: "PMI_SIZE", kind: locate.Hydra},
+	{rank: "PMIX_RANK", ranks: "SLURM_STEP_NUM_TASKS", kind: locate.AnyPMIx, mark: "SLURM_PMIX_MAPPING_SERV"},
+	{rank: "PMIX_RANK", kind: locate.AnyPMIx, mayLackSize: true},
+	{rank: "SLURM_PROCID", ranks: "SLURM_STEP_NUM_TASKS", kind: locate.Srun},
 }
 
 func numberIn(variable string) (number int, found bool) {
@@ -56,7 +60,9 @@ func givenRankInShell() string {
 
 // A Placement says that a launcher started this process as one of its ranks.
 type Placement struct {
-	Rank, Ranks int
+	Rank int
+	// Ranks is 0 if only the library will know their number.
+	Ranks int
 	// Kind is the kind of launcher whose libraries fit.
 	Kind locate.LauncherKind
 	// Daemon is the program that started this process.
@@ -74,7 +80,7 @@ func Placed() *Placement {
 	placement.Daemon = program
 	startedByDaemon := locate.IsDaemon(program) || locate.IsDaemon(name)
 	inInteractiveShell := os.Getenv("SLURM_PTY_PORT") != ""
-	startedByWrapper := placement.Ranks > 1 && !inInteractiveShell
+	startedByWrapper := placement.Ranks != 1 && !inInteractiveShell
 	if !startedByDaemon && !startedByWrapper {
 		return nil
 	}
@@ -85,7 +91,8 @@ func placementInVariables() *Placement {
 	for _, source := range rankSources {
 		rank, hasRank := numberIn(source.rank)
 		ranks, hasRanks := numberIn(source.ranks)
-		if hasRank && hasRanks {
+		hasMark := source.mark == "" || os.Getenv(source.mark) != ""
+		if hasRank && hasMark && (hasRanks || source.mayLackSize) {
 			return &Placement{Rank: rank, Ranks: ranks, Kind: source.kind}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"commbench/harness/launch/allocation"
 	"commbench/harness/redact"
 	"commbench/mpibind/locate"
 	"commbench/results"
@@ -32,6 +33,8 @@ type Side struct {
 
 	launcher string
 	kind     locate.LauncherKind
+	// pmi, unless empty, is the interface that srun must be asked for.
+	pmi locate.PMI
 	// library is what Program will run on. unlinked says that Program itself shows no need of it, as with a script.
 	library  results.Library
 	unlinked bool
@@ -54,6 +57,9 @@ func (s *Side) Choose(mpi, launcher string) error {
 		s.launcher = defaultLauncher(install)
 		s.kind = locate.KindOf(s.launcher)
 	}
+	if s.kind == locate.Srun {
+		s.pmi = s.choosePMI()
+	}
 	return s.checkLauncher()
 }
 
@@ -75,7 +81,7 @@ func (s *Side) parseLauncher(commandLine string) error {
 
 // defaultLauncher returns the library's own launcher, or else srun within a Slurm allocation, or else nothing.
 func defaultLauncher(install locate.Install) string {
-	if install.Launcher != "" || Allocation() == nil {
+	if install.Launcher != "" || !allocation.IsSlurms() {
 		return install.Launcher
 	}
 	srun, _ := exec.LookPath("srun")
@@ -87,7 +93,7 @@ func (s *Side) checkLauncher() error {
 		return fmt.Errorf("found %s but no launcher for it: put its mpiexec on PATH, or give --launcher",
 			s.Install.Library)
 	}
-	if !s.kind.Starts(s.Install.Family) {
+	if !s.kind.Starts(s.Install) {
 		return fmt.Errorf("%s (%s) is the wrong launcher for %s: it would start separate jobs of one rank each. "+
 			"Leave --launcher out, or give --launcher %s",
 			s.launcher, s.kind, s.Install.Library, cmp.Or(s.Install.Launcher, "the library's own mpiexec"))

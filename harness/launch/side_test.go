@@ -34,7 +34,7 @@ func TestChooseFitsTheLibraryAndTheLauncherToEachOther(t *testing.T) {
 		{"", openMPI.Launcher + " -q", openMPI.Library + " " + openMPI.Launcher + " -q -v"},
 		{mpich.Prefix, openMPI.Launcher, "is the wrong launcher"},
 		{"", "'mpiexec", "is not a command"},
-		{"", "aprun", "'commbench doctor' lists the launchers"},
+		{"", "jsrun", "'commbench doctor' lists the launchers"},
 	} {
 		side := Side{Args: []string{"-v"}}
 		err := side.Choose(c.mpi, c.launcher)
@@ -70,7 +70,7 @@ func TestCommandLines(t *testing.T) {
 		asRoot = " --allow-run-as-root"
 	}
 	const srun = "--input=0 --kill-on-bad-exit=1 --overlap --overcommit --quiet "
-	const srunRanks = srun + "--nodes=2 --chdir=/ --unbuffered "
+	const srunRanks = srun + "--chdir=/ --unbuffered "
 	const srunHosts = "--distribution=arbitrary --nodelist=HOSTS"
 	for _, c := range []struct {
 		side    Side
@@ -90,14 +90,20 @@ func TestCommandLines(t *testing.T) {
 			"--hostfile HOSTS --wdir /" + asRoot + " --bind-to core --map-by node",
 		},
 		{Side{kind: locate.OpenRTE}, application, "--map-by slot:OVERSUBSCRIBE" + asRoot},
-		{Side{kind: locate.Srun}, ranks, srunRanks + "--cpu-bind=none " + srunHosts + " --mpi=pmi2"},
+		{Side{kind: locate.Srun, pmi: locate.PMI2}, ranks, srunRanks + "--cpu-bind=none " + srunHosts + " --mpi=pmi2"},
 		{
-			Side{kind: locate.Srun, Args: []string{"--cpu-bind=cores"}, Env: []string{"SLURM_MPI_TYPE=cray"}}, ranks,
+			Side{kind: locate.Srun, Args: []string{"--cpu-bind=cores"}}, ranks,
 			srunRanks + srunHosts + " --cpu-bind=cores",
 		},
+		{Side{kind: locate.Srun, pmi: locate.PMIx}, application, srun + "--nodes=1 --mpi=pmix"},
 		{
-			Side{kind: locate.Srun, Install: locate.Install{Family: abi.FamilyOpenMPI}}, application,
-			srun + "--nodes=1 --mpi=pmix",
+			Side{kind: locate.PALS}, ranks,
+			"--no-transfer --line-buffer --hostfile HOSTS --ppn 2 --wdir / --cpu-bind none",
+		},
+		{Side{kind: locate.PALS}, application, "--no-transfer --line-buffer --ppn 4"},
+		{
+			Side{kind: locate.Aprun, Args: []string{"-cc", "depth"}}, ranks,
+			"--bypass-app-transfer --sync-output --quiet --node-list-file HOSTS --pes-per-node 2 --wdir / -cc depth",
 		},
 	} {
 		got := strings.Join(c.side.command(c.request, "HOSTS").Args[1:], " ")
@@ -135,10 +141,93 @@ func TestHostfilesHaveSlotsAndLoginNames(t *testing.T) {
 		locate.Hydra:   "a:2 user=me\nb:2\n",
 		locate.OpenRTE: "me@a slots=2\nb slots=2\n",
 		locate.Srun:    "a\na\nb\nb\n",
+		locate.PALS:    "a\nb\n",
 	} {
 		side := Side{kind: kind, Users: map[string]string{"a": "me"}}
 		if got := side.hostfile(plan.Even([]string{"a", "b"}, 2)); got != want {
 			t.Error(got)
 		}
+	}
+}
+
+func TestPALSGetsAHostForEachRankOfAnUnevenLayout(t *testing.T) {
+	side := Side{kind: locate.PALS}
+	r := request{layout: plan.Layout{Hosts: []string{"a", "b", "c"}, Slots: []int{2, 1, 1}}}
+	if got := side.hostfile(r.layout); got != "a\na\nb\nc\n" || slices.Contains(side.options(r, "HOSTS"), "--ppn") {
+		t.Error(got, side.options(r, "HOSTS"))
+	}
+}
+
+func TestSrunKeepsTheSitesDefaultIfTheLibraryMaySpeakIt(t *testing.T) {
+	folder := t.TempDir()
+	locatetest.Script(t, folder+"/scontrol", `echo "MpiDefault              = $DEFAULT"`)
+	srun := locatetest.Script(t, folder+"/srun", `printf 'MPI plugin types are...\n\tnone\n\tpmi2\n\t%s\n' "$ALSO"`)
+	mpich := []locate.PMI{locate.PMI2}
+	openMPI := []locate.PMI{locate.PMIx}
+	cray := []locate.PMI{locate.CrayPMI, locate.PMI2}
+	for _, c := range []struct {
+		speaks          []locate.PMI
+		variables, args string
+		want            locate.PMI
+	}{
+		{mpich, "DEFAULT=(null)", "", locate.PMI2},
+		{mpich, "DEFAULT=none", "", locate.PMI2},
+		{mpich, "DEFAULT=pmi2", "", ""},
+		{mpich, "DEFAULT=pmix_v5", "", locate.PMI2},
+		{mpich, "DEFAULT=pspmi", "", ""},
+		{openMPI, "DEFAULT=pmix_v3", "", ""},
+		{openMPI, "DEFAULT=pmi2 ALSO=pmix", "", locate.PMIx},
+		{cray, "DEFAULT=cray_shasta", "", ""},
+		{cray, "DEFAULT=none ALSO=cray_shasta", "", locate.CrayPMI},
+		{cray, "DEFAULT=none", "", locate.PMI2},
+		{mpich, "DEFAULT=none", "--mpi pmix", ""},
+		{mpich, "DEFAULT=none SLURM_MPI_TYPE=pmix", "", ""},
+		{mpich, "DEFAULT=pmi2 SLURM_MPI_TYPE=none SLURM_STEP_ID=0", "", locate.PMI2},
+	} {
+		emptyEnvironment(t)
+		setVariables(t, c.variables)
+		side := Side{launcher: srun, Install: locate.Install{PMIs: c.speaks}, Args: strings.Fields(c.args)}
+		if got := side.choosePMI(); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+// setVariables sets each NAME=VALUE of a list.
+func setVariables(t *testing.T, list string) {
+	for variable := range strings.FieldsSeq(list) {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+}
+
+// Linux limits one argument to 128 KiB, so the hosts must stay out of the command line.
+func TestACommandLineStaysShortOnALargeCluster(t *testing.T) {
+	const longest = 8 << 10
+	emptyEnvironment(t)
+	launch := plan.Launch{Layout: plan.Even(numberedHosts(16384), 8)}
+	for _, kind := range []locate.LauncherKind{locate.Hydra, locate.OpenRTE, locate.Srun, locate.PALS, locate.Aprun} {
+		side := &Side{kind: kind}
+		program, err := (&Supervisor{}).rankProgram(side, launch)
+		command := side.command(request{layout: launch.Layout, program: program, own: true}, "HOSTS")
+		if size := len(strings.Join(slices.Concat(command.Args, command.Env), " ")); err != nil || size > longest {
+			t.Errorf("%s: %d bytes, %v", kind, size, err)
+		}
+	}
+}
+
+func numberedHosts(count int) []string {
+	var hosts []string
+	for i := range count {
+		hosts = append(hosts, fmt.Sprint("n", i))
+	}
+	return hosts
+}
+
+func TestTheChoiceOfATransportStaysVisibleInTheLauncher(t *testing.T) {
+	const args = "--mca pml ob1 -mca btl_tcp_if_include ib0 --gmca btl tcp,self -x UCX_TLS=tcp -genv FI_PROVIDER tcp"
+	side := Side{launcher: "mpiexec", Args: strings.Fields(args)}
+	if got := side.Launcher(); got != "mpiexec "+args {
+		t.Error(got)
 	}
 }

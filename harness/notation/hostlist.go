@@ -24,6 +24,9 @@ var (
 	numberRange = regexp.MustCompile(`^(\d{1,9})(?:-(\d{1,9}))?$`)
 )
 
+// IsHostName reports whether a host can have that name.
+func IsHostName(name string) bool { return len(name) <= longestName && hostName.MatchString(name) }
+
 // Expand reads a host list in Slurm's notation, such as login,node[01-08,12].
 func Expand(text string) ([]string, error) {
 	var hosts []string
@@ -44,7 +47,7 @@ func Expand(text string) ([]string, error) {
 func expandItem(item string) ([]string, error) {
 	// Each bracket stands for at least one digit, so this refuses a bad name before a great many of it are made.
 	shortest := brackets.ReplaceAllString(item, "0")
-	if !hostName.MatchString(shortest) || len(shortest) > longestName {
+	if !IsHostName(shortest) {
 		return nil, fmt.Errorf("%.80q is not a host name or a range such as node[01-08]", item)
 	}
 

@@ -91,7 +91,7 @@ func configure(placed *launch.Placement, where *site.Site, contact plan.Contact)
 	if where.ChoosesHostsOrLauncher() {
 		return wire.Config{}, errAlreadyPlaced
 	}
-	if placed.Ranks < 2 {
+	if placed.Ranks == 1 {
 		return wire.Config{}, exit.AsUnfinished(errOneRank)
 	}
 	install, err := placed.Install(library)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"commbench/harness/launch"
+	"commbench/harness/launch/allocation"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
 )
@@ -32,13 +33,23 @@ func (s *Site) Placement() plan.Placement {
 	if launch.Placed() != nil {
 		return placement
 	}
-	placement.Hosts = s.hostNames(launch.Allocation())
+	allocated, _ := allocation.Hosts() // CheckAllocation has reported any error that matters
+	placement.Hosts = s.hostNames(allocated)
 	if s.HasSlots() {
 		for _, host := range s.Hosts {
 			placement.Slots = append(placement.Slots, host.Slots)
 		}
 	}
 	return placement
+}
+
+// CheckAllocation returns an error if the hosts are to come from a batch system, and cannot be read.
+func (s *Site) CheckAllocation() error {
+	if len(s.namedHosts()) > 0 || launch.Placed() != nil {
+		return nil
+	}
+	_, err := allocation.Hosts()
+	return err
 }
 
 // HasSlots reports whether the command line gives a host several ranks, as a:2 does.
@@ -54,20 +65,20 @@ func (s *Site) ChoosesHostsOrLauncher() bool {
 
 func (s *Site) namedHosts() []notation.Host { return slices.Concat(s.Hosts, s.HostFile) }
 
-// hostNames returns the hosts that the user named, or else those of the Slurm allocation.
-func (s *Site) hostNames(allocation []string) []string {
+// hostNames returns the hosts that the user named, or else those of the allocation.
+func (s *Site) hostNames(allocated []string) []string {
 	named := s.namedHosts()
 	if len(named) == 0 {
-		return allocation
+		return allocated
 	}
 	// The user's names were read in lower case, but Slurm accepts only its own spelling.
-	slurmSpelling := map[string]string{}
-	for _, name := range allocation {
-		slurmSpelling[strings.ToLower(name)] = name
+	ownSpelling := map[string]string{}
+	for _, name := range allocated {
+		ownSpelling[strings.ToLower(name)] = name
 	}
 	names := notation.Names(named)
 	for i, name := range names {
-		if spelling, found := slurmSpelling[name]; found {
+		if spelling, found := ownSpelling[name]; found {
 			names[i] = spelling
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -37,10 +38,16 @@ const (
 	FamilyOpenMPI Family = "openmpi"
 	FamilyIntel   Family = "intel"
 	FamilyMVAPICH Family = "mvapich"
+	FamilyCray    Family = "cray"
 )
 
 // Families lists them all.
-var Families = []Family{FamilyMPICH, FamilyOpenMPI, FamilyIntel, FamilyMVAPICH}
+var Families = []Family{FamilyMPICH, FamilyOpenMPI, FamilyIntel, FamilyMVAPICH, FamilyCray}
+
+// CrayCompilers are those for which Cray builds its MPICH, each under a name such as libmpi_gnu_123.so.12.
+var CrayCompilers = []string{"cray", "gnu", "intel", "nvidia", "amd", "aocc"}
+
+var craySoname = regexp.MustCompile(`^libmpi(ch)?_(` + strings.Join(CrayCompilers, "|") + `)[._]`)
 
 // Identify tells a library's ABI and family from its file, without loading it.
 func Identify(path string) (Name, Family, error) {
@@ -110,6 +117,8 @@ func (l *sharedLibrary) family(abi Name) Family {
 		return FamilyOpenMPI
 	case abi == Standard && slices.ContainsFunc(l.needed, isOfOpenMPI):
 		return FamilyOpenMPI
+	case craySoname.MatchString(l.soname):
+		return FamilyCray
 	case slices.ContainsFunc(l.defined, isOfIntel):
 		return FamilyIntel
 	}

@@ -19,6 +19,8 @@ func TestALibraryIsKnownByItsMark(t *testing.T) {
 		{"libmpi.so.12", "MPIR_Dup_fn", abi.MPICH, abi.FamilyMPICH},
 		{"libmpi.so.12", "MPIR_Dup_fn I_MPI_Stats", abi.MPICH, abi.FamilyIntel},
 		{"libmpi.so.12", "ompi_mpi_comm_world", abi.OpenMPI, abi.FamilyOpenMPI},
+		{"libmpi_gnu_123.so.12", "MPIR_Dup_fn", abi.MPICH, abi.FamilyCray},
+		{"libmpi_cray.so.12", "MPIR_Dup_fn", abi.MPICH, abi.FamilyCray},
 		{"libmpi_abi.so.1", "MPIR_Dup_fn", abi.Standard, abi.FamilyMPICH},
 	} {
 		library := abitest.Imitation(t, c.soname, strings.Fields("MPI_Init "+c.symbols)...)

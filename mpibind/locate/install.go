@@ -15,6 +15,8 @@ type Install struct {
 	ABI     abi.Name
 	// Family is FamilyMPICH for MVAPICH too; Is tells them apart.
 	Family abi.Family
+	// PMIs are the interfaces through which it can be started, the best first.
+	PMIs []PMI
 	// Launcher is empty if none was found.
 	Launcher string
 	// Env is what the library and its launcher need set.
@@ -38,14 +40,16 @@ func (e environment) install(path, origin string) (Install, error) {
 	if err != nil {
 		return Install{}, err
 	}
-	return Install{
-		Library:  library,
-		ABI:      name,
-		Family:   family,
-		Launcher: launcherFor(library, family, e.get("PATH")),
-		Env:      e.variablesFor(library, family),
-		Origin:   origin,
-	}, nil
+	install := Install{
+		Library: library,
+		ABI:     name,
+		Family:  family,
+		PMIs:    e.pmisOf(library, family),
+		Env:     e.variablesFor(library, family),
+		Origin:  origin,
+	}
+	install.Launcher = launcherFor(install, e.get("PATH"))
+	return install, nil
 }
 
 // variablesFor returns the variables without which a library would not load or start.

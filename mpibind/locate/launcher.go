@@ -19,6 +19,12 @@ const (
 	Hydra   LauncherKind = "Hydra"
 	OpenRTE LauncherKind = "Open MPI"
 	Srun    LauncherKind = "Slurm"
+	// PALS is the mpiexec of Cray's Parallel Application Launch Service, and Aprun is its other command.
+	PALS  LauncherKind = "PALS"
+	Aprun LauncherKind = "aprun"
+	// Flux, and AnyPMIx for a launcher of which only its interface is known, are recognised from within a rank.
+	Flux    LauncherKind = "Flux"
+	AnyPMIx LauncherKind = "PMIx"
 	Other   LauncherKind = "unknown"
 )
 
@@ -33,6 +39,10 @@ func KindOf(launcher string) LauncherKind {
 		return OpenRTE
 	case name == "srun":
 		return Srun
+	case name == "aprun" || filepath.Base(launcher) == "aprun":
+		return Aprun
+	case strings.Contains(path, "/pals/"):
+		return PALS
 	}
 	return kindByContent(path)
 }
@@ -42,6 +52,8 @@ func kindByContent(path string) LauncherKind {
 	content, _ := os.ReadFile(path)
 	has := func(text string) bool { return bytes.Contains(content, []byte(text)) }
 	switch {
+	case has("PALS_NRANKS"):
+		return PALS
 	case has("HYDRA_") || has("mpiexec.hydra"):
 		return Hydra
 	case has("OMPI_") || has("mpiexec.openmpi"):
@@ -50,23 +62,23 @@ func kindByContent(path string) LauncherKind {
 	return Other
 }
 
-// Starts reports whether a launcher of this kind can start a library of that family.
-// An unknown launcher is trusted to.
-func (k LauncherKind) Starts(family abi.Family) bool {
+// Starts reports whether a launcher of this kind can start a library.
+// One that offers several interfaces is trusted to, and so is an unknown one.
+func (k LauncherKind) Starts(install Install) bool {
 	switch k {
-	case Srun, Other:
-		return true
-	case OpenRTE:
-		return family == abi.FamilyOpenMPI
+	case OpenRTE, AnyPMIx:
+		return install.Speaks(PMIx)
+	case Hydra:
+		return install.Family != abi.FamilyOpenMPI
 	}
-	return family != abi.FamilyOpenMPI
+	return true
 }
 
 // LauncherNames are what launchers are called, in the order in which a library's own is looked for.
 var LauncherNames = []string{
 	"mpiexec.hydra", "mpiexec", "mpirun",
 	"mpiexec.mpich", "mpiexec.openmpi", "mpirun.mpich", "mpirun.openmpi",
-	"orterun", "prterun", "srun",
+	"orterun", "prterun", "srun", "aprun",
 }
 
 // IsLauncher tells a launcher by its name, with any suffix that a site gave it.
@@ -74,7 +86,7 @@ func IsLauncher(program string) bool {
 	return slices.Contains(LauncherNames, strings.TrimSuffix(filepath.Base(program), filepath.Ext(program)))
 }
 
-var daemonName = regexp.MustCompile(`^(hydra_.*proxy|orted|orterun|prted|prterun|prte|slurmstepd)$`)
+var daemonName = regexp.MustCompile(`^(hydra_.*proxy|orted|orterun|prted|prterun|prte|slurmstepd|palsd|flux-shell)$`)
 
 // IsDaemon reports whether a program is the part of a launcher that starts the ranks on a host.
 func IsDaemon(program string) bool { return daemonName.MatchString(filepath.Base(program)) }
@@ -83,17 +95,32 @@ func IsDaemon(program string) bool { return daemonName.MatchString(filepath.Base
 const deepestLibrary = 3
 
 // launcherFor looks for a library's own launcher in the bin folders above it, and then in those of a PATH.
-func launcherFor(library string, family abi.Family, path string) string {
-	var folders []string
-	above := filepath.Dir(library)
+// A library that has none, as Cray's never has, gets the mpiexec of PALS if that is on the PATH.
+func launcherFor(install Install, path string) string {
+	var ownFolders []string
+	above := filepath.Dir(install.Library)
 	for range deepestLibrary {
 		above = filepath.Dir(above)
-		folders = append(folders, filepath.Join(above, "bin"))
+		ownFolders = append(ownFolders, filepath.Join(above, "bin"))
 	}
-	for _, folder := range append(folders, filepath.SplitList(path)...) {
+	kind := launcherKindOf(install.Family)
+	if launcher := firstLauncher(ownFolders, kind); launcher != "" {
+		return launcher
+	}
+	// An MPICH that was built for PMIx alone gets no Hydra of another library's.
+	if kind != Hydra || install.Speaks(PMI2) {
+		if launcher := firstLauncher(filepath.SplitList(path), kind); launcher != "" {
+			return launcher
+		}
+	}
+	return firstLauncher(filepath.SplitList(path), PALS)
+}
+
+func firstLauncher(folders []string, kind LauncherKind) string {
+	for _, folder := range folders {
 		for _, name := range LauncherNames {
 			launcher := filepath.Join(folder, name)
-			if isExecutable(launcher) && KindOf(launcher).comesWith(family) {
+			if isExecutable(launcher) && KindOf(launcher) == kind {
 				return launcher
 			}
 		}
@@ -101,9 +128,15 @@ func launcherFor(library string, family abi.Family, path string) string {
 	return ""
 }
 
-// comesWith reports whether libraries of that family bring a launcher of this kind.
-func (k LauncherKind) comesWith(family abi.Family) bool {
-	return (k == Hydra || k == OpenRTE) && k.Starts(family)
+// launcherKindOf returns the kind of launcher that comes with libraries of a family.
+func launcherKindOf(family abi.Family) LauncherKind {
+	switch family {
+	case abi.FamilyOpenMPI:
+		return OpenRTE
+	case abi.FamilyCray:
+		return PALS
+	}
+	return Hydra
 }
 
 // isExecutable refuses a relative path, so that a "." on PATH does not make the choice depend on the current folder.

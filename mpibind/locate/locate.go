@@ -68,10 +68,12 @@ func beside(program string) (Install, bool) {
 }
 
 // familySpellings turns the ways in which people write a family, in lower case, into its name.
-var familySpellings = strings.NewReplacer(" ", "", "-", "", "intelmpi", "intel", "impi", "intel")
+var familySpellings = strings.NewReplacer("intelmpi", "intel", "impi", "intel", "craympich", "cray")
+
+var withoutSeparators = strings.NewReplacer(" ", "", "-", "")
 
 func familyNamed(name string) (abi.Family, bool) {
-	family := abi.Family(familySpellings.Replace(strings.ToLower(name)))
+	family := abi.Family(familySpellings.Replace(withoutSeparators.Replace(strings.ToLower(name))))
 	return family, slices.Contains(abi.Families, family)
 }
 
@@ -85,7 +87,7 @@ func fromSearch(family abi.Family, kind LauncherKind, env environment) (Install,
 		if family != anyFamily && !install.Is(family) {
 			continue
 		}
-		if kind.Starts(install.Family) {
+		if kind.Starts(install) {
 			return install, nil
 		}
 		unfit = append(unfit, install)
@@ -106,7 +108,7 @@ func fromPath(path string, env environment) (Install, error) {
 	info, err := os.Stat(absolute)
 	if err != nil {
 		return Install{}, BadChoice(fmt.Errorf("--mpi %s: there is no such prefix or library file. "+
-			"Give one of those, a family (mpich, openmpi, intel or mvapich), or module:NAME", path))
+			"Give one of those, a family (mpich, openmpi, intel, mvapich or cray), or module:NAME", path))
 	}
 	if !info.IsDir() {
 		return env.install(absolute, origin)

@@ -49,6 +49,7 @@ func TestFindTakesTheLibraryThatIsMeant(t *testing.T) {
 		{"MVAPICH", Other, mvapich},
 		{"Open MPI", Other, openMPI},
 		{"IntelMPI", Other, intel},
+		{"Intel MPI", Other, intel},
 		{"impi", Other, intel},
 		{openMPI.Prefix, Hydra, openMPI},
 		{filepath.Dir(mpich.Library), Other, mpich},
@@ -158,7 +159,9 @@ func TestALaunchersKindShowsThroughLinksAndScripts(t *testing.T) {
 		{"srun", "OMPI_", Srun},
 		{"wrapper", `exec mpiexec.hydra "$@"`, Hydra},
 		{"wrapper", `exec mpiexec.openmpi "$@"`, OpenRTE},
-		{"aprun", "", Other},
+		{"aprun", "", Aprun},
+		{"mpiexec.cray", "PALS_NRANKS OMPI_", PALS},
+		{"jsrun", "", Other},
 	} {
 		folder := t.TempDir()
 		link := filepath.Join(folder, "mpiexec")
@@ -175,10 +178,10 @@ func TestALibraryIsNotGivenAnotherFamilysLauncher(t *testing.T) {
 	path := filepath.Dir(locatetest.Script(t, filepath.Join(t.TempDir(), "orterun"), ""))
 	locatetest.Script(t, filepath.Join(path, "srun"), "")
 	const library = "/no/such/prefix/lib/libmpi.so"
-	if got := launcherFor(library, abi.FamilyMPICH, path); got != "" {
+	if got := launcherFor(Install{Library: library, Family: abi.FamilyMPICH}, path); got != "" {
 		t.Error(got)
 	}
-	if got := launcherFor(library, abi.FamilyOpenMPI, path); got != path+"/orterun" {
+	if got := launcherFor(Install{Library: library, Family: abi.FamilyOpenMPI}, path); got != path+"/orterun" {
 		t.Error(got)
 	}
 }
@@ -189,5 +192,63 @@ func TestLaunchersAndDaemonsAreKnownByName(t *testing.T) {
 	}
 	if !IsDaemon("/usr/bin/hydra_pmi_proxy") || !IsDaemon("slurmstepd") || IsDaemon("bash") || IsDaemon("") {
 		t.Error("a daemon was mistaken")
+	}
+}
+
+func TestCraysLibraryGetsPALSAndNeverHydra(t *testing.T) {
+	hideRealInstalls(t)
+	hydra := filepath.Dir(locatetest.New(t, abi.FamilyMPICH).Launcher)
+	pals := locatetest.Script(t, filepath.Join(t.TempDir(), "pals/1.8/bin/mpiexec"), "")
+	prefix := t.TempDir()
+	const name = "libmpi_gnu_123.so.12"
+	library := locatetest.Compile(t, filepath.Join(prefix, "lib", name), "int MPI_Init, MPIR_Dup_fn;",
+		"-shared", "-Wl,-soname,"+name)
+	program := locatetest.Compile(t, filepath.Join(prefix, "app"), "int main(void) { return 0; }",
+		"-Wl,--no-as-needed,-rpath,"+prefix+"/lib,"+library)
+	if linked := LinkedLibraries(t.Context(), program); !slices.Equal(linked, []string{library}) {
+		t.Errorf("the program is linked with %v", linked)
+	}
+
+	t.Setenv("CRAY_MPICH_DIR", prefix)
+	for path, launcher := range map[string]string{hydra: "", hydra + ":" + filepath.Dir(pals): pals} {
+		t.Setenv("PATH", path)
+		got, err := Find("cray-mpich", Other)
+		if err != nil || got.Library != library || got.Launcher != launcher || got.PMIs[0] != CrayPMI {
+			t.Errorf("on %s: %+v, %v", path, got, err)
+		}
+	}
+}
+
+func TestPMIxDoesNotMeanOpenMPI(t *testing.T) {
+	hideRealInstalls(t)
+	plain := locatetest.New(t, abi.FamilyMPICH)
+	openMPI := locatetest.New(t, abi.FamilyOpenMPI)
+	forPMIx := locatetest.New(t, abi.FamilyMPICH)
+	pmix := locatetest.Compile(t, forPMIx.Prefix+"/lib/libpmix.so.2", "", "-shared", "-Wl,-soname,libpmix.so.2")
+	locatetest.Compile(t, forPMIx.Library, "int MPI_Init, MPIR_Dup_fn;", "-shared", "-Wl,--no-as-needed,"+pmix)
+
+	putOnPath(t, plain, forPMIx, openMPI)
+	if got, _ := Find("", AnyPMIx); got.Library != forPMIx.Library || !OpenRTE.Starts(got) {
+		t.Errorf("the first library that speaks PMIx should win: %+v", got)
+	}
+	if err := os.Remove(forPMIx.Launcher); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := Find(forPMIx.Prefix, Other); got.Launcher != "" {
+		t.Errorf("it was given another library's Hydra: %+v", got)
+	}
+}
+
+func TestALibrarysInterfacesFollowItsBuildAndItsVariables(t *testing.T) {
+	openMPI := locatetest.New(t, abi.FamilyOpenMPI)
+	locatetest.Script(t, openMPI.Prefix+"/lib/openmpi/mca_pmix_s2.so", "")
+	if got := (environment{}).pmisOf(openMPI.Library, abi.FamilyOpenMPI); !slices.Equal(got, []PMI{PMIx, PMI2}) {
+		t.Error(got)
+	}
+	for library, want := range map[string]PMI{"": PMI2, "/pmix/libpmi2.so": PMI2, "/lib/libpmix.so.2": PMIx} {
+		env := environment{"I_MPI_PMI_LIBRARY=" + library}
+		if got := env.pmisOf("/no/such", abi.FamilyIntel); !slices.Equal(got, []PMI{want}) {
+			t.Errorf("%q: %v", library, got)
+		}
 	}
 }

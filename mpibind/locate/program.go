@@ -10,7 +10,8 @@ import (
 )
 
 // linkedLibrary matches an MPI library in what ldd prints, "NAME => PATH (ADDRESS)", and captures its path.
-var linkedLibrary = regexp.MustCompile(`(?m)^\s*(?:` + strings.Join(libraryNames, "|") + `)\.so\S* => (/.*) \(0x`)
+var linkedLibrary = regexp.MustCompile(
+	`(?m)^\s*(?:` + strings.ReplaceAll(strings.Join(libraryNames, "|"), "*", `\w*`) + `)\.so\S* => (/.*) \(0x`)
 
 // LinkedLibraries returns the paths of the MPI libraries that a program would load if it were started here.
 func LinkedLibraries(ctx context.Context, program string) []string {

@@ -7,22 +7,33 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"commbench/mpibind/abi"
 )
 
-// Libraries are looked for under these names, and in these places. Each list is in order of preference.
+// Libraries are looked for under these patterns, and in these places. Each list is in order of preference.
 var (
-	libraryNames = []string{"libmpi", "libmpich", "libmpi_cray", "libmpi_abi"}
+	libraryNames = slices.Concat([]string{"libmpi", "libmpich"}, crayNames(), []string{"libmpi_abi"})
 	// libraryFolders are patterns under a prefix. The empty one is the prefix itself.
 	libraryFolders = []string{"lib/*-linux-gnu/", "lib/", "lib64/", "lib/release/", ""}
 	// prefixVariables are those that sites' modules set to a library's prefix.
 	prefixVariables = []string{
-		"MPI_HOME", "MPI_ROOT", "MPI_DIR", "I_MPI_ROOT", "MPICH_DIR", "EBROOTOPENMPI", "EBROOTMPICH",
+		"MPI_HOME", "MPI_ROOT", "MPI_DIR", "I_MPI_ROOT", "CRAY_MPICH_DIR", "MPICH_DIR", "EBROOTOPENMPI", "EBROOTMPICH",
 	}
 	// systemPrefixes are patterns for where packages install a library.
 	systemPrefixes = []string{
 		"/usr", "/usr/local", "/usr/lib64/*mpi*", "/usr/lib64/mvapich*", "/opt/intel/oneapi/mpi/latest",
 	}
 )
+
+// crayNames returns patterns for the names of Cray's library, which may end in the compiler's version.
+func crayNames() []string {
+	var names []string
+	for _, compiler := range abi.CrayCompilers {
+		names = append(names, "libmpi_"+compiler+"*")
+	}
+	return names
+}
 
 // inSystem is the Origin of a library that nothing in the user's environment points to.
 const inSystem = "the system"
@@ -93,7 +104,7 @@ func (e environment) search() iter.Seq[Install] {
 		seen := map[string]bool{}
 		for place, file := range libraryFilesIn(e.places()) {
 			install, err := e.install(file, place.origin)
-			if err != nil || seen[install.Library] || !place.kind.Starts(install.Family) {
+			if err != nil || seen[install.Library] || !place.kind.Starts(install) {
 				continue
 			}
 			seen[install.Library] = true
