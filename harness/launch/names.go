@@ -3,10 +3,10 @@ package launch
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
-	"strings"
 
-	"commbench/harness/notation"
+	"commbench/harness/launch/rollcall"
 )
 
 // rename turns the names that hosts reported for themselves into those that the user gave them, so that a finding
@@ -15,7 +15,7 @@ func (s *Supervisor) rename(ctx context.Context, side *Side, given, reported []s
 	if s.userNames == nil {
 		s.userNames = map[string]string{}
 	}
-	s.matchByName(given, reported)
+	maps.Copy(s.userNames, rollcall.Match(given, reported))
 	isUnknown := func(name string) bool { return name != "" && s.userNames[name] == "" }
 	if slices.ContainsFunc(reported, isUnknown) {
 		s.matchByAsking(ctx, side, s.unmatched(given, reported))
@@ -29,27 +29,6 @@ func (s *Supervisor) rename(ctx context.Context, side *Side, given, reported []s
 	return renamed
 }
 
-func shortName(host string) string {
-	short, _, _ := strings.Cut(strings.ToLower(host), ".")
-	return short
-}
-
-// matchByName matches names that differ only in case or by a domain.
-func (s *Supervisor) matchByName(given, reported []string) {
-	byShortName := map[string][]string{}
-	for _, name := range given {
-		short := shortName(name)
-		byShortName[short] = append(byShortName[short], name)
-	}
-	for _, name := range reported {
-		for _, candidate := range byShortName[shortName(name)] {
-			if notation.SameHost(name, candidate) {
-				s.userNames[name] = candidate
-			}
-		}
-	}
-}
-
 // unmatched returns the given names to which no reported name belongs yet.
 // It leaves out localhost, which says less in a finding than the host's own name does.
 func (s *Supervisor) unmatched(given, reported []string) []string {
@@ -60,13 +39,9 @@ func (s *Supervisor) unmatched(given, reported []string) []string {
 	return slices.DeleteFunc(slices.Clone(given), func(name string) bool { return matched[name] })
 }
 
-// matchByAsking has each of the hosts say what it calls itself.
+// matchByAsking has the hosts say what they call themselves.
 func (s *Supervisor) matchByAsking(ctx context.Context, side *Side, hosts []string) {
-	answers := s.rollCall(ctx, side, hosts)
-	for _, host := range hosts {
-		ownName := answers[host]
-		if ownName != "" && s.userNames[ownName] == "" {
-			s.userNames[ownName] = host
-		}
+	for ownName, host := range s.rollCall(side).Names(ctx, hosts) {
+		s.userNames[ownName] = cmp.Or(s.userNames[ownName], host)
 	}
 }

@@ -152,19 +152,20 @@ func TestTheWrapperTakesNoBinaryOfAnotherSize(t *testing.T) {
 }
 
 func TestARollCallEndsHoweverManyHostsAreSilent(t *testing.T) {
-	var hosts []string
-	for i := range 10000 {
-		hosts = append(hosts, fmt.Sprint("n", i))
-	}
 	side := sideWith(t, "exec sleep 60")
-	supervisor := supervise(t, side, 200*time.Millisecond)
-	if asked := len(supervisor.rollCall(t.Context(), side, hosts)); asked == 0 || asked > askedAtOnce {
-		t.Errorf("%d hosts were asked", asked)
+	dead, anyWorks := supervise(t, side, 200*time.Millisecond).findDeadHosts(t.Context(), side, numberedHosts(10000), nil)
+	if len(dead) == 0 || anyWorks {
+		t.Errorf("%d hosts are dead", len(dead))
 	}
-	over, cancel := context.WithCancel(t.Context())
-	cancel()
-	if asked := len(supervisor.rollCall(over, side, hosts)); asked != 0 {
-		t.Errorf("%d hosts were asked past the time limit", asked)
+}
+
+func TestTwoDeadHostsAmongThousandsTakeFewLaunchers(t *testing.T) {
+	// As Open MPI's does, this launcher starts nothing if one of its hosts is dead.
+	side := sideWith(t, `echo >>"$0.calls"; grep -qxE 'n7|n9000' "$4" || sed 's/^/`+answerMarker+`/' "$4"`)
+	dead, _ := supervise(t, side, patient).findDeadHosts(t.Context(), side, numberedHosts(16384), nil)
+	calls, _ := os.ReadFile(side.launcher + ".calls")
+	if !slices.Equal(dead, []string{"n7", "n9000"}) || len(calls) != 66 {
+		t.Errorf("%v are dead, after %d launchers", dead, len(calls))
 	}
 }
 
