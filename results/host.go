@@ -61,6 +61,9 @@ type Port struct {
 	Stuck []string `json:"stuck_counters,omitempty"`
 }
 
+// SoftRoCE is the driver that does RoCE in software, on any Ethernet interface.
+const SoftRoCE = "rxe"
+
 // A Fabric is a kind of network.
 type Fabric string
 

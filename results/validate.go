@@ -145,7 +145,7 @@ func (h *Header) check() error {
 	case KindCurves, KindAllPairs, KindProfile:
 		complete = true
 	case KindAccept:
-		complete = h.Acceptance != nil
+		complete = h.Acceptance != nil && h.Acceptance.valid()
 	case KindCompare:
 		complete = h.Comparison != nil && len(h.Comparison.Sides) > 1 && h.Comparison.Margin > 0
 	}

@@ -3,6 +3,7 @@
 //   - graph numbers the hosts.
 //   - reach works out which hosts can reach which.
 //   - survey gathers the measurements between hosts.
+//   - ports works out which ports carried the bytes, and which are rails.
 //   - blame finds the culprits in a survey, and says what it wants retested.
 //   - acceptplan decides what to launch and measure next.
 //   - verdict judges the finished run.

@@ -2,6 +2,7 @@ package accept
 
 import (
 	"fmt"
+	"strings"
 
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/verdict"
@@ -21,11 +22,18 @@ type text struct {
 
 func (w wording) finding(f verdict.Finding) report.Finding {
 	t := w.describe(f)
+	if f.Because != nil {
+		cause := w.describe(*f.Because)
+		t.evidence = append(t.evidence, "the likely cause is that "+strings.TrimSuffix(cause.message, "."))
+		t.next = cause.next
+	}
 	return report.Finding{
 		Kind:     f.Kind,
 		Severity: f.Severity,
 		Hosts:    f.Hosts,
 		Suspects: f.Suspects,
+		Port:     f.Port,
+		Cables:   f.Cables,
 		Message:  t.message,
 		Evidence: t.evidence,
 		Next:     t.next,

@@ -21,8 +21,14 @@ var gapPhrases = [verdict.GapKinds]string{
 	verdict.IdlePort:   "port {name} of {hosts}, which is active and carried nothing",
 	verdict.UncountedResends: "packet loss on {hosts}: no known counter shows this transport's resent packets, " +
 		"so only long stalls could have been seen",
-	verdict.UncountedDrops: "drops under load on {hosts}, which the spec forbids",
-	verdict.UncountedPort:  "link errors on {hosts}: no port counted the bytes that MPI sent",
+	verdict.UncountedDrops:   "drops under load on {hosts}, which the spec forbids",
+	verdict.UncountedPort:    "link errors on {hosts}: no port counted both the bytes that MPI sent and its own errors",
+	verdict.StuckCounter:     "link errors on {hosts}: an error counter is stuck at its maximum",
+	verdict.UnknownInterface: "link errors on {hosts}: the file does not say whether MPI's RDMA port sends through {name}",
+	verdict.TooFewStreams: "whether the links reach their ports' rate: that takes more ranks on each host than {count}, " +
+		"or else --min-bandwidth",
+	verdict.SilentRail:    "port {name} by itself: the ranks could not start or make contact on it",
+	verdict.UnsteeredRail: "port {name} by itself: the library could not be kept to it",
 
 	verdict.NoRetest: "the {name} of {hosts}, in a retest",
 	verdict.CrowdedLinks: "the {name} of {links}, each by itself: they were slow while other pairs ran, " +
@@ -44,14 +50,19 @@ var gapPhrases = [verdict.GapKinds]string{
 }
 
 func describeGap(gap verdict.Gap) string {
+	phrase := gapPhrases[gap.Kind]
+	if gap.Rail != "" {
+		phrase = "on port {rail} alone, " + phrase
+	}
 	return strings.NewReplacer(
+		"{rail}", gap.Rail,
 		"{hosts}", notation.Compress(gap.Hosts),
 		"{switch}", nameSwitch(gap.Name, gap.Hosts),
 		"{name}", gap.Name,
 		"{count}", strconv.Itoa(gap.Count),
 		"{links}", words.Count(gap.Count, "link"),
 		"{total}", strconv.Itoa(gap.Total),
-	).Replace(gapPhrases[gap.Kind])
+	).Replace(phrase)
 }
 
 // gapsOf describes the gaps that keep a check from passing.

@@ -121,7 +121,7 @@ var drivers = []driver{
 		},
 	},
 	{
-		name:        "rxe",
+		name:        results.SoftRoCE,
 		inventsRate: true,
 		inSoftware:  true,
 		counters: []counterFile{

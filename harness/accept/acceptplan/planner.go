@@ -29,9 +29,11 @@ type Planner struct {
 // Plan is the acceptance's plan.Plan.
 func (p Planner) Plan(run *results.Run) iter.Seq[plan.Launch] {
 	return func(yield func(plan.Launch) bool) {
-		launches := &launchQueue{Planner: p, run: run, yield: yield, streams: max(1, p.PPN)}
+		launches := p.newQueue(run, yield)
 		launches.putFirst(attempt{hosts: p.Hosts})
-		launches.drain()
+		if goOn := launches.drain(); goOn {
+			launches.testRails()
+		}
 	}
 }
 
@@ -65,6 +67,11 @@ type launchQueue struct {
 	run   *results.Run
 	yield func(plan.Launch) bool
 
+	// rail, unless zero, is the one port of each host that the launches are kept to.
+	rail rail
+	// wholeLimit is the user's time limit. The Planner's own is shorter if some time is kept for the rails.
+	wholeLimit time.Duration
+
 	waiting []attempt
 	// streams is the number of ranks that each host gets.
 	streams        int
@@ -78,9 +85,14 @@ type earlyEnd struct {
 	excluded []string
 }
 
+func (p Planner) newQueue(run *results.Run, yield func(plan.Launch) bool) *launchQueue {
+	return &launchQueue{Planner: p, run: run, yield: yield, streams: max(1, p.PPN), wholeLimit: p.Limit}
+}
+
 func (q *launchQueue) putFirst(attempts ...attempt) { q.waiting = slices.Concat(attempts, q.waiting) }
 
-func (q *launchQueue) drain() {
+// drain makes the launches that are waiting, and those that follow from them. It reports whether the plan should go on.
+func (q *launchQueue) drain() bool {
 	for len(q.waiting) > 0 && q.hasTime(launchUntil) {
 		next := q.waiting[0]
 		q.waiting = q.waiting[1:]
@@ -90,13 +102,14 @@ func (q *launchQueue) drain() {
 			continue
 		}
 		if goOn := q.launch(next); !goOn {
-			return
+			return false
 		}
 		if len(q.waiting) == 0 && q.retestLaunches < mostRetestLaunches && q.hasTime(retestUntil) {
 			q.retestLaunches++
 			q.waiting = attemptsForDoubts(q.run)
 		}
 	}
+	return true
 }
 
 // launch makes an attempt, and queues those that follow from it. It reports whether the plan should go on.
@@ -107,6 +120,7 @@ func (q *launchQueue) launch(try attempt) bool {
 		Contact: q.contactAmong(len(try.hosts), q.streams),
 		Steps:   func(yield func(plan.Step) bool) { end = q.measure(try, yield) },
 	}
+	launch.Rail = q.rail.steering(launch.Layout)
 	if try.patient {
 		launch.Contact.Screen = false
 	}
@@ -138,6 +152,8 @@ func (q *launchQueue) measure(try attempt, yield func(plan.Step) bool) earlyEnd 
 	if choosesStreams && streamsFor(q.run.Last().Start) > q.streams {
 		return earlyEnd{needsMoreStreams: true}
 	}
+	q.keepTimeForRails()
+	try.onlyLinks = q.rail.name != ""
 	steps := newStepper(q.Planner, q.run, try, yield)
 	steps.runStages(try)
 	return earlyEnd{excluded: steps.excluded}
@@ -150,6 +166,7 @@ func (q *launchQueue) afterFailedContact(contact *results.Contact, again attempt
 			Layout:  plan.Even(hosts, 1),
 			Contact: plan.Contact{All: true, Fine: true, Patience: patienceAmong(len(hosts))},
 		}
+		secondLook.Rail = q.rail.steering(secondLook.Layout)
 		if !q.yield(secondLook) {
 			return false
 		}
@@ -187,5 +204,9 @@ func deadHosts(run *results.Run) []string {
 }
 
 func without[T comparable](hosts, unwanted []T) []T {
-	return slices.DeleteFunc(slices.Clone(hosts), func(host T) bool { return slices.Contains(unwanted, host) })
+	isUnwanted := map[T]bool{}
+	for _, host := range unwanted {
+		isUnwanted[host] = true
+	}
+	return slices.DeleteFunc(slices.Clone(hosts), func(host T) bool { return isUnwanted[host] })
 }

@@ -2,10 +2,13 @@ package verdict
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
+	"commbench/harness/accept/ports"
+	"commbench/results"
 	"commbench/results/report"
 )
 
@@ -16,17 +19,24 @@ type Property int
 const (
 	Library Property = iota
 	Transport
-	MTU
-	// LinkSpeed is in Mbit/s, and LinkWidth in lanes.
-	LinkSpeed
+	// State says whether a port is active, down or missing.
+	State
+	// LinkWidth is in lanes, and LinkSpeed in Mbit/s.
 	LinkWidth
+	LinkSpeed
+	MTU
+	PCIe
 )
 
 // A Disagreement says that the hosts differ in a property.
 type Disagreement struct {
 	Property Property
+	// Port is the port whose property it is, as most hosts call it, or nothing.
+	Port string
 	// Values has the commonest value first.
 	Values []SharedValue
+	// Harmless says that MPI does not use the port, or that the difference does not slow it.
+	Harmless bool
 }
 
 // A SharedValue is a value of a property, with the hosts that have it.
@@ -37,37 +47,143 @@ type SharedValue struct {
 	grade int64
 }
 
-// valueOf returns a host's value of a property, which is empty if it is not known.
-func (n *node) valueOf(property Property) SharedValue {
-	switch property {
-	case Library:
-		return SharedValue{Value: n.libraryName()}
-	case Transport:
-		return SharedValue{Value: n.transportName()}
-	case MTU:
-		return SharedValue{Value: knownNumber(int64(n.port.MTU))}
-	case LinkSpeed:
-		return SharedValue{Value: knownNumber(n.port.Mbit), grade: n.port.Mbit}
-	default:
-		return SharedValue{Value: knownNumber(int64(n.port.Lanes)), grade: int64(n.port.Lanes)}
+// judgeAgreement compares the hosts' libraries, their transports, and their whole sets of ports.
+func (j *judge) judgeAgreement() {
+	j.compare(Disagreement{Property: Library}, func(_ int, n *ports.Node) SharedValue {
+		return SharedValue{Value: libraryName(n.Library)}
+	})
+	roles := ports.Roles(j.nodes)
+	rails := ports.Rails(roles, j.Choice)
+	for _, role := range roles {
+		mayCarry := ports.Includes(rails, role) || role.IsUsed() || (rails == nil && j.wantsRDMA(role.Typical))
+		if mayCarry || ports.IsReal(role.Typical) {
+			j.judgeRole(role, mayCarry)
+		}
+	}
+	j.judgeCarriers()
+}
+
+func (j *judge) wantsRDMA(port results.Port) bool {
+	return port.RDMA && j.Choice.Allows(port) && !j.Choice.WantsTCP()
+}
+
+// judgeRole compares the ports that have one role.
+func (j *judge) judgeRole(role ports.Role, mayCarry bool) {
+	for _, property := range []Property{State, LinkWidth, LinkSpeed, MTU, PCIe} {
+		about := Disagreement{Property: property, Port: role.Typical.Name, Harmless: !mayCarry}
+		if property == PCIe && !j.isSlowedByPCIe(role) {
+			about.Harmless = true
+		}
+		j.compare(about, func(i int, n *ports.Node) SharedValue {
+			port, found := role.On(i)
+			switch {
+			case j.isExplained(n, role.Typical):
+				return SharedValue{}
+			case property == State:
+				return stateOf(n, role.Typical, found)
+			case !found || (property == LinkWidth && !hasSameLanes(port, role.Typical)):
+				return SharedValue{}
+			}
+			return valueOf(port, property)
+		})
 	}
 }
 
-func (n *node) libraryName() string {
-	if n.Library.Device == "" {
-		return n.Library.Version
-	}
-	return n.Library.Version + " (" + n.Library.Device + ")"
+// isExplained reports whether a host already has a finding on a port, or on an RDMA port that shares its cable.
+// What else differs there follows from that.
+func (j *judge) isExplained(n *ports.Node, port results.Port) bool {
+	return slices.ContainsFunc(j.oddPorts[n.Name], func(odd string) bool {
+		return odd == port.Name || n.Port(odd).Interface == port.Name || (!port.RDMA && n.Port(odd).Down)
+	})
 }
 
-func (n *node) transportName() string {
+func (j *judge) isSlowedByPCIe(role ports.Role) bool {
+	for i := range j.nodes {
+		port, found := role.On(i)
+		if found && ports.HeldBackByPCIe(port) {
+			return true
+		}
+	}
+	return false
+}
+
+// judgeCarriers compares the ports that carried the bytes, which need not have the same role on every host.
+func (j *judge) judgeCarriers() {
+	j.compare(Disagreement{Property: Transport}, func(_ int, n *ports.Node) SharedValue {
+		return transportOf(n.Carrier)
+	})
+	for _, property := range []Property{LinkSpeed, MTU} {
+		j.compare(Disagreement{Property: property}, func(_ int, n *ports.Node) SharedValue {
+			if j.oddPorts[n.Name] != nil {
+				return SharedValue{}
+			}
+			return valueOf(n.Carrier, property)
+		})
+	}
+}
+
+func stateOf(n *ports.Node, typical results.Port, isActive bool) SharedValue {
 	switch {
-	case n.port.Name == "":
-		return ""
-	case n.port.RDMA:
-		return "RDMA"
+	case isActive:
+		return SharedValue{Value: "active", grade: 1}
+	case n.Port(typical.Name).Down:
+		return SharedValue{Value: "down"}
 	}
-	return "TCP"
+	return SharedValue{Value: "missing"}
+}
+
+// hasSameLanes reports whether two ports' lanes have the same speed. Only then can their widths be compared.
+func hasSameLanes(a, b results.Port) bool { return a.Mbit*int64(b.Lanes) == b.Mbit*int64(a.Lanes) }
+
+// valueOf returns a port's value of a property, which is empty if it is not known.
+func valueOf(port results.Port, property Property) SharedValue {
+	switch property {
+	case MTU:
+		return SharedValue{Value: knownNumber(int64(port.MTU))}
+	case LinkSpeed:
+		return SharedValue{Value: knownNumber(port.Mbit), grade: port.Mbit}
+	case LinkWidth:
+		return SharedValue{Value: knownNumber(int64(port.Lanes)), grade: int64(port.Lanes)}
+	}
+	// Links that carry the port's whole rate are equally good, unless one has not reached its own maximum.
+	if !ports.HeldBackByPCIe(port) && port.PCIe == port.MaxPCIe && port.PCIe.Lanes > 0 {
+		return SharedValue{Value: "full PCIe speed", grade: ports.PCIeMbit(port.PCIe) + port.Mbit}
+	}
+	return SharedValue{Value: PCIeName(port), grade: ports.PCIeMbit(port.PCIe)}
+}
+
+// PCIeName names a port's PCIe link, such as "PCIe x8 of x16 at 16 GT/s". It is empty for an unknown link.
+func PCIeName(port results.Port) string {
+	link, best := port.PCIe, port.MaxPCIe
+	if link.Lanes == 0 {
+		return ""
+	}
+	width := fmt.Sprint("x", link.Lanes)
+	if link.Lanes < best.Lanes {
+		width += fmt.Sprint(" of x", best.Lanes)
+	}
+	speed := fmt.Sprint(link.GTPerS)
+	if link.GTPerS < best.GTPerS {
+		speed += fmt.Sprint(" of ", best.GTPerS)
+	}
+	return fmt.Sprintf("PCIe %s at %s GT/s", width, speed)
+}
+
+func libraryName(library results.Library) string {
+	if library.Device == "" {
+		return library.Version
+	}
+	return library.Version + " (" + library.Device + ")"
+}
+
+func transportOf(carrier results.Port) SharedValue {
+	switch {
+	case carrier.Name == "":
+		return SharedValue{}
+	case carrier.RDMA:
+		return SharedValue{Value: "RDMA", grade: 1}
+	}
+	return SharedValue{Value: "TCP"}
 }
 
 func knownNumber(number int64) string {
@@ -77,11 +193,14 @@ func knownNumber(number int64) string {
 	return strconv.FormatInt(number, 10)
 }
 
+// A valueFunc returns the value of the i-th host, which is empty if it is not known.
+type valueFunc func(i int, n *ports.Node) SharedValue
+
 // sharedValues groups the hosts by their known values, the commonest first.
-func sharedValues(nodes []*node, property Property) []SharedValue {
+func (j *judge) sharedValues(valueOf valueFunc) []SharedValue {
 	byValue := map[string]SharedValue{}
-	for _, n := range nodes {
-		own := n.valueOf(property)
+	for i, n := range j.nodes {
+		own := valueOf(i, n)
 		if own.Value != "" {
 			own.Hosts = append(byValue[own.Value].Hosts, n.Name)
 			byValue[own.Value] = own
@@ -92,27 +211,31 @@ func sharedValues(nodes []*node, property Property) []SharedValue {
 	})
 }
 
-// judgeAgreement blames the hosts that differ from the standard, which is the best value or else the commonest.
+// compare blames the hosts that differ from the standard, which is the best value or else the commonest.
 // Unless most hosts have the standard, there are only suspects. The hosts with the best value are never among them.
-func (j *judge) judgeAgreement(property Property) {
-	values := sharedValues(j.nodes, property)
-	if len(values) < 2 {
+func (j *judge) compare(about Disagreement, valueOf valueFunc) {
+	about.Values = j.sharedValues(valueOf)
+	if len(about.Values) < 2 {
 		return
 	}
-	standard := slices.MaxFunc(values, func(a, b SharedValue) int { return cmp.Compare(a.grade, b.grade) })
+	standard := slices.MaxFunc(about.Values, func(a, b SharedValue) int { return cmp.Compare(a.grade, b.grade) })
 	var others []string
-	for _, value := range values {
+	for _, value := range about.Values {
 		if value.Value != standard.Value {
 			others = append(others, value.Hosts...)
 		}
 	}
-	f := failure(CheckAgreement, report.Mismatch, Disagreement{Property: property, Values: values})
-	if property == LinkWidth {
+	f := failure(CheckAgreement, report.Mismatch, about)
+	f.Port = about.Port
+	if about.Property == LinkWidth {
 		// A narrow link has a lane down, which is a fault and not a setting.
 		f.Check = CheckErrors
 		f.Kind = report.LinkErrors
 	}
 	switch {
+	case about.Harmless:
+		f.Severity = report.SeverityWarn
+		f.Suspects = others
 	case len(standard.Hosts) > len(others):
 		f.Hosts = others
 	case standard.grade > 0:
@@ -121,4 +244,9 @@ func (j *judge) judgeAgreement(property Property) {
 		f.Suspects = slices.Concat(others, standard.Hosts)
 	}
 	j.find(f)
+	if about.Port != "" && !(about.Harmless && about.Property == PCIe) {
+		for _, name := range others {
+			j.oddPorts[name] = append(j.oddPorts[name], about.Port)
+		}
+	}
 }

@@ -11,6 +11,8 @@ type Gap struct {
 	Hosts        []string
 	Name         string
 	Count, Total int
+	// Rail is the port on which it was not tested, if that is not so on all.
+	Rail string
 }
 
 // A GapKind says what was not tested, and why.
@@ -36,8 +38,18 @@ const (
 	UncountedResends
 	// UncountedDrops says the same of drops under load, which the spec forbids.
 	UncountedDrops
-	// UncountedPort says that no port counted MPI's bytes, so none would have counted its errors.
+	// UncountedPort says that no port is known to have carried MPI's bytes and to count its errors.
 	UncountedPort
+	// StuckCounter says that such a port has an error counter that can rise no further.
+	StuckCounter
+	// UnknownInterface says that the interface Name had errors, and may lie beneath the port that MPI used.
+	UnknownInterface
+	// TooFewStreams says that Count streams a host did not fill its port, and cannot be expected to.
+	TooFewStreams
+	// SilentRail says that nothing could be measured on the port Name alone.
+	SilentRail
+	// UnsteeredRail says that the library did not keep to the port Name.
+	UnsteeredRail
 
 	// NoRetest says that the hosts looked bad in the check Name, and had no retest.
 	NoRetest

@@ -6,91 +6,65 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/ports"
 	"commbench/results"
 	"commbench/results/report"
 )
 
-// The causes that the ports and their counters show.
+// The causes that the ports show.
 type (
-	// PortErrors says that a port's error counters rose during the run.
-	PortErrors struct {
-		Host, Port string
-		Rises      []CounterRise
-		// Used says that the port carried MPI's traffic.
-		Used bool
-	}
 	// WrongMTU lists the MTUs that differ from the spec's.
 	WrongMTU struct{ Found []int }
-	// BelowPortSpeed says that even the best link falls far short of the speed that the ports report.
+	// BelowPortSpeed says that even the best link falls far short of what its port could carry.
 	BelowPortSpeed struct {
 		BestMBPerS float64
-		PortMbit   int64
-		// Share is the first as a share of the second.
+		// Port is that of the median host, and Share is the best link's share of its usable rate.
+		Port  results.Port
 		Share float64
 	}
+	// NarrowPCIe says that on most hosts the adapter's PCIe link cannot carry the rate of its Port.
+	NarrowPCIe struct{ Port results.Port }
+	// FallBack says that the library used TCP, although the hosts have an RDMA port that is at least as fast.
+	FallBack struct{ Used, PassedOver results.Port }
 )
-
-// A CounterRise says how far a counter rose.
-type CounterRise struct {
-	Counter string
-	Rise    int64
-}
 
 const bitsPerByte = 8
 
-var errorCounters = []string{
-	results.SymbolErrors, results.IntegrityErrors, results.Recoveries,
-	results.Flaps, results.RxErrors, results.TxErrors,
-}
-
+// judgePorts judges the hosts' ports, with what their counters showed on all the rails.
 func (j *judge) judgePorts() {
-	for _, property := range []Property{Library, Transport, MTU, LinkSpeed, LinkWidth} {
-		j.judgeAgreement(property)
-	}
-	counted := slices.DeleteFunc(slices.Clone(j.nodes), func(n *node) bool { return n.counters == nil })
+	j.judgeAgreement()
+	counted := slices.DeleteFunc(slices.Clone(j.nodes), func(n *ports.Node) bool { return n.Counters == nil })
 	for _, n := range counted {
 		for _, port := range n.Ports {
 			j.judgeErrors(n, port)
 		}
 	}
+	j.judgeStuckCounters(counted)
 	j.judgeMTU(counted)
+	j.judgeFallBack(counted)
 	j.mentionIdlePorts(counted)
 	j.judgePortSpeed(counted)
 }
 
-func (j *judge) judgeErrors(n *node, port results.Port) {
-	if !port.RDMA && n.isIdle(port) {
-		return
-	}
-	cause := PortErrors{Host: n.Name, Port: port.Name, Used: slices.Contains(n.usedPorts, port.Name)}
-	for _, counter := range errorCounters {
-		if rise := n.counter(port, counter); rise > 0 {
-			cause.Rises = append(cause.Rises, CounterRise{Counter: counter, Rise: rise})
-		}
-	}
-	switch {
-	case cause.Rises == nil:
-	case cause.Used:
-		j.find(failure(CheckErrors, report.LinkErrors, cause).blaming(n.Name))
-	default:
-		j.find(warning(CheckErrors, report.LinkErrors, cause).suspecting(n.Name))
-	}
-}
-
-func (j *judge) judgeMTU(nodes []*node) {
+func (j *judge) judgeMTU(nodes []*ports.Node) {
 	if j.Limits.MTU <= 0 {
 		return
 	}
 	var unknown, wrong []string
 	found := map[int]bool{}
 	for _, n := range nodes {
-		switch n.port.MTU {
-		case j.Limits.MTU:
-		case 0:
-			unknown = append(unknown, n.Name)
-		default:
+		isWrong := false
+		for _, name := range n.Used {
+			if mtu := n.Port(name).MTU; mtu != 0 && mtu != j.Limits.MTU && n.Carrier.MTU != 0 {
+				isWrong = true
+				found[mtu] = true
+			}
+		}
+		switch {
+		case isWrong:
 			wrong = append(wrong, n.Name)
-			found[n.port.MTU] = true
+		case n.Carrier.MTU == 0:
+			unknown = append(unknown, n.Name)
 		}
 	}
 	if unknown != nil {
@@ -102,11 +76,30 @@ func (j *judge) judgeMTU(nodes []*node) {
 	}
 }
 
-func (j *judge) mentionIdlePorts(nodes []*node) {
+// judgeFallBack fails a cluster that used TCP throughout. If only some hosts did, they differ in their transport.
+func (j *judge) judgeFallBack(nodes []*ports.Node) {
+	var cause FallBack
+	fellBack := 0
+	for _, n := range nodes {
+		if n.Carrier.RDMA {
+			return
+		}
+		if port, found := n.PassedOver(j.Choice); found {
+			cause = FallBack{Used: n.Carrier, PassedOver: port}
+			fellBack++
+		}
+	}
+	if 2*fellBack > len(nodes) {
+		j.find(failure(CheckAgreement, report.Transport, cause).suspecting(j.Survey.Hosts...))
+	}
+}
+
+func (j *judge) mentionIdlePorts(nodes []*ports.Node) {
 	idleOn := map[string][]string{}
 	for _, n := range nodes {
 		for _, port := range n.Ports {
-			if n.isIdle(port) {
+			sharesCable := func(other results.Port) bool { return other.Interface == port.Name && n.Uses(other) }
+			if n.IsIdle(port) && !slices.ContainsFunc(n.Ports, sharesCable) {
 				idleOn[port.Name] = append(idleOn[port.Name], n.Name)
 			}
 		}
@@ -116,35 +109,48 @@ func (j *judge) mentionIdlePorts(nodes []*node) {
 	}
 }
 
-// judgePortSpeed compares the best link with the speed of the median port, unless the user gave a bandwidth to meet.
-func (j *judge) judgePortSpeed(nodes []*node) {
-	hasLimit := j.Limits.MinMBPerS > 0 || j.Limits.TypicalMBPerS > 0
-	if len(nodes) == 0 || hasLimit {
+// judgePortSpeed holds the best link to what the median port can carry, unless the user gave a bandwidth to meet.
+func (j *judge) judgePortSpeed(nodes []*ports.Node) {
+	if len(nodes) == 0 || j.hasBandwidthLimit {
 		return
 	}
-	slices.SortFunc(nodes, func(a, b *node) int { return cmp.Compare(a.port.Mbit, b.port.Mbit) })
+	slices.SortFunc(nodes, func(a, b *ports.Node) int {
+		return cmp.Compare(ports.UsableMbit(a.Carrier), ports.UsableMbit(b.Carrier))
+	})
 	median := nodes[(len(nodes)-1)/2]
-	fillableMbit := min(median.port.Mbit, int64(median.streams)*blame.MbitPerStream)
+	port := median.Carrier
+	if ports.HeldBackByPCIe(port) {
+		j.find(warning(CheckBandwidth, report.BelowExpected, NarrowPCIe{port}))
+	}
 	best := j.Survey.Bandwidths.Best()
 	bestMbit := bitsPerByte * best
-	if best > 0 && bestMbit < portSpeedShare*float64(fillableMbit) {
-		share := bestMbit / float64(median.port.Mbit)
-		j.failCluster(CheckBandwidth, BelowPortSpeed{BestMBPerS: best, PortMbit: median.port.Mbit, Share: share})
+	usableMbit := float64(ports.UsableMbit(port))
+	if best == 0 || bestMbit >= portSpeedShare*usableMbit {
+		return
 	}
+	perStream := blame.MbitPerStream
+	if port.RDMA {
+		perStream = rdmaMbitPerStream
+	}
+	if bestMbit >= portSpeedShare*float64(median.Streams*perStream) {
+		j.leave(Gap{Kind: TooFewStreams, Hosts: j.Survey.Hosts, Count: median.Streams}, CheckBandwidth)
+		return
+	}
+	j.failCluster(CheckBandwidth, BelowPortSpeed{BestMBPerS: best, Port: port, Share: bestMbit / usableMbit})
 }
 
 // judgeCounters keeps the checks that rest on counters from passing where no counter could have shown a fault.
 func (j *judge) judgeCounters() {
-	var withoutResends, withoutPort []string
+	var withoutResends, withoutErrors []string
 	for _, n := range j.nodes {
 		if !j.mayPass(j.Survey.Index(n.Name)) {
 			continue
 		}
-		if !n.seesResends() {
+		if !n.SeesResends() {
 			withoutResends = append(withoutResends, n.Name)
 		}
-		if n.port.Name == "" {
-			withoutPort = append(withoutPort, n.Name)
+		if !n.SeesErrors() {
+			withoutErrors = append(withoutErrors, n.Name)
 		}
 	}
 	if withoutResends != nil {
@@ -153,7 +159,33 @@ func (j *judge) judgeCounters() {
 			j.leave(Gap{Kind: UncountedDrops, Hosts: withoutResends}, CheckLoad)
 		}
 	}
-	if withoutPort != nil {
-		j.leave(Gap{Kind: UncountedPort, Hosts: withoutPort}, CheckErrors)
+	if withoutErrors != nil {
+		j.leave(Gap{Kind: UncountedPort, Hosts: withoutErrors}, CheckErrors)
 	}
+}
+
+// explainSlowHosts points from each slow host to a finding on its port's link or PCIe, which is then the cause.
+func (j *judge) explainSlowHosts() {
+	causeOn := map[string]*Finding{}
+	for _, f := range j.Findings {
+		about, differs := f.Cause.(Disagreement)
+		if differs && f.Fails() && about.Property != MTU && about.Property != Library {
+			for _, name := range f.Hosts {
+				causeOn[name] = &f
+			}
+		}
+	}
+	for i, f := range j.Findings {
+		if f.Kind != report.SlowHost || len(f.Hosts) != 1 {
+			continue
+		}
+		if cause := causeOn[f.Hosts[0]]; cause != nil && (f.Port == "" || f.Port == cause.Port) {
+			j.Findings[i].Because = cause
+		}
+	}
+}
+
+// seesResends reports whether a packet that a host had to send again would show in a counter.
+func (j *judge) seesResends(name string) bool {
+	return slices.ContainsFunc(j.nodes, func(n *ports.Node) bool { return n.Name == name && n.SeesResends() })
 }

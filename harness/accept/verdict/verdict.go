@@ -7,9 +7,11 @@ import (
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/ports"
 	"commbench/harness/accept/survey"
 	"commbench/harness/curves"
 	"commbench/harness/plan"
+	"commbench/harness/transport"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -53,6 +55,8 @@ type Verdict struct {
 	Survey    *survey.Survey
 	Diagnosis blame.Diagnosis
 	Limits    results.Limits
+	// Choice is the user's settings for the transport.
+	Choice transport.Choice
 	// Loads are the patterns that ran on all hosts at once.
 	Loads []curves.CurveSize
 }
@@ -74,6 +78,8 @@ type Finding struct {
 	Port   string
 	Cables []string
 	Cause  Cause
+	// Because is another finding that explains this one, or nil.
+	Because *Finding
 }
 
 // A Cause says what was seen, with its figures. It is a value of one of this package's types, such as DeadHost.
@@ -87,7 +93,13 @@ type judge struct {
 	Verdict
 	run        *results.Run
 	corruption blame.Corruption
-	nodes      []*node
+	nodes      []*ports.Node
+	// rails has a judge for each rail that was tested by itself.
+	rails []*judge
+	// hasBandwidthLimit says that the user has said how fast a link must be.
+	hasBandwidthLimit bool
+	// oddPorts has, for each host, the ports in which it was found to differ from the others.
+	oddPorts map[string][]string
 	// isCulprit marks the hosts that the diagnosis blames.
 	isCulprit []bool
 	// isMeasured marks the hosts that were fully measured with some partner.
@@ -100,32 +112,47 @@ type judge struct {
 
 // Judge judges the records of an acceptance.
 func Judge(run *results.Run) *Verdict {
-	j := &judge{run: run, failed: map[string]bool{}, doubted: map[string]bool{}}
+	j := newJudge(run)
+	j.judgeEachRail()
+	j.judgePorts()
+	j.judgeLinksOfHosts()
+	j.judgeUplinks()
+	j.judgeLoad()
+	// These two pass over the hosts that have already failed, so they come late.
+	j.judgeData()
+	j.judgeCounters()
+	j.addRails()
+	j.explainSlowHosts()
+	j.conclude()
+	return &j.Verdict
+}
+
+// newJudge reads a run, and judges its cables, since the measurements that crossed a bad one say nothing of the hosts.
+func newJudge(run *results.Run) *judge {
+	j := &judge{run: run, failed: map[string]bool{}, doubted: map[string]bool{}, oddPorts: map[string][]string{}}
 	j.Survey = survey.Read(run)
-	j.judgeCables()
 	j.Limits = run.Header.Acceptance.Limits
+	j.Choice = ports.ChoiceOf(run)
+	j.hasBandwidthLimit = j.Limits.MinMBPerS > 0 || j.Limits.TypicalMBPerS > 0
+	j.nodes = ports.Read(run)
+	j.judgeCables()
 	j.Diagnosis = blame.Diagnose(j.Survey, j.Limits)
 	j.corruption = blame.JudgeCorruption(j.Survey, run, plan.FewestChecked)
-	j.nodes = readNodes(run)
 	for host := range j.Survey.Hosts {
 		j.isCulprit = append(j.isCulprit, j.Diagnosis.IsCulprit(host))
 	}
+	return j
+}
 
+// judgeLinksOfHosts judges how messages fared between pairs of hosts.
+func (j *judge) judgeLinksOfHosts() {
 	j.judgeCoverage()
 	j.judgeReach()
 	j.judgeLaunches()
-	j.judgePorts()
 	j.judgeBandwidth()
 	j.judgeLatency()
 	j.judgeLoss()
 	j.judgeStalls()
-	j.judgeUplinks()
-	j.judgeLoad()
-	// These two pass over the hosts that have already failed, so they come last.
-	j.judgeData()
-	j.judgeCounters()
-	j.conclude()
-	return &j.Verdict
 }
 
 func (j *judge) find(f Finding) {

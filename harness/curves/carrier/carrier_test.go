@@ -57,7 +57,7 @@ func TestBetweenHosts(t *testing.T) {
 }
 
 func TestIPOverInfiniBandIsTCP(t *testing.T) {
-	for segments, want := range map[int64]string{100: "ib0", 3: "ib0 and mlx5_0:1"} {
+	for segments, want := range map[int64]string{100: "ib0", 3: "mlx5_0:1"} {
 		both := load(1024, 100, "ib0", "mlx5_0:1")
 		both.Traffic.Hosts[0][results.Segments] = segments
 		if got := Identify(results.InterNode, both).Name(); got != want {

@@ -1,0 +1,155 @@
+package verdict
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"commbench/harness/accept/ports"
+	"commbench/results"
+)
+
+// OnRail is a finding from the launches that were kept to one port of each host.
+type OnRail struct {
+	Finding
+	// Verdict and Run are the rail's own, in whose terms the finding is given.
+	Verdict *Verdict
+	Run     *results.Run
+}
+
+// judgeEachRail judges the links of every rail, and adds what its counters showed to the hosts' own.
+func (j *judge) judgeEachRail() {
+	known := map[string]*ports.Node{}
+	for _, n := range j.nodes {
+		known[n.Name] = n
+	}
+	for _, saved := range j.run.Rails {
+		run := *saved
+		run.Header = j.run.Header.ForRail()
+		rail := newJudge(&run)
+		rail.hasBandwidthLimit = j.hasBandwidthLimit
+		if !j.canRelyOn(rail) {
+			continue
+		}
+		rail.judgeLinksOfHosts()
+		rail.judgePortSpeed(slices.Clone(rail.nodes))
+		rail.judgeData()
+		rail.judgeCounters()
+		j.rails = append(j.rails, rail)
+		for _, n := range rail.nodes {
+			if known[n.Name] != nil {
+				known[n.Name].Add(n)
+			}
+		}
+	}
+}
+
+// canRelyOn reports whether a rail was measured, and the library kept to it. If not, it says so.
+func (j *judge) canRelyOn(rail *judge) bool {
+	name := rail.run.Rail
+	measured, kept := 0, 0
+	for _, n := range rail.nodes {
+		if n.Streams > 0 {
+			measured++
+		}
+		if keptToOnePort(n, name) {
+			kept++
+		}
+	}
+	switch {
+	case len(rail.run.Launches) == 0:
+	case measured == 0 && results.IsRDMA(name):
+		j.leave(Gap{Kind: SilentRail, Name: name, Hosts: j.Survey.Hosts}, CheckContact)
+	case measured == 0:
+		// An interface may well be on a network that does not join the hosts.
+		j.leave(Gap{Kind: SilentRail, Name: name})
+	case 2*kept <= measured:
+		j.leave(Gap{Kind: UnsteeredRail, Name: name})
+	default:
+		return true
+	}
+	return false
+}
+
+// keptToOnePort reports whether the named port carried all of a host's bytes.
+func keptToOnePort(n *ports.Node, name string) bool {
+	port := n.Port(name)
+	own := append(n.Beneath(port), name, port.Interface)
+	isAnother := func(used string) bool {
+		// An RDMA port counts the bytes of the interface that shares its cable.
+		return !slices.Contains(own, used) && !slices.Contains(own, cmp.Or(n.Port(used).Interface, used))
+	}
+	return n.Uses(port) && n.Carrier.RDMA == port.RDMA && !slices.ContainsFunc(n.Used, isAnother)
+}
+
+// addRails takes over the rails' findings and gaps.
+func (j *judge) addRails() {
+	// railsAtFault counts, for each host, the rails on which it failed.
+	railsAtFault := map[string]int{}
+	for _, rail := range j.rails {
+		for name := range rail.failed {
+			railsAtFault[name]++
+		}
+	}
+	onEveryRail := func(name string) bool { return len(j.rails) > 1 && railsAtFault[name] == len(j.rails) }
+	// A fault on one rail takes many shapes where a library spreads its messages over all of them.
+	j.Findings = slices.DeleteFunc(j.Findings, func(f Finding) bool {
+		return isMeasured(f) && len(f.Hosts) == 1 && railsAtFault[f.Hosts[0]] > 0 && !onEveryRail(f.Hosts[0])
+	})
+	ownFindings := slices.Clone(j.Findings)
+	for _, rail := range j.rails {
+		for _, f := range rail.Findings {
+			isOfOnePort := len(f.Hosts) == 1 && !onEveryRail(f.Hosts[0])
+			if isOfOnePort || !slices.ContainsFunc(ownFindings, f.repeats) {
+				j.find(rail.wrap(f))
+			}
+		}
+		j.addGapsOf(rail)
+	}
+}
+
+// isMeasured reports whether a finding rests on how messages fared, and not on what a port says of itself.
+func isMeasured(f Finding) bool {
+	switch f.Cause.(type) {
+	case Disagreement, PortErrors, StuckCounters, WrongMTU, DeadHost:
+		return false
+	}
+	return true
+}
+
+// repeats reports whether two findings say the same of the same hosts and cables.
+func (f Finding) repeats(other Finding) bool {
+	return f.Kind == other.Kind && f.Severity == other.Severity && slices.Equal(f.Cables, other.Cables) &&
+		(f.Cables != nil || slices.Equal(f.Hosts, other.Hosts) && slices.Equal(f.Suspects, other.Suspects))
+}
+
+// wrap turns one of a rail's findings into a finding of the whole acceptance.
+func (j *judge) wrap(f Finding) Finding {
+	wrapped := f
+	wrapped.Cause = OnRail{Finding: f, Verdict: &j.Verdict, Run: j.run}
+	wrapped.Port = j.run.Rail
+	for _, n := range j.nodes {
+		hasOtherName := n.Carrier.RDMA && !n.Uses(n.Port(j.run.Rail))
+		if slices.Equal(f.Hosts, []string{n.Name}) && hasOtherName {
+			wrapped.Port = n.Carrier.Name
+		}
+	}
+	return wrapped
+}
+
+// addGapsOf takes over the gaps that keep a rail from passing, unless the whole acceptance has them already.
+func (j *judge) addGapsOf(rail *judge) {
+	for _, gap := range rail.Gaps {
+		hadHosts := len(gap.Hosts) > 0
+		gap.Hosts = slices.DeleteFunc(slices.Clone(gap.Hosts), func(name string) bool { return j.failed[name] })
+		isKnown := slices.ContainsFunc(j.Gaps, func(own Gap) bool {
+			return own.Rail == "" && own.Kind == gap.Kind && slices.Equal(own.Hosts, gap.Hosts)
+		})
+		if gap.Blocks == nil || isKnown || (hadHosts && len(gap.Hosts) == 0) {
+			continue
+		}
+		gap.Rail = rail.run.Rail
+		j.leave(gap, gap.Blocks...)
+	}
+	j.doubt(slices.Collect(maps.Keys(rail.doubted))...)
+}
