@@ -80,8 +80,11 @@ func disagreement(cause verdict.Disagreement) text {
 		subject = "the " + property.name + " of port " + cause.Port
 	}
 	t := text{message: fmt.Sprintf("the hosts differ in %s: %s.", subject, values), next: property.next}
-	if cause.Harmless {
-		t.message += " That does not hold MPI back."
+	switch {
+	case cause.Unused:
+		t.message += " MPI does not use that port."
+	case cause.Ample:
+		t.message += " That does not hold the port back."
 	}
 	return t
 }

@@ -48,13 +48,13 @@ func TestFastLinksGetStreamsThatFillThem(t *testing.T) {
 
 func TestTooFewStreamsAreNoFaultOfTheLinks(t *testing.T) {
 	chosen := judge(t, fastCluster(100000, 1), planner{PPN: 2})
-	expect(t, chosen, report.Pass)
+	expect(t, chosen, report.Incomplete)
 	expectBandwidth(t, chosen, 2*oneStreamMBPerS)
 
 	fewCores := fastCluster(100000, 1)
 	fewCores.Cores = 3
 	limited := judge(t, fewCores, planner{})
-	expect(t, limited, report.Pass)
+	expect(t, limited, report.Pass) // 72% of the port's rate
 	expectBandwidth(t, limited, 3*oneStreamMBPerS)
 }
 
@@ -107,7 +107,11 @@ func TestOnlyTheRanksThatStreamAreExpectedToFillALink(t *testing.T) {
 	for streams, ranks := range map[int][]int{8: {32, 32, 32, 32}, 2: {2, 8, 8, 8}} {
 		f := &fabric{Hosts: 4, Cores: 32, Mbit: 400000, StreamMBPerS: oneStreamMBPerS, OwnLauncher: ranks}
 		r := judge(t, f, planner{})
-		expect(t, r, report.Pass)
+		if streams < 8 {
+			expect(t, r, report.Incomplete)
+		} else {
+			expect(t, r, report.Fail, "below-expected:?n[0000-0003]")
+		}
 		expectBandwidth(t, r, float64(streams*oneStreamMBPerS))
 	}
 }

@@ -50,17 +50,13 @@ func railsOf(run *results.Run) []rail {
 
 // steering keeps the ranks of a layout to the rail. A zero rail keeps them to nothing.
 func (r rail) steering(layout plan.Layout) plan.Rail {
-	steering := plan.Rail{Port: r.name}
-	rank := 0
+	if r.name == "" {
+		return plan.Rail{}
+	}
+	steering := plan.Rail{Port: r.name, Renamed: map[string][]int{}, RanksPerHost: layout.Slots[0]}
 	for i, host := range layout.Hosts {
-		for range layout.Slots[i] {
-			if port := r.portOn[host]; port != "" && port != r.name {
-				if steering.Renamed == nil {
-					steering.Renamed = map[int]string{}
-				}
-				steering.Renamed[rank] = port
-			}
-			rank++
+		if port := r.portOn[host]; port != "" && port != r.name {
+			steering.Renamed[port] = append(steering.Renamed[port], i)
 		}
 	}
 	return steering

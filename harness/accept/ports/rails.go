@@ -20,7 +20,9 @@ func ChoiceOf(run *results.Run) transport.Choice {
 
 // PassedOver returns the RDMA port that a host has and did not use, although the user did not ask for TCP.
 func (n *Node) PassedOver(choice transport.Choice) (port results.Port, found bool) {
-	if n.Carrier.Name == "" || n.Carrier.RDMA || !n.SeesResends() {
+	// An interface whose packets were not TCP's lies beneath an RDMA port that counts nothing.
+	wasNotTCP := n.Counter(n.Carrier, results.TxPackets) > 0 && !n.SeesResends()
+	if n.Carrier.Name == "" || wasNotTCP {
 		return port, false
 	}
 	return choice.PassedOver(&n.Host, []string{n.Carrier.Name})

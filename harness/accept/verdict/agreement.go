@@ -35,8 +35,8 @@ type Disagreement struct {
 	Port string
 	// Values has the commonest value first.
 	Values []SharedValue
-	// Harmless says that MPI does not use the port, or that the difference does not slow it.
-	Harmless bool
+	// Unused says that MPI does not use the port, and Ample that every host's PCIe link can carry the port's rate.
+	Unused, Ample bool
 }
 
 // A SharedValue is a value of a property, with the hosts that have it.
@@ -55,7 +55,8 @@ func (j *judge) judgeAgreement() {
 	roles := ports.Roles(j.nodes)
 	rails := ports.Rails(roles, j.Choice)
 	for _, role := range roles {
-		mayCarry := ports.Includes(rails, role) || role.IsUsed() || (rails == nil && j.wantsRDMA(role.Typical))
+		mayCarry := ports.Includes(rails, role) || role.IsUsed() || mayLieBeneath(role.Typical, role.Model.Carrier) ||
+			(len(rails) == 0 && j.wantsRDMA(role.Typical))
 		if mayCarry || ports.IsReal(role.Typical) {
 			j.judgeRole(role, mayCarry)
 		}
@@ -70,10 +71,8 @@ func (j *judge) wantsRDMA(port results.Port) bool {
 // judgeRole compares the ports that have one role.
 func (j *judge) judgeRole(role ports.Role, mayCarry bool) {
 	for _, property := range []Property{State, LinkWidth, LinkSpeed, MTU, PCIe} {
-		about := Disagreement{Property: property, Port: role.Typical.Name, Harmless: !mayCarry}
-		if property == PCIe && !j.isSlowedByPCIe(role) {
-			about.Harmless = true
-		}
+		about := Disagreement{Property: property, Port: role.Typical.Name, Unused: !mayCarry}
+		about.Ample = property == PCIe && !j.isSlowedByPCIe(role)
 		j.compare(about, func(i int, n *ports.Node) SharedValue {
 			port, found := role.On(i)
 			switch {
@@ -109,12 +108,9 @@ func (j *judge) isSlowedByPCIe(role ports.Role) bool {
 
 // judgeCarriers compares the ports that carried the bytes, which need not have the same role on every host.
 func (j *judge) judgeCarriers() {
-	j.compare(Disagreement{Property: Transport}, func(_ int, n *ports.Node) SharedValue {
-		return transportOf(n.Carrier)
-	})
-	for _, property := range []Property{LinkSpeed, MTU} {
+	for _, property := range []Property{Transport, LinkSpeed, MTU} {
 		j.compare(Disagreement{Property: property}, func(_ int, n *ports.Node) SharedValue {
-			if j.oddPorts[n.Name] != nil {
+			if j.oddPorts[n.Name] != nil && j.doubted[n.Name] {
 				return SharedValue{}
 			}
 			return valueOf(n.Carrier, property)
@@ -138,6 +134,8 @@ func hasSameLanes(a, b results.Port) bool { return a.Mbit*int64(b.Lanes) == b.Mb
 // valueOf returns a port's value of a property, which is empty if it is not known.
 func valueOf(port results.Port, property Property) SharedValue {
 	switch property {
+	case Transport:
+		return transportOf(port)
 	case MTU:
 		return SharedValue{Value: knownNumber(int64(port.MTU))}
 	case LinkSpeed:
@@ -233,7 +231,7 @@ func (j *judge) compare(about Disagreement, valueOf valueFunc) {
 		f.Kind = report.LinkErrors
 	}
 	switch {
-	case about.Harmless:
+	case about.Unused || about.Ample:
 		f.Severity = report.SeverityWarn
 		f.Suspects = others
 	case len(standard.Hosts) > len(others):
@@ -244,7 +242,7 @@ func (j *judge) compare(about Disagreement, valueOf valueFunc) {
 		f.Suspects = slices.Concat(others, standard.Hosts)
 	}
 	j.find(f)
-	if about.Port != "" && !(about.Harmless && about.Property == PCIe) {
+	if !about.Ample && about.Property != Library {
 		for _, name := range others {
 			j.oddPorts[name] = append(j.oddPorts[name], about.Port)
 		}

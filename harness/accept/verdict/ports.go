@@ -128,11 +128,8 @@ func (j *judge) judgePortSpeed(nodes []*ports.Node) {
 	if best == 0 || bestMbit >= portSpeedShare*usableMbit {
 		return
 	}
-	perStream := blame.MbitPerStream
-	if port.RDMA {
-		perStream = rdmaMbitPerStream
-	}
-	if bestMbit >= portSpeedShare*float64(median.Streams*perStream) {
+	streamsAreFull := bestMbit >= portSpeedShare*float64(median.Streams*blame.MbitPerStream)
+	if streamsAreFull && !(port.RDMA && median.Streams >= ampleRDMAStreams) {
 		j.leave(Gap{Kind: TooFewStreams, Hosts: j.Survey.Hosts, Count: median.Streams}, CheckBandwidth)
 		return
 	}

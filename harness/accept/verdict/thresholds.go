@@ -8,8 +8,8 @@ const (
 
 	// The best link must reach portSpeedShare of the speed that the ports report. Protocols take less than the rest.
 	portSpeedShare = 0.7
-	// One rank must be able to stream rdmaMbitPerStream over RDMA, where the adapter moves the bytes.
-	rdmaMbitPerStream = 100_000
+	// ampleRDMAStreams fill any port, since the adapter moves the bytes. Over TCP, each stream's core is the limit.
+	ampleRDMAStreams = 8
 
 	// A link may damage one bit in 10^12, by the specifications of both InfiniBand and Ethernet.
 	allowedBitErrorRate = 1e-12
