@@ -41,9 +41,11 @@ var gapPhrases = [verdict.GapKinds]string{
 	verdict.UnmeasuredUplink: "the uplink of {switch}",
 	verdict.NoGroups:         "min_uplink_bandwidth: no groups were found, so give --topology",
 	verdict.UntestedCables:   "{count} of the {total} cables between switches: no measured path crossed them",
-	verdict.UnroutedHosts:    "the cables that lead to {hosts}: the routes have no path there",
-	verdict.NoCableRetest:    "the cable {name}, in a retest",
-	verdict.MissingLoad:      "{name} under load",
+	verdict.UnroutedHosts: "the cables that lead to {hosts}: " +
+		"the routes have no path to the port that carried their traffic",
+	verdict.NoCableRetest: "{count} of the cables on slow or lossy paths, such as {name}, in a retest",
+	verdict.WrongRoutes:   "the cables between switches: the measurements contradict the routes",
+	verdict.MissingLoad:   "{name} under load",
 
 	verdict.FewChecked:  "rare wrong data on {hosts}, where fewer than {count} messages were checked one by one",
 	verdict.BatchesOnly: "rare wrong data: this run checked only the last message of each batch",

@@ -70,8 +70,10 @@ const (
 	UntestedCables
 	// UnroutedHosts have no path in the routes.
 	UnroutedHosts
-	// NoCableRetest says that the cable Name looked bad, and had no retest.
+	// NoCableRetest says that Count cables looked bad, and had no retest. Name is the first of them.
 	NoCableRetest
+	// WrongRoutes says that the measurements contradict the routes.
+	WrongRoutes
 	// MissingLoad says that the kernel Name did not run under load.
 	MissingLoad
 

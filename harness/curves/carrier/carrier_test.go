@@ -65,3 +65,35 @@ func TestIPOverInfiniBandIsTCP(t *testing.T) {
 		}
 	}
 }
+
+func TestSoftRoCEIsNamedAndNotItsInterface(t *testing.T) {
+	host := &results.Host{Ports: []results.Port{{Name: "eth1"}, {Name: "rxe1:1", RDMA: true, Fabric: results.RoCE}}}
+	got := Identify(results.InterNode, load(4096, 500, "eth1", "rxe1:1")).On(host).Phrase()
+	if got != "over RoCE (rxe1:1)" {
+		t.Error(got)
+	}
+}
+
+func TestAPortAndAnInterfaceCountTheSameTrafficOnce(t *testing.T) {
+	for _, c := range []struct {
+		bytes, segments int64
+		port, netdev    bool
+	}{
+		{800, 50, true, false},
+		{1100, 50, true, false},
+		{799, 50, false, false},
+		{1101, 50, false, false},
+		{1000, 49, false, true},
+	} {
+		counters := results.Counters{
+			"mlx5_0:1/tx_bytes": 1000,
+			"lo/tx_bytes":       1000,
+			"ib0/tx_bytes":      c.bytes,
+			"ib0/tx_packets":    100,
+			results.Segments:    c.segments,
+		}
+		if CountedTwice(counters, "mlx5_0:1") != c.port || CountedTwice(counters, "ib0") != c.netdev {
+			t.Errorf("%+v", c)
+		}
+	}
+}
