@@ -92,7 +92,10 @@ func (j *judge) judgeRole(role ports.Role, mayCarry bool) {
 // What else differs there follows from that.
 func (j *judge) isExplained(n *ports.Node, port results.Port) bool {
 	return slices.ContainsFunc(j.oddPorts[n.Name], func(odd string) bool {
-		return odd == port.Name || n.Port(odd).Interface == port.Name || (!port.RDMA && n.Port(odd).Down)
+		oddPort := n.Port(odd)
+		sharesCable := oddPort.Interface == port.Name || slices.Contains(n.Beneath(oddPort), port.Name)
+		// A port that is down no longer says which interface is its own.
+		return odd == port.Name || sharesCable || (oddPort.RDMA && oddPort.Down && !port.RDMA)
 	})
 }
 

@@ -56,7 +56,7 @@ func (j *judge) judgeLoss() {
 func (j *judge) judgeStalls() {
 	for _, stalling := range j.Diagnosis.Stalls.Hosts {
 		name := j.Survey.Hosts[stalling.Host]
-		seesResends := slices.ContainsFunc(j.nodes, func(n *node) bool { return n.Name == name && n.seesResends() })
+		seesResends := j.seesResends(name)
 		cause := StallingHost{StallingHost: stalling, SeesResends: seesResends}
 		switch {
 		case stalling.Starved:
