@@ -2,6 +2,9 @@ package results
 
 import "cmp"
 
+// PurposeCrowd is that of the rounds in which half of the hosts stream to the others, to find a shared uplink.
+const PurposeCrowd Purpose = "crowd"
+
 // Pairs holds a round: many disjoint teams that ran at once, each sending from its first half to its second.
 // It has columns with an entry for each team, since 4,000 hosts make 24 million of them.
 type Pairs struct {

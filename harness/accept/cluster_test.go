@@ -25,16 +25,32 @@ type (
 // measure runs an acceptance of all the fabric's hosts.
 func measure(t *testing.T, f *fabric, p planner) *results.Run {
 	t.Helper()
+	return measureOn(t, f, p, nil)
+}
+
+// measureOn is like measure, with the user's topology.
+func measureOn(t *testing.T, f *fabric, p planner, switches []results.Group) *results.Run {
+	t.Helper()
 	p.Elapsed = f.Elapsed
 	if f.OwnLauncher == nil {
 		p.Hosts = f.Names()
 	}
-	header := results.Header{Kind: results.KindAccept, Acceptance: &results.Acceptance{Hosts: p.Hosts}}
+	acceptance := &results.Acceptance{Hosts: p.Hosts, Switches: switches}
+	header := results.Header{Kind: results.KindAccept, Acceptance: acceptance}
 	run, err := f.Run(t.Context(), header, p.Plan)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return run
+}
+
+// roundsOf counts the rounds of pairs in all the launches of a run.
+func roundsOf(run *results.Run) int {
+	rounds := 0
+	for _, launch := range run.Launches {
+		rounds += len(launch.Rounds)
+	}
+	return rounds
 }
 
 func reportOf(run *results.Run) *report.Report {

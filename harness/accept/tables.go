@@ -53,6 +53,14 @@ func (w wording) uplinkSection() report.Section {
 		section.Notes = []string{"With two groups, every stream crosses both uplinks, so they cannot be compared. " +
 			"Only min_uplink_bandwidth in a spec judges them."}
 	}
+	colliding := slices.DeleteFunc(slices.Clone(uplinks), func(u blame.Uplink) bool {
+		return !u.Loads[blame.Receiving].MayCollide
+	})
+	if len(colliding) > 0 {
+		groups := words.List(colliding, func(u blame.Uplink) string { return w.nameGroup(u.Group) })
+		section.Notes = append(section.Notes, "Some groups receive less than the others, and send as much: "+groups+
+			". Static routes do that when only a part of a switch's hosts is tested, so it is not counted as a fault.")
+	}
 	return section
 }
 

@@ -25,6 +25,8 @@ func (w wording) describeUplinks(f verdict.Finding) text {
 		}
 	case verdict.SharedUplink:
 		return w.sharedUplink(cause)
+	case verdict.SlowBottleneck:
+		return w.slowBottleneck(cause)
 	case verdict.SlowUplink:
 		return w.slowUplink(cause)
 	}
@@ -38,6 +40,18 @@ func (w wording) sharedUplink(cause verdict.SharedUplink) text {
 			streams, words.Number(cause.MBPerS), w.typicalBandwidth()),
 		next: "They seem to share an uplink, which may be by design. " +
 			"Give --topology, so that each uplink is compared with the others.",
+	}
+}
+
+func (w wording) slowBottleneck(cause verdict.SlowBottleneck) text {
+	rates := fmt.Sprintf("%s MB/s out and %s MB/s in",
+		words.Number(cause.Loads[blame.Sending]), words.Number(cause.Loads[blame.Receiving]))
+	return text{
+		message: fmt.Sprintf("%s are behind a slow uplink: under load they carry %s, against %s for as many other hosts.",
+			w.nameHosts(cause.Hosts), rates, words.Number(cause.PeersMBPerS)),
+		evidence: []string{"their streams to other hosts slowed each other down; confirmed with nothing else running"},
+		next: "Check the uplink of the switch that they share. " +
+			"If they have less by design, give --topology, so that each switch is compared with the others.",
 	}
 }
 

@@ -44,6 +44,8 @@ type Finding struct {
 	// Hosts are confirmed culprits. The ends of a bad link, and the hosts behind a bad uplink, are Suspects.
 	Hosts    []string `json:"hosts"`
 	Suspects []string `json:"suspects"`
+	// Port is the port at fault on Hosts.
+	Port string `json:"port,omitempty"`
 	// Cables are named by the switch and port of both ends, as in "leaf2:6 - spine1:4".
 	Cables   []string `json:"cables,omitempty"`
 	Message  string   `json:"message"`

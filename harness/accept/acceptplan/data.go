@@ -18,7 +18,7 @@ func (s *stepper) checkData() bool {
 	}
 	partners := min(checkedPartners, len(hosts)-1)
 	messages := int64(plan.CeilDiv(plan.CheckedMessages, partners))
-	for _, round := range plan.Screen(len(hosts), checkedPartners) {
+	for _, round := range roundsFor(len(hosts), checkedPartners) {
 		if !s.doUntil(dataUntil, s.checkSteps(pairsOf(hosts, round), messages)...) {
 			return false
 		}

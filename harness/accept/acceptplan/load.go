@@ -14,29 +14,43 @@ import (
 func (s *stepper) loadUplinks() bool {
 	d := s.diagnose()
 	if d.Groups == nil {
-		return true
+		return s.searchBottleneck(&d)
 	}
-	for _, round := range plan.Screen(len(d.Groups), quickPartners) {
+	groups := make([]int, len(d.Groups))
+	for g := range groups {
+		groups[g] = g
+	}
+	for _, round := range roundsFor(len(groups), quickPartners) {
 		var teams [][]int
-		for _, pair := range plan.Pairs(len(d.Groups), round) {
-			teams = append(teams, s.teamsBetween(&d, pair[0], pair[1])...)
+		for _, pair := range pairsOf(groups, round) {
+			teams = append(teams, s.teamsBetween(&d, pair.Src, pair.Dst)...)
 		}
 		if !s.doUntil(uplinksUntil, s.streamBothWays(teams, results.PurposeUplink)...) {
 			return false
 		}
 	}
-	return s.retestUplinks(&d)
+	for attempt := range blame.UplinkRetests {
+		if !s.retestUplinks(&d, attempt) {
+			return false
+		}
+	}
+	return true
 }
 
-// retestUplinks measures each slow direction of an uplink again, alone.
-func (s *stepper) retestUplinks(before *blame.Diagnosis) bool {
-	for group, uplink := range s.diagnose().Uplinks {
+// judgeUplinks judges the loads so far, which change nothing else in a diagnosis.
+func (s *stepper) judgeUplinks(d *blame.Diagnosis) []blame.Uplink {
+	return blame.JudgeUplinks(s.survey, d, s.run.Header.Acceptance.Limits.MinUplinkMBPerS)
+}
+
+// retestUplinks measures each slow direction of an uplink again, alone. Each attempt has another partner.
+func (s *stepper) retestUplinks(before *blame.Diagnosis, attempt int) bool {
+	for group, uplink := range s.judgeUplinks(before) {
 		for _, direction := range blame.Directions {
 			load := uplink.Loads[direction]
-			if !load.Slow {
+			if !load.Slow || attempt >= len(load.RetestWith) {
 				continue
 			}
-			teams := s.teamsBetween(before, group, load.RetestWith)
+			teams := s.teamsBetween(before, group, load.RetestWith[attempt])
 			if direction == blame.Receiving {
 				teams = plan.Reversed(teams)
 			}
@@ -51,8 +65,11 @@ func (s *stepper) retestUplinks(before *blame.Diagnosis) bool {
 // teamsBetween returns one team, in which the healthy hosts of one group stream to as many of another.
 // It returns no team if either group has no healthy host.
 func (s *stepper) teamsBetween(d *blame.Diagnosis, from, to int) [][]int {
-	senders := s.healthy(d, d.Groups[from].Hosts)
-	receivers := s.healthy(d, d.Groups[to].Hosts)
+	return s.teamOf(s.healthy(d, d.Groups[from].Hosts), s.healthy(d, d.Groups[to].Hosts))
+}
+
+// teamOf returns one team, in which some hosts stream to as many others, or else no team.
+func (s *stepper) teamOf(senders, receivers []int) [][]int {
 	var sending, receiving []int
 	for i := range min(len(senders), len(receivers)) {
 		if !s.survey.IsLeftOut(graph.Edge{Src: senders[i], Dst: receivers[i]}) {

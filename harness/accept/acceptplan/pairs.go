@@ -1,10 +1,10 @@
 package acceptplan
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
+	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
 	"commbench/harness/plan"
 	"commbench/results"
@@ -53,9 +53,9 @@ type schedule struct {
 
 func (s *stepper) schedule() schedule {
 	const allPartners = 0
-	all := schedule{rounds: plan.Screen(len(s.hosts), allPartners), trips: surveyTrips, budget: surveyTripBudget}
+	all := schedule{rounds: roundsFor(len(s.hosts), allPartners), trips: surveyTrips, budget: surveyTripBudget}
 	if s.Quick {
-		all = schedule{rounds: plan.Screen(len(s.hosts), quickPartners), trips: quickTrips, budget: quickTripBudget}
+		all = schedule{rounds: roundsFor(len(s.hosts), quickPartners), trips: quickTrips, budget: quickTripBudget}
 	}
 	shares := min(len(all.rounds), mostTripShares)
 	return schedule{rounds: all.rounds, trips: all.trips / int64(shares), budget: all.budget / time.Duration(shares)}
@@ -65,13 +65,14 @@ func (s *stepper) schedule() schedule {
 // Under a time limit, it gives every host a partner, and then measures as many pairs as fit.
 func (s *stepper) surveyPairs() bool {
 	schedule := s.schedule()
+	hosts := s.hostsBySwitch()
 	roundsForEveryHost := len(plan.Screen(len(s.hosts), 1))
 	roundsForFewPartners := len(plan.Screen(len(s.hosts), quickPartners))
 	for done, round := range schedule.rounds {
 		if done >= roundsForEveryHost && !s.hasTime(surveyUntil) {
 			break
 		}
-		if !s.surveyRound(round, schedule) {
+		if !s.surveyRound(pairsOf(hosts, round), schedule) {
 			return false
 		}
 		// A slow host can be told from a slow link or uplink once every host has had a few partners.
@@ -82,11 +83,87 @@ func (s *stepper) surveyPairs() bool {
 			return false
 		}
 	}
-	return s.measureBestPairAlone(pairsOf(s.hosts, schedule.rounds[0]))
+	return s.surveyLeftOutHosts(schedule) &&
+		s.surveyScatteredIslands(hosts, schedule) &&
+		s.surveyAcrossTiers(hosts, schedule) &&
+		s.measureBestPairAlone(pairsOf(hosts, schedule.rounds[0])) &&
+		s.measureCrowdedPairsAlone(pairsOf(hosts, farRound(len(hosts)))) &&
+		s.joinPieces()
 }
 
-func (s *stepper) surveyRound(round int, schedule schedule) bool {
-	edges := slices.DeleteFunc(pairsOf(s.hosts, round), func(e graph.Edge) bool {
+// hostsBySwitch orders the hosts so that those of each switch in the user's topology are neighbours.
+func (s *stepper) hostsBySwitch() []int {
+	groupOf := graph.Membership(len(s.survey.Hosts), blame.TopologyGroups(s.survey))
+	return slices.SortedStableFunc(slices.Values(s.hosts), func(a, b int) int { return groupOf[a] - groupOf[b] })
+}
+
+// surveyScatteredIslands measures all the pairs of a small cluster, if it seems to have groups with slow links between
+// them, and a quick survey has left those in pieces.
+func (s *stepper) surveyScatteredIslands(hosts []int, schedule schedule) bool {
+	if !s.Quick || len(hosts) >= largeCluster {
+		return true
+	}
+	if pieces := s.pieces(); len(pieces) <= fewPieces || len(pieces[1]) < 2 {
+		return true
+	}
+	for round := range plan.Rounds(len(hosts)) {
+		if s.hasTime(surveyUntil) && !s.surveyRound(pairsOf(hosts, round), schedule) {
+			return false
+		}
+	}
+	return true
+}
+
+// surveyAcrossTiers measures more latencies wherever neighbours seem to be on different switches. One disturbed
+// latency could otherwise split a switch in two, and the streams between its halves would pass for those of an uplink.
+func (s *stepper) surveyAcrossTiers(hosts []int, schedule schedule) bool {
+	if s.survey.Switches != nil {
+		return true
+	}
+	groupOf := graph.Membership(len(s.survey.Hosts), blame.LatencyTiers(s.survey))
+	var edges []graph.Edge
+	for i := 1; i < len(hosts); i++ {
+		if groupOf[hosts[i-1]] == groupOf[hosts[i]] {
+			continue
+		}
+		bridge := graph.Pair(hosts[max(0, i-2)], hosts[min(i+1, len(hosts)-1)])
+		if s.survey.Trips(bridge) == 0 {
+			edges = append(edges, bridge)
+		}
+	}
+	for _, round := range disjointRounds(s.retestable(edges), len(hosts)) {
+		if !s.doUntil(batchesUntil, s.tripStep(round, results.PurposeSurvey, schedule.trips, schedule.budget)) {
+			return false
+		}
+	}
+	return true
+}
+
+// surveyLeftOutHosts finds another partner for each host whose pairs all crossed a known fault, such as a bad cable.
+func (s *stepper) surveyLeftOutHosts(schedule schedule) bool {
+	groupOf := graph.Membership(len(s.survey.Hosts), blame.TopologyGroups(s.survey))
+	var edges []graph.Edge
+	for _, host := range s.hosts {
+		if s.survey.SurveyTrips[host] > 0 {
+			continue
+		}
+		isUsable := func(partner int) bool {
+			return s.survey.Present[partner] && !s.isSkipped(graph.Pair(host, partner))
+		}
+		for _, partner := range graph.Nearest(host, groupOf, 1, isUsable) {
+			edges = append(edges, graph.Pair(host, partner))
+		}
+	}
+	for _, round := range disjointRounds(edges, len(s.hosts)) {
+		if !s.surveyRound(round, schedule) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *stepper) surveyRound(edges []graph.Edge, schedule schedule) bool {
+	edges = slices.DeleteFunc(edges, func(e graph.Edge) bool {
 		return s.survey.Covered(e) || s.isSkipped(e)
 	})
 	if len(edges) == 0 {
@@ -106,9 +183,6 @@ func (s *stepper) surveyRound(round int, schedule schedule) bool {
 
 // measureBestPairAlone shows what the cluster can do, for any limit that it is judged by now or later.
 func (s *stepper) measureBestPairAlone(edges []graph.Edge) bool {
-	best := slices.MaxFunc(edges, func(a, b graph.Edge) int {
-		return cmp.Compare(s.survey.MBPerS(a), s.survey.MBPerS(b))
-	})
-	alone := []graph.Edge{best}
+	alone := []graph.Edge{slices.MaxFunc(edges, s.compareBandwidths)}
 	return s.do(s.bandwidthRetest(alone), s.latencyRetest(alone))
 }

@@ -2,6 +2,7 @@ package acceptplan
 
 import (
 	"slices"
+	"time"
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
@@ -9,8 +10,8 @@ import (
 	"commbench/results"
 )
 
-// A retestChooser returns the steps that a diagnosis asks for in one pass. The passes are counted from 0.
-type retestChooser func(d *blame.Diagnosis, pass int) []plan.Step
+// A retestChooser returns the steps that a diagnosis asks for in one pass.
+type retestChooser func(d *blame.Diagnosis) []plan.Step
 
 // A retestMaker returns the step that measures some edges again, all at once.
 type retestMaker func([]graph.Edge) plan.Step
@@ -29,11 +30,13 @@ func (s *stepper) lossRetest(edges []graph.Edge) plan.Step {
 
 // retest measures every kind of suspect again.
 func (s *stepper) retest() bool {
-	return s.untilSettled(func(d *blame.Diagnosis, pass int) []plan.Step {
+	bandwidth := &speedRetester{stepper: s, retest: s.bandwidthRetest}
+	latency := &speedRetester{stepper: s, retest: s.latencyRetest}
+	return s.untilSettled(func(d *blame.Diagnosis) []plan.Step {
 		return slices.Concat(
-			s.bandwidthRetests(d, pass),
-			s.latencyRetests(d, pass),
-			s.lossRetests(d, pass),
+			s.withBandwidthControls(d, bandwidth.next(d.Bandwidth)),
+			s.withLatencyControls(latency.next(d.Latency)),
+			s.lossRetests(d),
 			s.stallRetests(d),
 		)
 	})
@@ -41,9 +44,9 @@ func (s *stepper) retest() bool {
 
 // untilSettled takes the steps that the diagnosis asks for, until it asks for no more.
 func (s *stepper) untilSettled(choose retestChooser) bool {
-	for pass := range retestPasses {
+	for range retestPasses {
 		d := s.diagnose()
-		steps := choose(&d, pass)
+		steps := choose(&d)
 		for _, step := range steps {
 			if !s.doUntil(retestUntil, step) {
 				return false
@@ -56,27 +59,50 @@ func (s *stepper) untilSettled(choose retestChooser) bool {
 	return true
 }
 
-// speedRetests settles the suspect hosts first, since a slow host would explain many slow links.
-func (s *stepper) speedRetests(speed blame.Speed, retest retestMaker, pass int) []plan.Step {
-	if forHosts := s.retestable(speed.HostRetests); len(forHosts) > 0 {
-		return inRounds(forHosts, 1, retest)
+// A speedRetester chooses the retests of the bandwidths, or of the latencies.
+type speedRetester struct {
+	*stepper
+	retest retestMaker
+	// hostPasses and linkPasses count the passes so far that were for hosts, and for links.
+	hostPasses, linkPasses int
+}
+
+// next settles the suspect hosts first, since a slow host would explain many slow links.
+func (r *speedRetester) next(speed blame.Speed) []plan.Step {
+	if forHosts := r.retestable(speed.HostRetests); len(forHosts) > 0 {
+		r.hostPasses++
+		if r.hostPasses == 1 && len(forHosts) > manyHostRetests && len(r.hosts) >= largeCluster {
+			return r.inBatches(forHosts, 0)
+		}
+		return inRounds(forHosts, 1, r.retest)
 	}
-	links := s.retestable(speed.LinkRetests)
+	links := r.retestable(speed.LinkRetests)
+	pass := r.linkPasses
+	r.linkPasses++
 	switch {
-	case s.retestsInBatches(len(links), pass):
-		atOnce := (len(s.hosts) / hostsPerBatchedLink) >> pass
-		return inRounds(links, max(smallestBatch, atOnce), retest)
+	case r.retestsInBatches(len(links), pass):
+		return r.inBatches(links, pass)
 	case speed.Crowded():
 		return nil
 	}
-	return inRounds(firstFew(links, linksPerPass), 1, retest)
+	return inRounds(firstFew(links, linksPerPass), 1, r.retest)
+}
+
+// inBatches retests several edges at a time. It leaves enough of a time limit for the retests that run alone.
+func (r *speedRetester) inBatches(edges []graph.Edge, pass int) []plan.Step {
+	atOnce := max(smallestBatch, (len(r.hosts)/hostsPerBatchedLink)>>pass)
+	if r.Limit > 0 {
+		left := time.Duration(batchesUntil*float64(r.Limit)) - r.Elapsed()
+		edges = firstFew(edges, atOnce*max(1, int(left/streamLimit)))
+	}
+	return inRounds(edges, atOnce, r.retest)
 }
 
 // retestsInBatches reports whether slow links should be retested several at a time.
 // In a large cluster they were probably crowded, and fewer neighbours may be enough to clear them.
 func (s *stepper) retestsInBatches(links, pass int) bool {
 	switch {
-	case len(s.hosts) < largeCluster:
+	case len(s.hosts) < largeCluster || !s.hasTime(batchesUntil):
 		return false
 	case pass == 0:
 		return links > fewSlowLinks
@@ -84,9 +110,8 @@ func (s *stepper) retestsInBatches(links, pass int) bool {
 	return pass < batchedPasses && links > manySlowLinks && !s.Quick
 }
 
-// bandwidthRetests begins with healthy links, which show what a link carries when it is alone.
-func (s *stepper) bandwidthRetests(d *blame.Diagnosis, pass int) []plan.Step {
-	steps := s.speedRetests(d.Bandwidth, s.bandwidthRetest, pass)
+// withBandwidthControls begins with healthy links, which show what a link carries when it is alone.
+func (s *stepper) withBandwidthControls(d *blame.Diagnosis, steps []plan.Step) []plan.Step {
 	if steps == nil {
 		return nil
 	}
@@ -94,10 +119,9 @@ func (s *stepper) bandwidthRetests(d *blame.Diagnosis, pass int) []plan.Step {
 	return slices.Concat(inRounds(controls, 1, s.bandwidthRetest), steps)
 }
 
-// latencyRetests puts the retests between two measurements of the quickest pair.
+// withLatencyControls puts the retests between two measurements of the quickest pair.
 // Those show whether all latencies had risen at that time.
-func (s *stepper) latencyRetests(d *blame.Diagnosis, pass int) []plan.Step {
-	steps := s.speedRetests(d.Latency, s.latencyRetest, pass)
+func (s *stepper) withLatencyControls(steps []plan.Step) []plan.Step {
 	if steps == nil {
 		return nil
 	}
@@ -117,7 +141,7 @@ func (s *stepper) quickestPair() graph.Edge {
 }
 
 // lossRetests run side by side, since small round trips do not disturb each other.
-func (s *stepper) lossRetests(d *blame.Diagnosis, _ int) []plan.Step {
+func (s *stepper) lossRetests(d *blame.Diagnosis) []plan.Step {
 	return inRounds(s.retestable(d.Loss.Retests), len(s.hosts), s.lossRetest)
 }
 

@@ -42,11 +42,13 @@ func (s *stepper) settleSevereSlowness() bool {
 }
 
 // slowHostRetests are the retests that decide whether a host is slow.
-func (s *stepper) slowHostRetests(d *blame.Diagnosis, pass int) []plan.Step {
-	if len(d.Bandwidth.HostRetests) == 0 {
+// If there are very many, the streams probably shared cables, and the rest of the survey clears most suspects.
+func (s *stepper) slowHostRetests(d *blame.Diagnosis) []plan.Step {
+	edges := s.retestable(d.Bandwidth.HostRetests)
+	if len(edges) > manyHostRetests {
 		return nil
 	}
-	return s.speedRetests(d.Bandwidth, s.bandwidthRetest, pass)
+	return inRounds(edges, 1, s.bandwidthRetest)
 }
 
 // interrupt settles a severe fault now, since every further step with its host would be slow.

@@ -122,15 +122,6 @@ func (s *stepper) isSkipped(e graph.Edge) bool {
 	return s.skipped[e.Src] || s.skipped[e.Dst] || s.survey.IsLeftOut(e)
 }
 
-// pairsOf returns one round of a round-robin among some hosts.
-func pairsOf(hosts []int, round int) []graph.Edge {
-	var edges []graph.Edge
-	for _, pair := range plan.Pairs(len(hosts), round) {
-		edges = append(edges, graph.Edge{Src: hosts[pair[0]], Dst: hosts[pair[1]]})
-	}
-	return edges
-}
-
 // streamTeams makes a team of each edge, with all the streams of both hosts.
 func (s *stepper) streamTeams(edges []graph.Edge) [][]int {
 	var teams [][]int

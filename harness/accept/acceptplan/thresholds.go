@@ -10,6 +10,7 @@ import (
 // The survey stops early, since a suspect that is never retested cannot be blamed.
 const (
 	surveyUntil  = 0.55
+	batchesUntil = 0.68
 	retestUntil  = 0.8
 	dataUntil    = 0.85
 	uplinksUntil = 0.85
@@ -71,7 +72,7 @@ const (
 // Retests.
 const (
 	// retestPasses bounds how often the diagnosis is asked what it wants next.
-	retestPasses = 8
+	retestPasses = 12
 	// One pass measures at most linksPerPass slow links alone, and stallsPerPass stalling pairs, which take longer.
 	linksPerPass  = 24
 	stallsPerPass = 6
@@ -87,10 +88,36 @@ const (
 	fewSlowLinks  = 2
 	manySlowLinks = 48
 	batchedPasses = 3
+	// More than manyHostRetests are first made in batches too, since one good edge clears a host.
+	manyHostRetests = 32
 	// The first batches have a link for every hostsPerBatchedLink hosts. Each later pass halves them, down to
 	// smallestBatch.
 	hostsPerBatchedLink = 8
 	smallestBatch       = 2
+)
+
+// Streams that share cables.
+const (
+	// Up to mostCrowdingControls ordinary edges are measured alone. Usually three are enough.
+	mostCrowdingControls = 6
+	// Over manyPieces sets of hosts with no good pair between them are too many to retest one pair at a time.
+	// New pairs are then measured until fewPieces are left.
+	manyPieces = 8
+	fewPieces  = 3
+	// With a pair for every hostsPerJoiningPair hosts, nearly half of the pairs share no cable, even where four hosts
+	// share each uplink.
+	hostsPerJoiningPair = 16
+	// Each pass joins about a third of the pieces, so mostJoiningPasses are enough for the largest cluster.
+	// After mostFruitlessPasses in a row that join none, the rest are probably slow hosts.
+	mostJoiningPasses   = 40
+	mostFruitlessPasses = 3
+	// fewestCrowdRounds have every third of the hosts send at once. If any streams were congested,
+	// searchingCrowdRounds show whether some hosts stand out. If so, mostCrowdRounds show exactly which they are.
+	fewestCrowdRounds    = 4
+	searchingCrowdRounds = 12
+	mostCrowdRounds      = 24
+	// A bottleneck is retested with each of its two sets of peers.
+	bottleneckRetests = 2
 )
 
 // Severe faults, which would slow down every further step with their host.

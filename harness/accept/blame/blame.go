@@ -4,8 +4,6 @@
 package blame
 
 import (
-	"slices"
-
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 	"commbench/results"
@@ -20,14 +18,16 @@ type Diagnosis struct {
 	Groups []graph.Group
 	// Uplinks has an entry for each group.
 	Uplinks []Uplink
+
+	culprits map[int]bool
 }
 
 // Diagnose judges what has been measured, against the healthy links and against the limits.
 func Diagnose(s *survey.Survey, limits results.Limits) Diagnosis {
 	var d Diagnosis
-	d.Groups = topologyGroups(s)
+	d.Groups = TopologyGroups(s)
 	if d.Groups == nil {
-		d.Groups = latencyTiers(s)
+		d.Groups = LatencyTiers(s)
 	}
 	d.Bandwidth = judgeBandwidth(s, d.Groups, limits.MinMBPerS)
 	if d.Groups == nil && !d.Bandwidth.HasMainIsland {
@@ -38,7 +38,8 @@ func Diagnose(s *survey.Survey, limits results.Limits) Diagnosis {
 	groupOf := graph.Membership(len(s.Hosts), d.Groups)
 	d.Loss = judgeLoss(s, groupOf)
 	d.Stalls = judgeStalls(s, groupOf, d.Loss)
-	d.Uplinks = judgeUplinks(s, d.Groups, limits.MinUplinkMBPerS)
+	d.Uplinks = JudgeUplinks(s, &d, limits.MinUplinkMBPerS)
+	d.culprits = d.findCulprits()
 	return d
 }
 
@@ -46,12 +47,20 @@ func Diagnose(s *survey.Survey, limits results.Limits) Diagnosis {
 func (d *Diagnosis) HasTypicalLink() bool { return d.Bandwidth.Typical > 0 && d.Latency.Typical > 0 }
 
 // IsCulprit reports whether a host has been shown to have a low bandwidth, to stall or to lose packets.
-func (d *Diagnosis) IsCulprit(host int) bool {
-	isSlow := func(h SlowHost) bool { return h.Host == host }
-	stalls := func(h StallingHost) bool { return h.Host == host && !h.Starved }
-	return slices.ContainsFunc(d.Bandwidth.Hosts, isSlow) ||
-		slices.ContainsFunc(d.Stalls.Hosts, stalls) ||
-		d.Loss.Blames(host)
+func (d *Diagnosis) IsCulprit(host int) bool { return d.culprits[host] }
+
+func (d *Diagnosis) findCulprits() map[int]bool {
+	culprits := map[int]bool{}
+	for _, stalling := range d.Stalls.Hosts {
+		culprits[stalling.Host] = !stalling.Starved
+	}
+	for _, slow := range d.Bandwidth.Hosts {
+		culprits[slow.Host] = true
+	}
+	for _, lossy := range d.Loss.Hosts {
+		culprits[lossy.Host] = true
+	}
+	return culprits
 }
 
 // A Direction says which way data passes a host or an uplink.

@@ -1,145 +1,162 @@
 package blame
 
 import (
+	"math"
 	"slices"
 
+	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 	"commbench/harness/stats"
 )
 
 // A Bottleneck is a shared uplink that no topology names.
-// Streams between its hosts and the rest slowed each other down, and no other streams did.
+// Streams between its hosts and the rest slowed each other down, and hardly any other streams did.
 type Bottleneck struct {
 	Hosts []int
 	// MBPerS is what those streams carried together.
 	MBPerS float64
+	// IsPlain says that most of those streams were slow.
+	IsPlain bool
+	// Peers are two sets of other hosts, of one size, to compare it with. They are nil if the others are too few,
+	// or if it was congested so seldom that its peers may have been spared by chance.
+	Peers [2][]int
+	// Loads has, for each Direction, the most that its hosts carried with nothing else running, or 0.
+	// PeersMBPerS is the same for the streams from one set of peers to the other.
+	Loads       [len(Directions)]float64
+	PeersMBPerS float64
 }
 
-// A partition is a guess at a bottleneck: the hosts on one side, and how many streams it carries at full rate.
-type partition struct {
-	inside   []bool
-	capacity int
+// IsComparable reports whether it has peers. Without enough other hosts for two more switches, it may be the link
+// between the only two switches, which is the fabric's design.
+func (b *Bottleneck) IsComparable() bool { return b.Peers[0] != nil }
+
+// IsRetested reports whether the hosts and their peers have been measured with nothing else running.
+func (b *Bottleneck) IsRetested() bool {
+	return b.Loads[Sending] > 0 && b.Loads[Receiving] > 0 && b.PeersMBPerS > 0
 }
 
-// A bottleneckSearch looks for the partition that best explains which streams were congested.
-type bottleneckSearch struct {
-	survey  *survey.Survey
-	typical float64
+// IsSlow reports whether the retests confirmed it.
+func (b *Bottleneck) IsSlow() bool { return b.carriesUnder(slowBottleneck) }
+
+// IsDoubtful reports whether the retests left a doubt.
+func (b *Bottleneck) IsDoubtful() bool { return b.carriesUnder(slowUplink) }
+
+// carriesUnder compares its better direction with its peers. Static routes can make one direction slow, and seldom both.
+func (b *Bottleneck) carriesUnder(share float64) bool {
+	return b.IsRetested() && max(b.Loads[Sending], b.Loads[Receiving]) < share*b.PeersMBPerS
+}
+
+// HasCongestion reports whether some round had several streams that were slow, and that no culprit explains.
+func HasCongestion(s *survey.Survey, d *Diagnosis) bool {
+	isCongested := func(s sample) bool { return s.level < math.Log(congestedShare) }
+	return slices.ContainsFunc(s.Concurrent, func(flows []survey.Flow) bool {
+		samples := d.samplesOf(flows)
+		return len(samples)-len(slices.DeleteFunc(samples, isCongested)) >= confirmations
+	})
+}
+
+// samplesOf leaves out the streams that were slow for a known cause.
+func (d *Diagnosis) samplesOf(flows []survey.Flow) []sample {
+	var samples []sample
+	for _, flow := range flows {
+		_, isSlowLink := slices.BinarySearchFunc(d.Bandwidth.Links, flow.Edge, graph.CompareEdges)
+		if !d.IsCulprit(flow.Src) && !d.IsCulprit(flow.Dst) && !isSlowLink {
+			share := min(1, flow.MBPerS/d.Bandwidth.Typical)
+			samples = append(samples, sample{Edge: flow.Edge, level: math.Log(share)})
+		}
+	}
+	return samples
 }
 
 // FindBottleneck returns the bottleneck that explains the congested streams, or nil.
-// typical is the bandwidth of a healthy link.
-func FindBottleneck(s *survey.Survey, typical float64) *Bottleneck {
-	search := bottleneckSearch{survey: s, typical: typical}
-	congested := slices.DeleteFunc(slices.Concat(s.Concurrent...), func(flow survey.Flow) bool {
-		return !search.isCongested(flow)
-	})
-	if len(congested) < fewestCongested {
+func FindBottleneck(s *survey.Survey, d *Diagnosis) *Bottleneck {
+	if !HasCongestion(s, d) {
 		return nil
 	}
-	var best *Bottleneck
-	toBeat := len(congested)/congestedPerContradiction + 1
-	for seed := 0; seed < len(s.Hosts); seed += 1 + len(s.Hosts)/bottleneckSeeds {
-		for capacity := 1; capacity <= widestBottleneck; capacity++ {
-			guess := partition{inside: sideOf(seed, len(s.Hosts), congested), capacity: capacity}
-			search.improve(guess)
-			contradictions, totals := search.test(guess)
-			if contradictions < toBeat {
-				toBeat = contradictions
-				best = &Bottleneck{Hosts: guess.smallerSide(), MBPerS: stats.Median(totals)}
-			}
-		}
-	}
-	if best == nil || best.Hosts == nil {
+	samples := d.samplesOf(slices.Concat(s.Concurrent...))
+	split := findPartition(samples, len(s.Hosts))
+	if split == nil {
 		return nil
 	}
-	return best
-}
-
-// isCongested reports whether a stream was slow on a link that has been healthy at another time.
-func (b bottleneckSearch) isCongested(flow survey.Flow) bool {
-	return flow.MBPerS < congestedShare*b.typical && b.survey.MBPerS(flow.Edge) >= slowBandwidth*b.typical
-}
-
-// sideOf is a first guess at the hosts on the same side as one host: all that had no congested stream with it.
-func sideOf(host, hosts int, congested []survey.Flow) []bool {
-	inside := slices.Repeat([]bool{true}, hosts)
-	for _, flow := range congested {
-		switch host {
-		case flow.Src:
-			inside[flow.Dst] = false
-		case flow.Dst:
-			inside[flow.Src] = false
-		}
+	slowCrossing, slowOthers := split.slowShares(samples)
+	inside, outside := split.sides(hostsOf(samples))
+	standsOut := split.crossing.mean() < split.others().mean()+math.Log(bottleneckShare) &&
+		slowCrossing*split.crossing.count >= fewestCongested &&
+		slowOthers <= mostSlowOthers*slowCrossing
+	if !standsOut || len(inside) < confirmations {
+		return nil
 	}
-	return inside
+	b := &Bottleneck{Hosts: inside, IsPlain: slowCrossing >= plainShare}
+	totals := congestedTotals(split, s.Concurrent, d.Bandwidth.Typical)
+	b.MBPerS = stats.Median(totals)
+	if len(totals) >= fewestCongestedRounds {
+		b.choosePeers(outside, samples, len(s.Hosts))
+		b.readRetests(s.UplinkFlows)
+	}
+	return b
 }
 
-// improve moves one host at a time to the other side, for as long as that leaves fewer contradictions.
-func (b bottleneckSearch) improve(guess partition) {
-	fewest, _ := b.test(guess)
-	for improved := true; improved; {
-		improved = false
-		for host := range guess.inside {
-			guess.move(host)
-			if contradictions, _ := b.test(guess); contradictions < fewest {
-				fewest = contradictions
-				improved = true
-			} else {
-				guess.move(host)
+func hostsOf(samples []sample) []int {
+	var hosts []int
+	for _, s := range samples {
+		hosts = append(hosts, s.Src, s.Dst)
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
+// congestedTotals lists what the streams from one side to the other carried together, each time they were congested.
+func congestedTotals(split *partition, rounds [][]survey.Flow, typical float64) []float64 {
+	var totals []float64
+	for _, flows := range rounds {
+		for _, fromInside := range []bool{true, false} {
+			var streams, mbPerS float64
+			for _, flow := range flows {
+				if split.isCrossedBy(flow.Edge) && split.inside[flow.Src] == fromInside {
+					streams++
+					mbPerS += flow.MBPerS
+				}
+			}
+			if mbPerS < slowBandwidth*typical*streams {
+				totals = append(totals, mbPerS)
 			}
 		}
 	}
+	return totals
 }
 
-// test counts the streams that contradict a guess.
-// For each congested stream that the guess explains, it also returns what the bottleneck then carried in all.
-func (b bottleneckSearch) test(guess partition) (contradictions int, totals []float64) {
-	for _, flows := range b.survey.Concurrent {
-		var crossing [len(Directions)]int
-		for _, flow := range flows {
-			if guess.isCrossedBy(flow) {
-				crossing[guess.directionOf(flow)]++
-			}
-		}
-		for _, flow := range flows {
-			sharers := crossing[guess.directionOf(flow)]
-			expectCongested := guess.isCrossedBy(flow) && sharers > guess.capacity
-			switch {
-			case expectCongested != b.isCongested(flow):
-				contradictions++
-			case expectCongested:
-				totals = append(totals, flow.MBPerS*float64(sharers))
-			}
-		}
+func (b *Bottleneck) has(host int) bool {
+	_, found := slices.BinarySearch(b.Hosts, host)
+	return found
+}
+
+// choosePeers divides the other hosts where their own streams were slowest, which is between their switches if those
+// have uplinks as narrow as the suspect's. If that leaves one side too small, it takes the two ends of the list.
+func (b *Bottleneck) choosePeers(others []int, samples []sample, hosts int) {
+	fewest := max(confirmations, int(math.Ceil(smallestPeerShare*float64(len(b.Hosts)))))
+	if len(others) < 2*fewest {
+		return
 	}
-	return contradictions, totals
-}
-
-func (p partition) move(host int) { p.inside[host] = !p.inside[host] }
-
-func (p partition) isCrossedBy(flow survey.Flow) bool {
-	return p.inside[flow.Src] != p.inside[flow.Dst]
-}
-
-func (p partition) directionOf(flow survey.Flow) Direction {
-	if p.inside[flow.Src] {
-		return Sending
-	}
-	return Receiving
-}
-
-func (p partition) smallerSide() []int {
-	var inside, outside []int
-	for host, isInside := range p.inside {
-		if isInside {
-			inside = append(inside, host)
-		} else {
-			outside = append(outside, host)
+	first, second := others[:len(others)/2], others[len(others)/2:]
+	samples = slices.DeleteFunc(samples, func(s sample) bool { return b.has(s.Src) || b.has(s.Dst) })
+	if split := findPartition(samples, hosts); split != nil && split.crossing.mean() < math.Log(bottleneckShare) {
+		if smaller, larger := split.sides(others); len(smaller) >= fewest {
+			first, second = smaller, larger
 		}
 	}
-	if len(outside) < len(inside) {
-		return outside
+	size := min(len(b.Hosts), len(first))
+	b.Peers = [2][]int{first[:size], second[len(second)-size:]}
+}
+
+func (b *Bottleneck) readRetests(flows []survey.UplinkFlow) {
+	for _, flow := range flows {
+		switch {
+		case b.has(flow.Src):
+			b.Loads[Sending] = max(b.Loads[Sending], flow.MBPerS)
+		case b.has(flow.Dst):
+			b.Loads[Receiving] = max(b.Loads[Receiving], flow.MBPerS)
+		default:
+			b.PeersMBPerS = max(b.PeersMBPerS, flow.MBPerS)
+		}
 	}
-	return inside
 }

@@ -26,12 +26,15 @@ type corruptionJudge struct {
 	// wrongWith lists, for each host, the partners with which it had wrong data.
 	wrongWith  map[int][]int
 	corruption Corruption
+	// noGroups puts every host in no group.
+	noGroups []int
 }
 
 // JudgeCorruption names the hosts that damage data. A pair counts as retested once it has had enough right messages.
 func JudgeCorruption(s *survey.Survey, run *results.Run, enough int64) Corruption {
 	integrity := s.ReadIntegrity(run)
 	j := &corruptionJudge{survey: s, integrity: integrity, enough: float64(enough)}
+	j.noGroups = graph.Membership(len(s.Hosts), nil)
 	j.corruption.Checked = integrity.Right
 	j.wrongWith = graph.Partners(pairsWithWrongData(integrity))
 
@@ -77,8 +80,7 @@ func (j *corruptionJudge) unexplained(host int) []int {
 
 // askForRetests asks for the pairs that would show whether a host is the cause of its wrong data with some partners.
 func (j *corruptionJudge) askForRetests(host int, wrongWith []int) {
-	noGroups := graph.Membership(len(j.survey.Hosts), nil)
-	neighbours := graph.Nearest(host, noGroups, recheckPartners, func(partner int) bool {
+	neighbours := graph.Nearest(host, j.noGroups, recheckPartners, func(partner int) bool {
 		return j.survey.Testable(graph.Pair(host, partner)) && !j.isCulprit(partner)
 	})
 	for _, partner := range neighbours {

@@ -9,8 +9,8 @@ import (
 	"commbench/harness/accept/survey"
 )
 
-// topologyGroups returns the switches of the user's topology, if the hosts are on several of them.
-func topologyGroups(s *survey.Survey) []graph.Group {
+// TopologyGroups returns the switches of the user's topology, if the hosts are on several of them.
+func TopologyGroups(s *survey.Survey) []graph.Group {
 	// A topology may name a host with or without its domain. The whole name has priority.
 	numbers := map[string]int{}
 	for host, name := range s.Hosts {
@@ -38,9 +38,9 @@ func topologyGroups(s *survey.Survey) []graph.Group {
 	return groups
 }
 
-// latencyTiers finds switches in the latencies: sets of hosts that are all near each other, and clearly farther from
+// LatencyTiers finds switches in the latencies: sets of hosts that are all near each other, and clearly farther from
 // the rest. It tries each gap in the latencies, from the shortest latency on.
-func latencyTiers(s *survey.Survey) []graph.Group {
+func LatencyTiers(s *survey.Survey) []graph.Group {
 	scores := sampleLatencies(s)
 	slices.Sort(scores)
 	span := 1 + len(scores)/tierGapSpan
@@ -58,15 +58,15 @@ func latencyTiers(s *survey.Survey) []graph.Group {
 	return nil
 }
 
-// sampleLatencies leaves out the pairs that were measured alone, which are quicker for that reason.
+// sampleLatencies leaves out what pairs made alone, which is quicker for that reason.
 func sampleLatencies(s *survey.Survey) []float64 {
 	var scores []float64
 	stride := 1 + s.Latencies.Count()/mostTierSamples
 	seen := 0
 	for _, cell := range s.Latencies.Measured() {
 		seen++
-		if seen%stride == 0 && cell.Alone == 0 {
-			scores = append(scores, float64(cell.Score))
+		if seen%stride == 0 && cell.Beside > 0 {
+			scores = append(scores, float64(cell.Beside))
 		}
 	}
 	return scores
@@ -77,7 +77,7 @@ func sampleLatencies(s *survey.Survey) []float64 {
 func groupsNearerThan(s *survey.Survey, score float32) []graph.Group {
 	connected := graph.NewComponents(len(s.Hosts))
 	for e, cell := range s.Latencies.Measured() {
-		if cell.Score > score && cell.Alone == 0 {
+		if cell.Beside > score {
 			connected.Join(e.Src, e.Dst)
 		}
 	}
@@ -86,6 +86,9 @@ func groupsNearerThan(s *survey.Survey, score float32) []graph.Group {
 		return nil
 	}
 	groupOf := graph.Membership(len(s.Hosts), groups)
+	if areFragments(s, groups) {
+		return nil
+	}
 	var inside, strays int
 	for e, cell := range s.Latencies.Measured() {
 		if groupOf[e.Src] == graph.NoGroup || groupOf[e.Src] != groupOf[e.Dst] {
@@ -99,5 +102,22 @@ func groupsNearerThan(s *survey.Survey, score float32) []graph.Group {
 	if strays*edgesPerStray > inside {
 		return nil
 	}
+	slices.SortFunc(groups, func(a, b graph.Group) int { return a.Hosts[0] - b.Hosts[0] })
 	return groups
+}
+
+// areFragments reports whether some groups may be only parts of switches. That happens if few pairs were measured, and
+// the hosts are not listed in the order of their switches. Many hosts then have met hardly any near one.
+func areFragments(s *survey.Survey, groups []graph.Group) bool {
+	hosts := float64(len(s.Hosts))
+	if float64(s.Latencies.Count()) >= mostlyShare*hosts*(hosts-1) {
+		return false
+	}
+	grouped := 0
+	for _, group := range groups {
+		if len(group.Hosts) >= fewestTierHosts {
+			grouped += len(group.Hosts)
+		}
+	}
+	return float64(grouped) < mostlyShare*hosts
 }

@@ -30,7 +30,7 @@ func TestATopologyMayLeaveOutTheDomain(t *testing.T) {
 	}}
 	s.Add("A.example", "b.example")
 	want := []graph.Group{{Name: "left", Hosts: []int{0}}, {Name: "right", Hosts: []int{1}}}
-	equal(t, "groups", topologyGroups(s), want)
+	equal(t, "groups", TopologyGroups(s), want)
 }
 
 func TestAnUplinkIsSlowOnlyInAllAndForEachStream(t *testing.T) {
@@ -44,7 +44,7 @@ func TestAnUplinkIsSlowOnlyInAllAndForEachStream(t *testing.T) {
 		load(edge(0, 1), 400, 4)
 		load(edge(1, 0), 400, 4)
 		load(edge(2, 0), 200, streams)
-		uplinks := judgeUplinks(survey.Read(run.Run), groups, 0)
+		uplinks := JudgeUplinks(survey.Read(run.Run), &Diagnosis{Groups: groups}, 0)
 		equal(t, "the first uplink is slow", uplinks[0].Loads[Sending].Slow, false)
 		equal(t, "the third uplink is slow", uplinks[2].Loads[Sending].Slow, wantSlow)
 		equal(t, "an unmeasured direction is slow", uplinks[2].Loads[Receiving].Slow, false)
@@ -61,6 +61,8 @@ func TestStreamsThatSlowEachOtherShowABottleneck(t *testing.T) {
 		alone(crossing[1])
 	}
 	run.Stream(results.PurposeSurvey, everywhere(100), edge(0, 1), edge(2, 3), edge(4, 5))
-	equal(t, "bottleneck", FindBottleneck(survey.Read(run.Run), 100), &Bottleneck{Hosts: []int{0, 1}, MBPerS: 100})
-	equal(t, "bottleneck", FindBottleneck(survey.Read(surveyed(6, everywhere(100)).Run), 100), nil)
+	find := func(run surveytest.Run) *Bottleneck { return FindBottleneck(survey.Read(run.Run), new(diagnose(run))) }
+	want := &Bottleneck{Hosts: []int{0, 1}, MBPerS: 100, IsPlain: true}
+	equal(t, "bottleneck", find(run), want)
+	equal(t, "bottleneck", find(surveyed(6, everywhere(100))), nil)
 }

@@ -45,11 +45,14 @@ type lossJudge struct {
 	loss    Loss
 	// explains marks the hosts that account for their lossy pairs, or may do so after their retests.
 	explains map[int]bool
+	// retestedWith lists, for each host, the partners with which it has had a long retest.
+	retestedWith map[int][]int
 }
 
 // judgeLoss takes the hosts with the most lossy partners first, and lets each culprit account for its pairs.
 func judgeLoss(s *survey.Survey, groupOf []int) Loss {
 	j := &lossJudge{Survey: s, groupOf: groupOf, explains: map[int]bool{}}
+	j.retestedWith = graph.Partners(slices.Collect(maps.Keys(s.RetestTrips)))
 	j.loss.Pairs = lossyPairs(s)
 	partners := graph.Partners(j.loss.Pairs)
 	mostPartnersFirst := func(a, b int) int { return cmp.Or(len(partners[b])-len(partners[a]), a-b) }
@@ -59,8 +62,14 @@ func judgeLoss(s *survey.Survey, groupOf []int) Loss {
 			j.judgeHost(host, unexplained)
 		}
 	}
+	asked := map[graph.Edge]bool{}
+	for _, pair := range j.loss.Retests {
+		asked[pair] = true
+	}
 	for _, pair := range j.loss.Pairs {
-		j.judgeLink(pair)
+		if !asked[pair] {
+			j.judgeLink(pair)
+		}
 	}
 	return j.loss
 }
@@ -80,10 +89,10 @@ func lossyPairs(s *survey.Survey) []graph.Edge {
 
 func (j *lossJudge) judgeHost(host int, lossyPartners []int) {
 	first := lossyPartners[0]
-	others := graph.Nearest(host, j.groupOf, len(j.Hosts), func(partner int) bool {
-		return !j.explains[partner] && partner != first
+	others := slices.DeleteFunc(slices.Clone(j.retestedWith[host]), func(partner int) bool {
+		return j.explains[partner] || partner == first
 	})
-	if retests := j.retestsOf(host, first, others); retests != nil {
+	if retests := j.retestsOf(host, first, confirmations-len(others)); retests != nil {
 		j.loss.Retests = append(j.loss.Retests, retests...)
 		j.explains[host] = len(lossyPartners) >= confirmations
 		return
@@ -95,30 +104,25 @@ func (j *lossJudge) judgeHost(host int, lossyPartners []int) {
 	}
 }
 
-// retestsOf lists what a suspect still needs: a retest with a partner that lost packets, and with two others.
+// retestsOf lists what a suspect still needs: a retest with a partner that lost packets, and with that many others.
 // Of the others, those that have lost none come first, since they could clear it.
-func (j *lossJudge) retestsOf(host, lossyPartner int, others []int) []graph.Edge {
+func (j *lossJudge) retestsOf(host, lossyPartner, others int) []graph.Edge {
 	var retests []graph.Edge
 	if pair := graph.Pair(host, lossyPartner); !j.RetestedForLoss(pair) {
 		retests = append(retests, pair)
 	}
-	wanted := confirmations
-	var clean, lossy []graph.Edge
-	for _, partner := range others {
-		pair := graph.Pair(host, partner)
-		switch {
-		case j.RetestedForLoss(pair):
-			wanted--
-		case !j.Testable(pair):
-		case j.Losses[pair] == nil:
-			clean = append(clean, pair)
-		default:
-			lossy = append(lossy, pair)
+	for _, wantClean := range []bool{true, false} {
+		partners := graph.Nearest(host, j.groupOf, others, func(partner int) bool {
+			pair := graph.Pair(host, partner)
+			isNew := !j.explains[partner] && partner != lossyPartner && !j.RetestedForLoss(pair)
+			return isNew && j.Testable(pair) && (j.Losses[pair] == nil) == wantClean
+		})
+		for _, partner := range partners {
+			retests = append(retests, graph.Pair(host, partner))
 		}
+		others -= len(partners)
 	}
-	candidates := slices.Concat(clean, lossy)
-	wanted = max(0, min(wanted, len(candidates)))
-	return append(retests, candidates[:wanted]...)
+	return retests
 }
 
 func (j *lossJudge) sumUp(host int, lossyPartners []int) LossyHost {
@@ -147,14 +151,13 @@ func (j *lossJudge) hasCleanPartner(suspect LossyHost, partners []int) bool {
 	return slices.ContainsFunc(partners, func(partner int) bool {
 		pair := graph.Pair(suspect.Host, partner)
 		expected := lossRate * float64(j.Trips(pair))
-		return j.Losses[pair] == nil && j.RetestedForLoss(pair) && expected >= expectedForClean
+		return j.Losses[pair] == nil && expected >= expectedForClean
 	})
 }
 
 func (j *lossJudge) judgeLink(pair graph.Edge) {
 	switch {
 	case j.explains[pair.Src] || j.explains[pair.Dst]:
-	case slices.Contains(j.loss.Retests, pair):
 	case j.Losses[pair].InRetests > 0:
 		j.loss.Links = append(j.loss.Links, pair)
 	case j.RetestedForLoss(pair):

@@ -22,7 +22,13 @@ func (j *speedJudge) findTypical() {
 		}
 	}
 	j.speed.Typical = withoutBursts(stats.UpperQuantile(ofHosts, referenceQuantile), j.burstControls)
-	j.speed.Best = max(j.speed.Typical, j.matrix.BestAlone())
+	if j.speed.Typical < slowBandwidth*j.uncrowded {
+		j.speed.Typical = j.uncrowded
+	}
+	j.speed.Best = j.speed.Typical
+	for _, e := range j.matrix.MeasuredAlone() {
+		j.speed.Best = max(j.speed.Best, float64(j.matrix.Score(e)))
+	}
 	j.speed.BelowLimit = j.speed.Best < j.limit
 	if j.speed.BelowLimit {
 		// The whole cluster misses the limit, so the limit cannot tell one link from another.
@@ -104,6 +110,7 @@ func (j *speedJudge) setDemands(groups []graph.Group) {
 	j.ceiling = withDrift(j.speed.Typical, j.driftControls)
 	j.typicalDemand = j.demandFor(j.speed.Typical)
 	j.ungroupedDemand = j.typicalDemand
+	j.uncrowdedDemand = j.demandFor(j.uncrowded)
 	j.crossingDemands = graph.NewTable[float32](len(groups) + 1)
 	j.crossings = nil
 	scoresTo := make([][]float64, len(groups)+1)

@@ -34,35 +34,66 @@ func (m *hostMarks) covers(e graph.Edge) bool {
 
 // A hostRecord sums up a host's edges in one direction.
 type hostRecord struct {
-	partners    int
-	best        float32
-	hasGoodEdge bool
+	partners int
+	best     float32
+	// isHealthy says that some edge has shown the host's own link to be good.
+	isHealthy bool
+	// isUsualBetweenGroups says that some edge was as good as those between groups are.
+	isUsualBetweenGroups bool
+	// retestedWith lists the partners with which it was measured alone.
+	retestedWith []int
 }
 
-func (r *hostRecord) add(score float32, isGood bool) {
-	r.partners++
-	r.best = max(r.best, score)
-	if isGood {
-		r.hasGoodEdge = true
-	}
-}
-
-func (r *hostRecord) isSuspect() bool { return r.partners > 0 && !r.hasGoodEdge }
+func (r *hostRecord) isSuspect() bool { return r.partners > 0 && !r.isHealthy }
 
 // hostRecords has a record for each direction and host.
 type hostRecords [len(Directions)][]hostRecord
 
-// findHosts judges the hosts that have no good edge in a direction. It returns those that explain their edges.
-func (j *speedJudge) findHosts() (explained hostMarks) {
+func (j *speedJudge) recordHosts() hostRecords {
 	var records hostRecords
 	for _, direction := range Directions {
 		records[direction] = make([]hostRecord, len(j.survey.Hosts))
 	}
+	betweenGroups := max(j.ungroupedDemand, j.uncrowdedDemand)
 	for e, cell := range j.matrix.Measured() {
-		isGood := j.isGood(e)
-		records[Sending][e.Src].add(cell.Score, isGood)
-		records[Receiving][e.Dst].add(cell.Score, isGood)
+		isTypical := cell.Score >= j.typicalDemand
+		isUsual := !isTypical && cell.Score >= betweenGroups && cell.Score >= j.demandOf(e)
+		for _, direction := range Directions {
+			record := &records[direction][direction.host(e)]
+			record.partners++
+			record.best = max(record.best, cell.Score)
+			record.isHealthy = record.isHealthy || isTypical
+			record.isUsualBetweenGroups = record.isUsualBetweenGroups || isUsual
+			if cell.Alone > 0 {
+				record.retestedWith = append(record.retestedWith, direction.opposite().host(e))
+			}
+		}
 	}
+	for _, direction := range Directions {
+		j.clearLoneHosts(records[direction])
+	}
+	return records
+}
+
+// clearLoneHosts judges a host by its edges to other groups, if its own group has too few healthy partners for it.
+// Any other host must do well within its group, since the edges between groups may be slow enough to hide a fault.
+func (j *speedJudge) clearLoneHosts(records []hostRecord) {
+	healthyIn := map[int]int{}
+	for host, record := range records {
+		if record.isHealthy && j.groupOf[host] != graph.NoGroup {
+			healthyIn[j.groupOf[host]]++
+		}
+	}
+	for host, record := range records {
+		if record.isUsualBetweenGroups && healthyIn[j.groupOf[host]] < confirmations {
+			records[host].isHealthy = true
+		}
+	}
+}
+
+// findHosts judges the hosts that have no good edge in a direction. It returns those that explain their edges.
+func (j *speedJudge) findHosts() (explained hostMarks) {
+	records := j.recordHosts()
 	explained = j.newHostMarks()
 	for _, direction := range j.directions() {
 		for host, record := range records[direction] {
@@ -97,14 +128,15 @@ type suspectHost struct {
 func (s *suspectHost) edgeTo(partner int) graph.Edge { return s.direction.edge(s.host, partner) }
 
 func (s *suspectHost) isHealthy(partner int) bool {
-	return s.records[s.direction.opposite()][partner].hasGoodEdge
+	return s.records[s.direction.opposite()][partner].isHealthy
 }
 
 func (s *suspectHost) choosePartners() {
-	s.retested = graph.Nearest(s.host, s.groupOf, len(s.groupOf), func(partner int) bool {
-		return s.isHealthy(partner) && s.matrix.At(s.edgeTo(partner)).Alone > 0
-	})
-	for _, partner := range s.retested {
+	for _, partner := range s.records[s.direction][s.host].retestedWith {
+		if !s.isHealthy(partner) {
+			continue
+		}
+		s.retested = append(s.retested, partner)
 		if s.matrix.At(s.edgeTo(partner)).Undisturbed > 0 {
 			s.confirmedBy++
 		}
@@ -124,21 +156,24 @@ func (s *suspectHost) isUntried(partner int) bool {
 	return s.survey.Testable(e) || metInEarlierLaunch
 }
 
-// unmetSuspects lists the near suspects that this one has never been measured with. A quick survey may have missed
-// the one partner that it is fast with, behind the same bad uplink.
-func (s *suspectHost) unmetSuspects() []int {
-	suspects := graph.Nearest(s.host, s.groupOf, mostHostRetests, func(other int) bool {
+// unmetPartners lists the near suspects, and a host of each large island, that this one has never been measured with.
+// A quick survey may have missed the few partners that it is fast with, behind the same bad uplink.
+func (s *suspectHost) unmetPartners() []int {
+	partners := graph.Nearest(s.host, s.groupOf, mostHostRetests, func(other int) bool {
 		return s.records[s.direction][other].isSuspect()
 	})
-	return slices.DeleteFunc(suspects, func(other int) bool {
+	for _, island := range s.speed.Islands[:min(len(s.speed.Islands), comparedIslands)] {
+		partners = append(partners, island.Hosts[0])
+	}
+	return slices.DeleteFunc(partners, func(other int) bool {
 		e := s.edgeTo(other)
-		return s.matrix.At(e).Score > 0 || !s.survey.Testable(e)
+		return s.matrix.Score(e) > 0 || !s.survey.Testable(e)
 	})
 }
 
 // decide asks for the retests that are still wanted, and blames the host if there are none.
 func (s *suspectHost) decide() {
-	pending := slices.Concat(s.untried, s.unmetSuspects())
+	pending := slices.Concat(s.untried, s.unmetPartners())
 	switch {
 	case len(pending) > 0:
 		for _, partner := range pending {

@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"cmp"
 	"slices"
 
 	"commbench/harness/accept/graph"
@@ -25,15 +24,19 @@ type Speed struct {
 	Starved []graph.Edge
 	// Islands are groups that are fast inside and slow between them, the largest first.
 	Islands []graph.Group
+	// Pieces are the sets of hosts that good pairs join, down to single hosts. They are sought only if no groups are known.
+	Pieces []graph.Group
 	// HasMainIsland says that most hosts are in the first island, so that the uplinks of the others are at fault.
 	HasMainIsland bool
 
 	// HostRetests are the edges to measure alone that decide on a host or an island.
 	HostRetests []graph.Edge
-	// LinkRetests are those that decide only on themselves, the most urgent first.
+	// LinkRetests are those that decide only on themselves, the most urgent first. They are at most mostListedRetests.
 	LinkRetests []graph.Edge
 	// Cleared counts the edges that were found healthy alone.
 	Cleared int
+	// Obscured counts the edges that are as good as others on such a path, but only because those all shared cables.
+	Obscured int
 
 	// awaitsConfirmation says that some link was slow alone, and needs another retest.
 	awaitsConfirmation bool
@@ -59,10 +62,10 @@ func (s Speed) Crowded() bool {
 	return manyCleared && len(s.HostRetests) == 0 && !s.awaitsConfirmation
 }
 
-// Unsettled lists the slow edges that nothing is blamed for, if retests were still wanted.
-func (s Speed) Unsettled() []graph.Edge {
+// Unsettled yields the slow edges that nothing is blamed for, if retests were still wanted.
+func (s Speed) Unsettled(yield func(graph.Edge) bool) {
 	if len(s.HostRetests)+len(s.LinkRetests) == 0 {
-		return nil
+		return
 	}
 	settled := map[graph.Edge]bool{}
 	for _, e := range slices.Concat(s.Links, s.Starved) {
@@ -72,16 +75,14 @@ func (s Speed) Unsettled() []graph.Edge {
 	for _, slow := range s.Hosts {
 		blamed.mark(slow.Host, slow.Direction)
 	}
-	var unsettled []graph.Edge
-	for e := range s.judge.matrix.Measured() {
-		if s.judge.isGood(e) || s.judge.isMirror(e) {
+	for e, cell := range s.judge.matrix.Measured() {
+		if cell.Score >= s.judge.demandOf(e) || s.judge.isMirror(e) || settled[e] || blamed.covers(e) {
 			continue
 		}
-		if !settled[e] && !blamed.covers(e) {
-			unsettled = append(unsettled, e)
+		if !yield(e) {
+			return
 		}
 	}
-	return unsettled
 }
 
 // A speedJudge judges one matrix.
@@ -96,6 +97,8 @@ type speedJudge struct {
 	hostQuantile float64
 	// burstControls may lower the typical score, and driftControls what is demanded of a suspect.
 	burstControls, driftControls []survey.Control
+	// uncrowded is what an edge scores alone, if that is known to be far more than beside others. Otherwise it is 0.
+	uncrowded float64
 
 	speed   Speed
 	groupOf []int
@@ -103,6 +106,8 @@ type speedJudge struct {
 	ceiling float64
 	// An edge must score typicalDemand within a group, and ungroupedDemand if one of its ends is in no group.
 	typicalDemand, ungroupedDemand float32
+	// uncrowdedDemand is what an edge between groups would have to score if it shared no cable.
+	uncrowdedDemand float32
 	// crossingDemands has what it must score between two groups, by their numbers.
 	crossingDemands graph.Table[float32]
 	// crossings has the reference of each ordered pair of groups that was measured.
@@ -117,6 +122,7 @@ func judgeBandwidth(s *survey.Survey, groups []graph.Group, minMBPerS float64) S
 		limit:         minMBPerS,
 		hostQuantile:  hostBandwidthQuantile,
 		burstControls: s.BandwidthControls,
+		uncrowded:     uncrowdedBandwidth(s),
 	}
 	if len(s.Jitter) > 0 {
 		withinJitter := 1 - jitterMargin*stats.Median(s.Jitter)
@@ -190,29 +196,32 @@ func (j *speedJudge) withRetest(retests []graph.Edge, e graph.Edge) []graph.Edge
 // findLinks judges the edges that no host explains.
 func (j *speedJudge) findLinks(explained hostMarks) {
 	speed := &j.speed
+	var retests retestQueue
 	for e, cell := range j.matrix.Measured() {
 		switch {
 		case j.isMirror(e) || explained.covers(e):
-		case j.isGood(e):
-			if cell.Alone > 0 {
-				speed.Cleared++
-			}
+		case cell.Score >= j.demandOf(e):
+			j.countGood(cell)
 		case cell.Undisturbed >= confirmations:
 			speed.Links = append(speed.Links, e)
 		case cell.Alone < mostLinkRetests:
 			if cell.Alone > 0 {
 				speed.awaitsConfirmation = true
 			}
-			speed.LinkRetests = j.withRetest(speed.LinkRetests, e)
+			retests.add(retest{Edge: e, Cell: cell})
 		default:
 			speed.Starved = append(speed.Starved, e)
 		}
 	}
-	slices.SortStableFunc(speed.LinkRetests, j.compareUrgency)
+	slices.SortFunc(speed.Links, graph.CompareEdges)
+	speed.LinkRetests = retests.edges()
 }
 
-// compareUrgency puts first the links whose retests have begun, and then the slowest.
-func (j *speedJudge) compareUrgency(a, b graph.Edge) int {
-	first, second := j.matrix.At(a), j.matrix.At(b)
-	return cmp.Or(cmp.Compare(second.Alone, first.Alone), cmp.Compare(first.Score, second.Score))
+func (j *speedJudge) countGood(cell survey.Cell) {
+	switch {
+	case cell.Alone > 0:
+		j.speed.Cleared++
+	case cell.Score < j.uncrowdedDemand:
+		j.speed.Obscured++
+	}
 }

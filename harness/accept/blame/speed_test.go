@@ -2,6 +2,7 @@ package blame
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 
 	"commbench/harness/accept/graph"
@@ -58,7 +59,7 @@ func TestASlowHostIsBlamedOnlyAfterTwoRetests(t *testing.T) {
 	before := diagnose(run).Bandwidth
 	equal(t, "hosts", before.Hosts, nil)
 	equal(t, "retests", before.Retests(), []graph.Edge{edge(2, 1), edge(2, 3)})
-	equal(t, "unsettled edges", len(before.Unsettled()), 4)
+	equal(t, "unsettled edges", len(slices.Collect(before.Unsettled)), 4)
 
 	after := settle(run, mbPerS)
 	equal(t, "hosts", after.Hosts, []SlowHost{{Host: 2, Direction: Sending, Score: 50, Partners: 4}})

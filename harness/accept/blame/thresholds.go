@@ -19,6 +19,10 @@ const (
 	// Once clearedForCrowding slow links have proved healthy alone, for each one that was really slow,
 	// the remaining ones were probably slow only because other pairs ran beside them.
 	clearedForCrowding = 48
+	// crowdingControls edges show what a link carries alone. Their median is right even if one has a slow host.
+	crowdingControls = 3
+	// mostListedRetests are more than any run has time for.
+	mostListedRetests = 1 << 17
 )
 
 // What counts as slow. The reference is the score of a healthy link.
@@ -57,6 +61,10 @@ const (
 	// The largest island is the standard for the others only if it has islandLead more hosts than the next one.
 	// Islands of nearly equal size are the fabric's design.
 	islandLead = 2
+	// An island is retested with the comparedIslands largest ones, which tells three switches apart.
+	comparedIslands = 3
+	// Where no island is the main one, mostRetestedTiers of them are enough to show that the fabric has tiers.
+	mostRetestedTiers = 8
 	// tierGap is how much longer a path through another switch must take for the latencies to show it.
 	tierGap = 1.15
 	// The search for that gap sorts up to about mostTierSamples latencies.
@@ -64,9 +72,12 @@ const (
 	// The gap is measured across one in tierGapSpan of the latencies, so that a stray one does not close it.
 	tierGapSpan = 1000
 	// At least one in farEdgesDivisor of the edges must lie beyond the gap. Fewer would be a few slow hosts.
-	farEdgesDivisor = 3
+	// In a quick survey, up to a third of the edges lead to another switch.
+	farEdgesDivisor = 6
 	// Two tiers must have fewestTierHosts each, since one quiet round of a noisy survey would make sets of two.
 	fewestTierHosts = 3
+	// Tiers are whole switches if mostlyShare of the pairs were measured, or if they have that share of the hosts.
+	mostlyShare = 0.85
 	// One in edgesPerStray of the edges within a tier may look far, through noise.
 	edgesPerStray = 10
 )
@@ -78,16 +89,36 @@ const (
 	slowUplink = 0.8
 	// Among fewer than fewestComparableGroups, every stream crosses all the uplinks, so none can stand out.
 	fewestComparableGroups = 3
+	// A slow uplink is retested with up to UplinkRetests others, since the routes to one of them may collide.
+	UplinkRetests = 3
+)
+
+// How a shared uplink is found without any groups.
+const (
+	// FewestHostsForBottleneck fill three switches with two hosts each.
+	FewestHostsForBottleneck = 6
 	// A stream below congestedShare of the reference, on a link that is otherwise healthy, was slowed by others.
-	congestedShare = 0.8
-	// A bottleneck must explain fewestCongested such streams, since a few come from noise.
+	congestedShare = 0.85
+	// The streams through a bottleneck must average under bottleneckShare of the others. Only some of them share it.
+	bottleneckShare = 0.93
+	// At least fewestCongested of them must be slow, since a few come from noise.
 	fewestCongested = 4
-	// One in congestedPerContradiction of them may contradict it.
-	congestedPerContradiction = 4
-	// The search tries bottlenecks that carry up to widestBottleneck streams at full rate, from about
-	// bottleneckSeeds starting hosts. Both bound its time.
-	widestBottleneck = 2
-	bottleneckSeeds  = 16
+	// Other streams may be slow at mostSlowOthers of that rate. More would mean that other uplinks are as narrow.
+	mostSlowOthers = 0.2
+	// A bottleneck is worth a warning, without any retest, if plainShare of its streams were slow.
+	plainShare = 0.5
+	// It is retested if it was congested fewestCongestedRounds times. Among three equal uplinks, chance would
+	// choose the same one so often in under 1% of all runs.
+	fewestCongestedRounds = 6
+	// It is slow if it then carries under slowBottleneck of what its peers do. Its peers may be from several
+	// switches, so from there up to slowUplink it gets only a warning.
+	slowBottleneck = 0.6
+	// It is compared with two sets of other hosts, if each can have smallestPeerShare of its size.
+	smallestPeerShare = 0.7
+	// The search starts from about partitionGuesses hosts, and goes over all hosts up to mostPartitionSweeps times.
+	// Both bound its time.
+	partitionGuesses    = 12
+	mostPartitionSweeps = 20
 )
 
 // How lost packets are judged.

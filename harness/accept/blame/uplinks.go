@@ -1,6 +1,9 @@
 package blame
 
 import (
+	"cmp"
+	"slices"
+
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 )
@@ -20,23 +23,29 @@ type UplinkLoad struct {
 	MBPerS float64
 	// Slow says that it carried less than the other uplinks, or that it is BelowLimit.
 	Slow, BelowLimit bool
+	// MayCollide says that it carried less than the others, and that static routes would explain that. It is not Slow.
+	MayCollide bool
 	// Confirmed says that it has been measured with nothing else running.
 	Confirmed bool
-	// RetestWith is the index of the other group that did best at the opposite end of a stream.
-	RetestWith int
+	// RetestWith has the indexes of the other groups that did best at the opposite end of a stream, the best first.
+	RetestWith []int
 
+	// perStream is the most that each stream carried, in the loads that had the most streams.
 	perStream float64
+	streams   int
 }
 
-func judgeUplinks(s *survey.Survey, groups []graph.Group, minMBPerS float64) []Uplink {
-	uplinks := measureUplinks(s, groups)
+// JudgeUplinks compares the uplinks of a diagnosis's groups with each other, and with a limit.
+func JudgeUplinks(s *survey.Survey, d *Diagnosis, minMBPerS float64) []Uplink {
+	uplinks := measureUplinks(s, d.Groups)
 	typical, typicalPerStream := typicalLoad(uplinks)
-	canCompare := len(groups) >= fewestComparableGroups
+	canCompare := len(uplinks) >= fewestComparableGroups
+	best := [...][]int{bestUplinks(uplinks, Sending), bestUplinks(uplinks, Receiving)}
 	for g := range uplinks {
 		uplinks[g].TypicalMBPerS = typical
 		for _, direction := range Directions {
 			load := &uplinks[g].Loads[direction]
-			load.RetestWith = bestOtherUplink(uplinks, g, direction.opposite())
+			load.RetestWith = firstFewExcept(best[direction.opposite()], g)
 			if load.MBPerS == 0 {
 				continue
 			}
@@ -45,6 +54,7 @@ func judgeUplinks(s *survey.Survey, groups []graph.Group, minMBPerS float64) []U
 			load.Slow = load.BelowLimit || (canCompare && belowOthers)
 		}
 	}
+	excuseCollisions(uplinks, d.Bandwidth.Typical)
 	return uplinks
 }
 
@@ -62,11 +72,41 @@ func measureUplinks(s *survey.Survey, groups []graph.Group) []Uplink {
 			}
 			load := &uplinks[group-1].Loads[direction]
 			load.MBPerS = max(load.MBPerS, flow.MBPerS)
-			load.perStream = max(load.perStream, flow.MBPerS/float64(flow.Streams))
 			load.Confirmed = load.Confirmed || flow.Alone
+			load.addStreams(flow)
 		}
 	}
 	return uplinks
+}
+
+// addStreams passes over a load with a small partner, whose few streams may not have filled the uplink.
+func (l *UplinkLoad) addStreams(flow survey.UplinkFlow) {
+	if flow.Streams > 2*l.streams {
+		l.perStream = 0
+	}
+	l.streams = max(l.streams, flow.Streams)
+	if 2*flow.Streams >= l.streams {
+		l.perStream = max(l.perStream, flow.MBPerS/float64(flow.Streams))
+	}
+}
+
+// excuseCollisions clears the uplinks that are slow only inwards, if they have fewer hosts than others. Static routes
+// give each host one cable to receive on. They spread a whole switch's hosts evenly, but any few of them may share
+// one. What such hosts send depends on their partners' cables, and so shows what the uplink can carry.
+func excuseCollisions(uplinks []Uplink, linkMBPerS float64) {
+	largest := 0
+	for _, uplink := range uplinks {
+		largest = max(largest, len(uplink.Group.Hosts))
+	}
+	for g, uplink := range uplinks {
+		out, in := uplink.Loads[Sending], &uplinks[g].Loads[Receiving]
+		isSlowOnlyInwards := in.Slow && !in.BelowLimit && !out.Slow && out.MBPerS > 0
+		fillsACable := in.MBPerS >= slowBandwidth*linkMBPerS
+		if isSlowOnlyInwards && fillsACable && len(uplink.Group.Hosts) < largest {
+			in.Slow = false
+			in.MayCollide = true
+		}
+	}
 }
 
 func typicalLoad(uplinks []Uplink) (mbPerS, perStream float64) {
@@ -82,13 +122,20 @@ func typicalLoad(uplinks []Uplink) (mbPerS, perStream float64) {
 	return upperMedian(totals), upperMedian(shares)
 }
 
-// bestOtherUplink returns the index of the uplink that carried the most in a direction, leaving one out.
-func bestOtherUplink(uplinks []Uplink, except int, direction Direction) int {
-	best := (except + 1) % len(uplinks)
-	for g := range uplinks {
-		if g != except && uplinks[g].Loads[direction].MBPerS > uplinks[best].Loads[direction].MBPerS {
-			best = g
-		}
+// bestUplinks orders the indexes of the uplinks by what they carried in a direction, the most first.
+func bestUplinks(uplinks []Uplink, direction Direction) []int {
+	order := make([]int, len(uplinks))
+	for g := range order {
+		order[g] = g
 	}
-	return best
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Compare(uplinks[b].Loads[direction].MBPerS, uplinks[a].Loads[direction].MBPerS)
+	})
+	return order
+}
+
+func firstFewExcept(groups []int, except int) []int {
+	few := slices.Clone(groups[:min(len(groups), UplinkRetests+1)])
+	few = slices.DeleteFunc(few, func(g int) bool { return g == except })
+	return few[:min(len(few), UplinkRetests)]
 }

@@ -40,6 +40,9 @@ func NewComponents(hosts int) Components {
 // Join connects two hosts.
 func (c Components) Join(a, b int) { c[c.root(b)] = c.root(a) }
 
+// Joined reports whether two hosts are connected.
+func (c Components) Joined(a, b int) bool { return c.root(a) == c.root(b) }
+
 func (c Components) root(host int) int {
 	for c[host] != host {
 		c[host] = c[c[host]]

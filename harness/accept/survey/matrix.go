@@ -2,6 +2,7 @@ package survey
 
 import (
 	"iter"
+	"slices"
 
 	"commbench/harness/accept/graph"
 )
@@ -11,16 +12,22 @@ import (
 type Matrix struct {
 	scores graph.Table[float32]
 	count  int
-	// alone has, for each source, the counts of the few edges that were measured alone, by their destination.
-	alone []map[int]aloneCounts
+	// alone has, for each source, the records of the few edges that were measured alone, by their destination.
+	alone []map[int]aloneRecord
 }
 
-type aloneCounts struct{ all, undisturbed int32 }
+// An aloneRecord is the part of a Cell that only an edge which was measured alone has.
+type aloneRecord struct {
+	count, undisturbed int32
+	beside             float32
+}
 
 // A Cell is what is known of one edge.
 type Cell struct {
 	// Score is the best so far, or 0 if there is none. Disturbance seldom makes a link look better than it is.
 	Score float32
+	// Beside is the best score from before it was first measured alone, or 0 if there is none.
+	Beside float32
 	// Alone counts the measurements with nothing else running.
 	Alone int32
 	// Undisturbed counts those of them in which the ranks had their processors.
@@ -31,7 +38,7 @@ type Cell struct {
 func InvertLatency(x float64) float64 { return 1 / x }
 
 func newMatrix(hosts int) Matrix {
-	return Matrix{scores: graph.NewTable[float32](hosts), alone: make([]map[int]aloneCounts, hosts)}
+	return Matrix{scores: graph.NewTable[float32](hosts), alone: make([]map[int]aloneRecord, hosts)}
 }
 
 // Count returns how many edges have a score.
@@ -44,11 +51,12 @@ func (m *Matrix) Score(e graph.Edge) float32 { return m.scores.At(e) }
 func (m *Matrix) At(e graph.Edge) Cell { return m.cell(e, m.scores.At(e)) }
 
 func (m *Matrix) cell(e graph.Edge, score float32) Cell {
-	if m.alone[e.Src] == nil {
-		return Cell{Score: score}
+	if row := m.alone[e.Src]; row != nil {
+		if record, found := row[e.Dst]; found {
+			return Cell{Score: score, Beside: record.beside, Alone: record.count, Undisturbed: record.undisturbed}
+		}
 	}
-	counts := m.alone[e.Src][e.Dst]
-	return Cell{Score: score, Alone: counts.all, Undisturbed: counts.undisturbed}
+	return Cell{Score: score, Beside: score}
 }
 
 // Row yields the destination and score of each measured edge that leaves a host.
@@ -77,15 +85,16 @@ func (m *Matrix) Best() float64 {
 	return float64(best)
 }
 
-// BestAlone returns the highest score of any edge that was measured alone.
-func (m *Matrix) BestAlone() float64 {
-	var best float32
+// MeasuredAlone lists the edges that were measured alone, in order.
+func (m *Matrix) MeasuredAlone() []graph.Edge {
+	var edges []graph.Edge
 	for src, row := range m.alone {
 		for dst := range row {
-			best = max(best, m.Score(graph.Edge{Src: src, Dst: dst}))
+			edges = append(edges, graph.Edge{Src: src, Dst: dst})
 		}
 	}
-	return float64(best)
+	slices.SortFunc(edges, graph.CompareEdges)
+	return edges
 }
 
 func (m *Matrix) note(e graph.Edge, score float64, alone, disturbed bool) {
@@ -93,17 +102,23 @@ func (m *Matrix) note(e graph.Edge, score float64, alone, disturbed bool) {
 	if *best == 0 {
 		m.count++
 	}
+	if alone {
+		m.noteAlone(e, *best, disturbed)
+	}
 	*best = max(*best, float32(score))
-	if !alone {
-		return
-	}
+}
+
+func (m *Matrix) noteAlone(e graph.Edge, before float32, disturbed bool) {
 	if m.alone[e.Src] == nil {
-		m.alone[e.Src] = map[int]aloneCounts{}
+		m.alone[e.Src] = map[int]aloneRecord{}
 	}
-	counts := m.alone[e.Src][e.Dst]
-	counts.all++
+	record, found := m.alone[e.Src][e.Dst]
+	if !found {
+		record.beside = before
+	}
+	record.count++
 	if !disturbed {
-		counts.undisturbed++
+		record.undisturbed++
 	}
-	m.alone[e.Src][e.Dst] = counts
+	m.alone[e.Src][e.Dst] = record
 }

@@ -10,7 +10,7 @@ import (
 
 // surveyedPurposes are those of the rounds that the survey reads. It passes over all others.
 var surveyedPurposes = []results.Purpose{
-	results.PurposeSurvey, results.PurposeRetest, results.PurposeLossRetest, results.PurposeUplink,
+	results.PurposeSurvey, results.PurposeRetest, results.PurposeLossRetest, results.PurposeUplink, results.PurposeCrowd,
 }
 
 // An entry is one team's figures in a round.
@@ -50,6 +50,8 @@ func (s *Survey) addRound(round *results.Measurement, start *results.Start, host
 		case round.Purpose == results.PurposeUplink:
 			flow := UplinkFlow{Flow: e.flow(), Streams: round.StreamsOf(team), Alone: e.isAlone()}
 			s.UplinkFlows = append(s.UplinkFlows, flow)
+		case round.Purpose == results.PurposeCrowd:
+			flows = append(flows, e.flow())
 		default:
 			s.addBandwidth(e)
 			if keepsFlows {
@@ -86,6 +88,12 @@ func (s *Survey) addBandwidth(e *entry) {
 		s.BandwidthControls = append(s.BandwidthControls, Control{Alone: mbPerS, Before: s.MBPerS(e.edge)})
 	}
 	s.Bandwidths.note(e.edge, mbPerS, e.isAlone(), e.isStarved() && !isSteady)
+	if round.Purpose == results.PurposeSurvey {
+		s.surveyStreams.Trials++
+		if e.isStarved() {
+			s.surveyStreams.Events++
+		}
+	}
 
 	if len(s.Jitter) >= mostJitterSamples {
 		return

@@ -36,10 +36,12 @@ type measurements struct {
 	Jitter []float64
 	// UplinkFlows are the streams between whole groups of hosts.
 	UplinkFlows []UplinkFlow
-	// Concurrent has, for each round of a small cluster, the streams that ran side by side.
+	// Concurrent has the streams that ran side by side in each crowd, and in each round of a small cluster's survey.
 	Concurrent [][]Flow
 	RoundTrips
 
+	// surveyStreams counts the streams of the survey, and as its events those whose ranks waited for a processor.
+	surveyStreams Tally
 	// nextLaunch and nextRound say how far the run has been read.
 	nextLaunch, nextRound int
 }
@@ -127,6 +129,9 @@ func (s *Survey) hostsOf(launch *results.Launch) []int {
 	}
 	return hosts
 }
+
+// WasStarved reports whether most streams of the survey waited for a processor, as where hosts share one machine.
+func (s *Survey) WasStarved() bool { return 2*s.surveyStreams.Events > s.surveyStreams.Trials }
 
 // MBPerS returns an edge's best bandwidth, or 0 if it was not measured.
 func (s *Survey) MBPerS(e graph.Edge) float64 { return float64(s.Bandwidths.Score(e)) }

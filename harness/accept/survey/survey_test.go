@@ -26,7 +26,7 @@ func TestAnEdgeKeepsItsBestScore(t *testing.T) {
 	disturbed.MaxUs[0] *= 2
 	s.Update(run.Run)
 	s.Update(run.Run)
-	if got, want := s.Bandwidths.At(forth), (Cell{Score: 125, Alone: 2, Undisturbed: 1}); got != want {
+	if got, want := s.Bandwidths.At(forth), (Cell{Score: 125, Beside: 100, Alone: 2, Undisturbed: 1}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if s.MBPerS(back) != 100 || s.LatencyUs(back) != 4 || s.Trips(back) != surveytest.Trips || !s.Covered(back) {

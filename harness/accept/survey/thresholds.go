@@ -11,8 +11,8 @@ const (
 	steadyJitter = 0.05
 	// mostJitterSamples give a good median, and bound the memory for a large cluster.
 	mostJitterSamples = 1 << 14
-	// mostHostsForConcurrent bounds the clusters whose concurrent streams are kept,
-	// since the search for a bottleneck among them takes too long on a larger one.
+	// mostHostsForConcurrent bounds the clusters whose survey helps in the search for a bottleneck.
+	// The crowds of a larger one have enough streams.
 	mostHostsForConcurrent = 64
 	// A direction that has a bandwidth had about checkedPerStream messages checked: the last one of each batch.
 	checkedPerStream = 3

@@ -107,13 +107,22 @@ func (j *judge) judgeLinks(check Check, speed blame.Speed) {
 	if len(speed.Starved) > 0 {
 		j.find(warning(check, report.Stall, StarvedLinks{speed.Starved}).suspecting(j.Survey.Ends(speed.Starved)...))
 	}
-	unsettled := slices.DeleteFunc(speed.Unsettled(), j.hasCulprit)
-	switch {
-	case len(unsettled) == 0:
-	case speed.Crowded():
-		j.leave(Gap{Kind: CrowdedLinks, Name: string(check), Count: len(unsettled), Total: speed.Cleared})
-	default:
-		j.warnUnconfirmed(check, report.SlowLink, unsettled)
+	crowded := speed.Obscured
+	var unconfirmed []graph.Edge
+	for e := range speed.Unsettled {
+		switch {
+		case j.hasCulprit(e):
+		case speed.Crowded():
+			crowded++
+		default:
+			unconfirmed = append(unconfirmed, e)
+		}
+	}
+	if crowded > 0 {
+		j.leave(Gap{Kind: CrowdedLinks, Name: string(check), Count: crowded, Total: speed.Cleared})
+	}
+	if unconfirmed != nil {
+		j.warnUnconfirmed(check, report.SlowLink, unconfirmed)
 	}
 }
 

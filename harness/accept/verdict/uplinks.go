@@ -5,6 +5,7 @@ import (
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/results"
 	"commbench/results/report"
 )
 
@@ -23,6 +24,8 @@ type (
 	}
 	// A SharedUplink was found from streams that slowed each other down.
 	SharedUplink struct{ blame.Bottleneck }
+	// A SlowBottleneck is a shared uplink that carried less than as many other hosts did, when it was retested.
+	SlowBottleneck struct{ blame.Bottleneck }
 	// A SlowUplink was confirmed to be slow under load, in these Directions.
 	SlowUplink struct {
 		blame.Uplink
@@ -64,13 +67,28 @@ func (j *judge) bestBetween(larger, smaller graph.Group) float64 {
 
 // judgeBottleneck looks for a shared uplink where no groups are known.
 func (j *judge) judgeBottleneck() {
-	if j.Diagnosis.Groups != nil {
+	if j.Diagnosis.Groups != nil || j.Diagnosis.Bandwidth.Islands != nil {
 		return
 	}
-	if bottleneck := blame.FindBottleneck(j.Survey, j.Diagnosis.Bandwidth.Typical); bottleneck != nil {
-		f := warning(CheckUplinks, report.Congestion, SharedUplink{*bottleneck})
-		j.find(f.suspecting(j.Survey.Names(bottleneck.Hosts...)...))
+	bottleneck := blame.FindBottleneck(j.Survey, &j.Diagnosis)
+	if bottleneck == nil {
+		return
 	}
+	names := j.Survey.Names(bottleneck.Hosts...)
+	switch {
+	case bottleneck.IsSlow():
+		j.find(failure(CheckUplinks, report.SlowLink, SlowBottleneck{*bottleneck}).suspecting(names...))
+	case bottleneck.IsComparable() && !bottleneck.IsRetested() && j.hadCrowds():
+		j.leave(Gap{Kind: UnmeasuredUplink, Hosts: names}, CheckUplinks)
+	case bottleneck.IsDoubtful(), bottleneck.IsPlain && !bottleneck.IsRetested():
+		j.find(warning(CheckUplinks, report.Congestion, SharedUplink{*bottleneck}).suspecting(names...))
+	}
+}
+
+// hadCrowds reports whether the run searched for a shared uplink, and so meant to retest what it found.
+func (j *judge) hadCrowds() bool {
+	isCrowd := func(round *results.Measurement) bool { return round.Purpose == results.PurposeCrowd }
+	return slices.ContainsFunc(j.run.Launches, func(l *results.Launch) bool { return slices.ContainsFunc(l.Rounds, isCrowd) })
 }
 
 func (j *judge) judgeUplinks() {
