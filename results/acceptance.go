@@ -12,12 +12,15 @@ type Acceptance struct {
 
 // The purposes of the steps that test the cables between switches.
 const (
-	PurposeCable       Purpose = "cable"        // pairs whose paths together cross every cable
-	PurposeCableRetest Purpose = "cable-retest" // a path that confirms or clears a suspect cable
+	PurposeCable        Purpose = "cable"         // pairs whose paths together cross every cable
+	PurposeCableRetest  Purpose = "cable-retest"  // a path that confirms or clears a suspect cable
+	PurposeCableControl Purpose = "cable-control" // a healthy path, to compare the retests before it with
 )
 
 // IsForCables reports whether a step was planned from the routes, to test cables and not hosts.
-func (p Purpose) IsForCables() bool { return p == PurposeCable || p == PurposeCableRetest }
+func (p Purpose) IsForCables() bool {
+	return p == PurposeCable || p == PurposeCableRetest || p == PurposeCableControl
+}
 
 func (a *Acceptance) valid() bool { return a.Wiring == nil || a.Wiring.valid() }
 

@@ -10,6 +10,7 @@ import (
 	"commbench/harness/accept/acceptplan"
 	"commbench/harness/accept/blame"
 	"commbench/harness/conduct"
+	"commbench/harness/fabric"
 	"commbench/harness/launch"
 	"commbench/results"
 )
@@ -47,6 +48,8 @@ type acceptFlags struct {
 	measurement conduct.Measurement
 	planner     acceptplan.Planner
 	criteria    criteria
+	// routesFile is read only once the topology is known.
+	routesFile string
 }
 
 func acceptCommand() *cobra.Command {
@@ -72,6 +75,11 @@ func acceptCommand() *cobra.Command {
 		help: "Send this many streams from each host. The default is enough to fill the host's link.",
 	})
 	a.criteria.addFlags(command)
+	addFlag(command, &a.routesFile, anyPath, flag{
+		name: "routes", placeholder: "file",
+		help: "Test each cable between switches, by these static routes. Give the output of dump_fts, " +
+			"together with that of ibnetdiscover as the topology, or give a plain list of cables and routes.",
+	})
 	addCountersFlag(command, &a.measurement)
 	addOutputFlags(command, &a.measurement.Output)
 	return command
@@ -86,27 +94,55 @@ func (a *acceptFlags) run() error {
 	}
 	a.planner.Hosts = hosts
 	a.planner.Elapsed = conduct.Elapsed
-	if a.planner.Limit == 0 && size > mostHostsWithoutLimit {
+	mayBeLarge := size == 0 || size > mostHostsWithoutLimit
+	if a.planner.Limit == 0 && mayBeLarge {
 		a.planner.Limit = defaultTimeLimit
 	}
 
 	m.Header = m.Output.Header(version(), results.KindAccept, nil)
 	m.Header.Acceptance = &results.Acceptance{Hosts: hosts}
 	a.criteria.applyTo(m.Header.Acceptance)
+	if err := a.addRoutes(m.Header.Acceptance); err != nil {
+		return err
+	}
 	m.Plan = a.planner.Plan
 	m.Contact = a.planner.Contact(size)
 	m.TimeLimit = a.planner.Limit
 	return m.Run()
 }
 
+func anyPath(path string) (string, error) {
+	if path == "" {
+		return "", errors.New("give the name of a file")
+	}
+	return path, nil
+}
+
+// addRoutes lets a plain list stand for the topology too, if none was given.
+func (a *acceptFlags) addRoutes(acceptance *results.Acceptance) error {
+	if a.routesFile == "" {
+		return nil
+	}
+	wiring, err := fabric.ReadRoutesFile(a.routesFile, a.criteria.topology)
+	if err != nil {
+		return fmt.Errorf("--routes: %w", err)
+	}
+	acceptance.Wiring = wiring
+	if a.criteria.topology == nil {
+		acceptance.Switches = fabric.Leaves(wiring)
+	}
+	return nil
+}
+
 // clusterSize counts the hosts. Under a launcher they are not known yet, so it counts the ranks.
+// It returns 0 under a launcher that does not tell their number.
 func clusterSize(hosts []string) (int, error) {
 	if placed := launch.Placed(); placed != nil {
 		return placed.Ranks, nil
 	}
 	if len(hosts) < 2 {
 		return 0, errors.New("accept tests the network between hosts, so it needs at least two. " +
-			"Name them with --hosts or --hostfile, or run it in a Slurm allocation")
+			"Name them with --hosts or --hostfile, or run it in an allocation of Slurm, PBS or LSF")
 	}
 	if len(hosts) > blame.MaxHosts {
 		return 0, fmt.Errorf("accept takes up to %d hosts at a time. Test the cluster in parts", blame.MaxHosts)

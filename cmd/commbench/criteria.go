@@ -40,7 +40,8 @@ func (c *criteria) addFlags(command *cobra.Command) {
 	})
 	addFlag(command, &c.topology, fabric.ReadTopology, flag{
 		name: "topology", placeholder: "file",
-		help: "Read Slurm's topology.conf, to learn which hosts share an uplink.",
+		help: "Learn which hosts share an uplink, from the output of ibnetdiscover or of 'scontrol show topology', " +
+			"or from Slurm's topology.conf or topology.yaml. With ibnetdiscover, a degraded cable fails the run.",
 	})
 }
 
@@ -73,5 +74,6 @@ func (c *criteria) applyTo(acceptance *results.Acceptance) {
 	}
 	if c.topology != nil {
 		acceptance.Switches = c.topology.Leaves
+		acceptance.Wiring = fabric.Rewire(acceptance.Wiring, c.topology.Wiring)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"commbench/results"
 )
 
-var errNoPlainLine = errors.New("expected 'cable SWITCH:PORT SWITCH:PORT', 'hosts SWITCH HOSTS' or " +
-	"'route SWITCH:PORT HOSTS', or else the output of dump_fts")
+var errNoPlainLine = errors.New("expected 'cable SWITCH:PORT SWITCH:PORT', 'hosts SWITCH HOSTS', " +
+	"'route SWITCH:PORT HOSTS' or 'interface NAME', or else the output of dump_fts")
 
 // A plainReader reads a list of cables, hosts and routes, whose lines may come in any order.
 type plainReader struct {
@@ -19,6 +19,8 @@ type plainReader struct {
 	switches, adapters map[string]int
 	cabled             map[results.SwitchPort]bool
 	routes             []plainRoute
+	// device is the hosts' interface that the list is about, if it names one.
+	device string
 }
 
 // A plainRoute sends whatever is for some hosts out of a port. Its list is expanded only once all hosts are known.
@@ -35,6 +37,10 @@ func (r *plainReader) readLine(line string) error {
 	beforeComment, _, _ := strings.Cut(line, "#")
 	words := strings.Fields(beforeComment)
 	if len(words) == 0 {
+		return nil
+	}
+	if len(words) == 2 && strings.EqualFold(words[0], "interface") {
+		r.device = words[1]
 		return nil
 	}
 	if len(words) < 3 {
@@ -116,6 +122,9 @@ func (r *plainReader) wiring() (*results.Wiring, error) {
 	var err error
 	if wiring.Routes, err = emptyRoutes(wiring); err != nil {
 		return nil, err
+	}
+	for i := range wiring.Adapters {
+		wiring.Adapters[i].Device = r.device
 	}
 	exits := exitNumbers(wiring)
 	for _, route := range r.routes {

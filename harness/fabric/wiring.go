@@ -2,6 +2,7 @@ package fabric
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -52,3 +53,52 @@ func CompareDevices(a, b results.Adapter) int {
 
 // compareNumbered puts mlx5_2 before mlx5_10.
 func compareNumbered(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
+
+// Rewire returns the wiring by which a saved run is judged, when it is given another topology. Either may be nil.
+// The routes that the run was planned by stay, with their cables. Those get the rates that the topology has for them.
+func Rewire(saved, given *results.Wiring) *results.Wiring {
+	if saved == nil || saved.Routes == nil {
+		return given
+	}
+	if given == nil {
+		return saved
+	}
+	rates := map[string]results.LinkRate{}
+	for _, cable := range given.Cables {
+		rates[PortName(given, cable.Ends[0])] = cable.LinkRate
+		rates[PortName(given, cable.Ends[1])] = cable.LinkRate
+	}
+	for _, adapter := range given.Adapters {
+		rates[PortName(given, adapter.At)] = adapter.LinkRate
+	}
+	rewired := *saved
+	rewired.Cables = slices.Clone(saved.Cables)
+	rewired.Adapters = slices.Clone(saved.Adapters)
+	for i, cable := range saved.Cables {
+		rewired.Cables[i].LinkRate = cmp.Or(rates[PortName(saved, cable.Ends[0])], cable.LinkRate)
+	}
+	for i, adapter := range saved.Adapters {
+		rewired.Adapters[i].LinkRate = cmp.Or(rates[PortName(saved, adapter.At)], adapter.LinkRate)
+	}
+	return &rewired
+}
+
+// AdapterCableName names the cable between a host and its switch.
+func AdapterCableName(w *results.Wiring, adapter int, host string) string {
+	a := w.Adapters[adapter]
+	return fmt.Sprintf("%s %s port %d - %s", host, cmp.Or(a.Device, "H-"+a.GUID), a.Port, PortName(w, a.At))
+}
+
+// SharedSwitch returns the name of a switch at which several cables all end, and whether there is one.
+func SharedSwitch(w *results.Wiring, cables []int) (name string, found bool) {
+	for _, end := range w.Cables[cables[0]].Ends {
+		endsElsewhere := func(cable int) bool {
+			ends := w.Cables[cable].Ends
+			return ends[0].Switch != end.Switch && ends[1].Switch != end.Switch
+		}
+		if len(cables) > 1 && !slices.ContainsFunc(cables, endsElsewhere) {
+			return w.Switches[end.Switch], true
+		}
+	}
+	return "", false
+}

@@ -1,3 +1,164 @@
 package verdict
 
-func (j *judge) judgeCables() { j.skip(CheckCables) }
+import (
+	"slices"
+
+	"commbench/harness/accept/cables"
+	"commbench/harness/accept/graph"
+	"commbench/harness/fabric"
+	"commbench/results"
+	"commbench/results/report"
+)
+
+// The causes that the cables show.
+type (
+	// A DegradedCable between two switches has a lower rate in the topology than its peers.
+	DegradedCable struct {
+		fabric.Degraded
+		// Measured is set if the paths through it were slow too.
+		Measured *cables.Fault
+	}
+	// A DegradedAdapter is the same for the cable of a host.
+	DegradedAdapter struct{ fabric.Degraded }
+	// A BadCable was found from the paths that cross it.
+	BadCable struct{ cables.Fault }
+	// UnexplainedPaths were slow or lossy in their retests, and the routes do not show why.
+	UnexplainedPaths struct{ Edges []graph.Edge }
+	// CollidingPaths slowed each other down, though the routes keep them apart.
+	CollidingPaths struct{}
+	// HealthyCables says what a pass of the cables covers.
+	HealthyCables struct{ cables.Coverage }
+)
+
+// judgeCables comes before the diagnosis, because it takes the pairs that cross a bad cable out of the survey.
+func (j *judge) judgeCables() {
+	wiring := j.run.Header.Acceptance.Wiring
+	if wiring == nil {
+		j.skip(CheckCables)
+		return
+	}
+	var faults []cables.Fault
+	if cables.HasRoutes(j.run) {
+		faults = j.judgePaths(wiring)
+		cables.LeaveOutBad(j.Survey, j.run)
+	}
+	if j.run.Rail == "" {
+		faults = j.judgeCableRates(wiring, faults)
+		j.judgeAdapterRates(wiring)
+	}
+	for _, fault := range faults {
+		kind := report.SlowLink
+		if fault.Lossy {
+			kind = report.PacketLoss
+		}
+		f := failure(CheckCables, kind, BadCable{fault})
+		f.Cables = cableNames(wiring, fault.Cables...)
+		j.find(f.suspecting(j.Survey.Names(fault.Hosts...)...))
+	}
+}
+
+// judgeCableRates reports the degraded cables. It returns the faults that those do not account for.
+func (j *judge) judgeCableRates(wiring *results.Wiring, faults []cables.Fault) []cables.Fault {
+	accounted := map[int]bool{}
+	for _, degraded := range fabric.DegradedCables(wiring) {
+		cause := DegradedCable{Degraded: degraded}
+		isThis := func(f cables.Fault) bool { return !f.Lossy && slices.Contains(f.Cables, degraded.Index) }
+		if i := slices.IndexFunc(faults, isThis); i >= 0 {
+			cause.Measured = &faults[i]
+			accounted[i] = true
+		}
+		f := failure(CheckCables, kindOfDegraded(degraded), cause)
+		f.Cables = cableNames(wiring, degraded.Index)
+		j.find(f)
+	}
+	var others []cables.Fault
+	for i, fault := range faults {
+		if !accounted[i] {
+			others = append(others, fault)
+		}
+	}
+	return others
+}
+
+func (j *judge) judgeAdapterRates(wiring *results.Wiring) {
+	owners := cables.FindOwners(j.run, &j.Survey.Roster)
+	for _, degraded := range fabric.DegradedAdapters(wiring, owners.Owned()) {
+		host := j.Survey.Hosts[owners.HostOf[degraded.Index]]
+		f := failure(CheckCables, kindOfDegraded(degraded), DegradedAdapter{degraded})
+		f.Cables = []string{fabric.AdapterCableName(wiring, degraded.Index, host)}
+		j.find(f.suspecting(host))
+	}
+}
+
+// kindOfDegraded has a narrow link count as an error, as it does when a host's own port reports it.
+func kindOfDegraded(degraded fabric.Degraded) report.FindingKind {
+	if degraded.Rate.Lanes < degraded.Peers.Lanes {
+		return report.LinkErrors
+	}
+	return report.SlowLink
+}
+
+// judgePaths returns the faults that the paths show, and reports what they leave open.
+func (j *judge) judgePaths(wiring *results.Wiring) []cables.Fault {
+	study := cables.Read(j.run, &j.Survey.Roster)
+	judgement := study.Judge()
+	if judgement.RoutesAreWrong() {
+		j.judgeWrongRoutes(judgement)
+		return nil
+	}
+	if judgement.Unconfirmed != nil {
+		names := cableNames(wiring, judgement.Unconfirmed...)
+		j.leave(Gap{Kind: NoCableRetest, Name: names[0], Count: len(names)}, CheckCables)
+	}
+	coverage := study.Coverage()
+	j.judgeCableCoverage(coverage)
+	isClean := judgement.Faults == nil && judgement.Unconfirmed == nil && coverage.Missed == 0
+	if isClean && coverage.Tested > 0 {
+		cause := HealthyCables{coverage}
+		j.find(Finding{Check: CheckCables, Kind: report.Transport, Severity: report.SeverityInfo, Cause: cause})
+	}
+	return judgement.Faults
+}
+
+func (j *judge) judgeWrongRoutes(judgement cables.Judgement) {
+	j.leave(Gap{Kind: WrongRoutes}, CheckCables)
+	if judgement.Collided {
+		j.find(warning(CheckCables, report.Congestion, CollidingPaths{}))
+	}
+	fail := func(kind report.FindingKind, edges []graph.Edge) {
+		if edges != nil {
+			j.find(failure(CheckCables, kind, UnexplainedPaths{edges}).suspecting(j.Survey.Ends(edges)...))
+		}
+	}
+	fail(report.SlowLink, judgement.UnexplainedSlow)
+	fail(report.PacketLoss, judgement.UnexplainedLossy)
+}
+
+// judgeCableCoverage does not hold it against a host that the routes describe only some of its rails.
+func (j *judge) judgeCableCoverage(coverage cables.Coverage) {
+	rails := cables.Rails(j.run, &j.Survey.Roster)
+	unrouted := slices.DeleteFunc(coverage.Unrouted, func(host int) bool {
+		return slices.ContainsFunc(rails, func(rail *cables.Study) bool { return rail.KnowsPathsOf(host) })
+	})
+	isUndescribedRail := j.run.Rail != "" && len(unrouted) == len(j.Survey.Hosts)
+	if len(unrouted) > 0 && !isUndescribedRail {
+		j.leave(Gap{Kind: UnroutedHosts, Hosts: j.Survey.Names(unrouted...)}, CheckCables)
+	}
+	all := coverage.Tested + coverage.Missed + coverage.Unused
+	gap := Gap{Kind: UntestedCables, Count: all - coverage.Tested, Total: all}
+	switch {
+	case coverage.Missed > 0:
+		j.leave(gap, CheckCables)
+	case coverage.Unused > 0 && rails == nil:
+		j.leave(gap)
+	}
+}
+
+func cableNames(wiring *results.Wiring, indexes ...int) []string {
+	var names []string
+	for _, cable := range indexes {
+		names = append(names, fabric.CableName(wiring, cable))
+	}
+	slices.Sort(names)
+	return names
+}

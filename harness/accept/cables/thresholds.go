@@ -1,0 +1,62 @@
+package cables
+
+import "commbench/harness/plan"
+
+// What counts as slow. The reference is the bandwidth of a healthy path of the same length.
+const (
+	// The reference is referenceQuantile of the paths. One bad cable lies on at most half of them.
+	referenceQuantile = 0.75
+	// A path is slow below slowShare of the reference, as a host's link is.
+	slowShare = 0.88
+	// A path counts against the routes only below clearlySlowShare. A cable that is close to slowShare makes
+	// some paths slow and some not, whatever the routes.
+	clearlySlowShare = 0.8
+	// A healthy path, measured after some retests, may read mostBurstCredit below the reference, since shaped links
+	// read high after a pause. If it reads lower still, the whole cluster had a slow spell.
+	mostBurstCredit = 0.15
+	// A stream whose ranks waited for a processor for over starvedShare of the time says little about the network,
+	// unless its repetitions lay within steadyJitter of each other.
+	starvedShare = 0.2
+	steadyJitter = 0.05
+)
+
+// What counts as lossy.
+const (
+	// A path loses packets if it lost repeatedLosses, or some in each of two measurements. One may be chance.
+	repeatedLosses = 3
+	// A path clears its cables if it lost nothing in round trips that should have lost expectedForClean packets.
+	// Chance gives that less than once in 1,000 times.
+	expectedForClean = 7
+	// Each direction of each cable should carry enoughTrips small messages, which shows a loss of 0.1%.
+	enoughTrips = expectedForClean * 1000
+	// A retest makes enough round trips to lose expectedInRetest packets at the rate that was seen, within bounds.
+	expectedInRetest  = 2 * expectedForClean
+	fewestRetestTrips = plan.LossTrips
+	mostRetestTrips   = 50 * plan.LossTrips
+)
+
+// How much evidence is wanted.
+const (
+	// A cable is named once paths through it have been slow in slowConfirmations retests, each alone.
+	// They use other hosts where there are any, so that a wrong route shows.
+	slowConfirmations = 3
+	// Loss needs fewer, since noise makes none.
+	lossConfirmations = 2
+	// A host explains its paths once hostConfirmations retests that share no cable have failed.
+	hostConfirmations = 2
+	// A suspect gets up to retestsPerConfirmation retests for each confirmation, since some may be disturbed.
+	retestsPerConfirmation = 2
+	// The routes are not the real ones if crowdedShare of the streams were slow though their paths did not meet,
+	// and fewestCollided of those were fast alone. collisionSample of them are tried.
+	crowdedShare    = 0.2
+	fewestCollided  = 8
+	collisionSample = 12
+)
+
+// The schedule.
+const (
+	// sampledPaths through each cable give enough choice to avoid busy hosts and suspect cables.
+	sampledPaths = 32
+	// One pass measures at most mostAlone streams one after another.
+	mostAlone = 24
+)
