@@ -1,15 +1,19 @@
-// Package fabrictest gives tests an InfiniBand fat tree with the routes of the real OpenSM, by scripts/ibfabric.
+// Package fabrictest gives tests an InfiniBand fat tree with the routes of the real OpenSM, by scripts/ibfabric,
+// or any other tree from a plain list.
 package fabrictest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
+	"unicode"
 
 	"commbench/cmd/commbench/testbed"
 	"commbench/harness/fabric"
@@ -43,6 +47,7 @@ var trees sync.Map
 // FatTree returns a tree of that shape. It needs root and OpenSM's simulator, and skips the test under -short.
 func FatTree(t *testing.T, shape Shape) *Tree {
 	t.Helper()
+	shape.Engine = cmp.Or(shape.Engine, "ftree")
 	if tree, made := trees.Load(shape); made {
 		return tree.(*Tree)
 	}
@@ -50,19 +55,40 @@ func FatTree(t *testing.T, shape Shape) *Tree {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tree := &Tree{Hosts: len(wiring.Adapters), Wiring: wiring, router: fabric.NewRouter(wiring)}
-	tree.adapters = make([]int, tree.Hosts)
 	for i := range wiring.Adapters {
-		var number int
-		if _, err := fmt.Sscanf(wiring.Adapters[i].Host, "node%d", &number); err != nil {
-			t.Fatal(err)
-		}
-		tree.adapters[number-1] = i
-		wiring.Adapters[i].Host = fmt.Sprintf("n%04d", number-1)
+		wiring.Adapters[i].Host = fmt.Sprintf("n%04d", numberOf(t, wiring.Adapters[i].Host)-1)
 	}
-	tree.Leaves = fabric.Leaves(wiring)
+	tree := newTree(t, wiring)
 	trees.Store(shape, tree)
 	return tree
+}
+
+// FromList returns the tree of a plain list of routes, whose hosts have the names that package simulated gives.
+func FromList(t testing.TB, list string) *Tree {
+	t.Helper()
+	wiring, err := fabric.ReadRoutes(strings.NewReader(list), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newTree(t, wiring)
+}
+
+func newTree(t testing.TB, wiring *results.Wiring) *Tree {
+	tree := &Tree{Hosts: len(wiring.Adapters), Leaves: fabric.Leaves(wiring), Wiring: wiring}
+	tree.router = fabric.NewRouter(wiring)
+	tree.adapters = make([]int, tree.Hosts)
+	for i, adapter := range wiring.Adapters {
+		tree.adapters[numberOf(t, adapter.Host)] = i
+	}
+	return tree
+}
+
+func numberOf(t testing.TB, host string) int {
+	number, err := strconv.Atoi(strings.TrimLeftFunc(host, unicode.IsLetter))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return number
 }
 
 // Files returns the paths of what ibnetdiscover and dump_fts print for a tree. Its hosts are node01 and so on.

@@ -1,0 +1,160 @@
+package cables_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"commbench/harness/accept"
+	"commbench/harness/accept/acceptplan"
+	"commbench/harness/fabric"
+	"commbench/harness/fabric/fabrictest"
+	"commbench/harness/fabric/simulated"
+	"commbench/harness/notation"
+	"commbench/results"
+	"commbench/results/report"
+)
+
+// The tests of this package run the whole acceptance, from the plan to the report, on a simulated fabric.
+
+// A cluster is a simulated fabric, with the routes that its user gives.
+type cluster struct {
+	simulated.Fabric
+	planner acceptplan.Planner
+	wiring  *results.Wiring
+}
+
+func newCluster(tree *fabrictest.Tree, seed uint64) *cluster {
+	c := &cluster{wiring: tree.Wiring, planner: acceptplan.Planner{Quick: true}}
+	c.Fabric = simulated.Fabric{
+		Hosts: tree.Hosts, HostsPerSwitch: len(tree.Leaves[0].Hosts), Cores: 8, Seed: seed, Path: tree.Path,
+		CableSpeed: map[int]float64{}, CableLoss: map[int]float64{},
+	}
+	return c
+}
+
+// slow, and lose, plant a fault in both directions of a cable. They return the failure that names it.
+func (c *cluster) slow(cable int, factor float64) string {
+	c.CableSpeed[2*cable] = factor
+	c.CableSpeed[2*cable+1] = factor
+	return "slow-link:" + c.name(cable)
+}
+
+func (c *cluster) lose(cable int, share float64) string {
+	c.CableLoss[2*cable] = share
+	c.CableLoss[2*cable+1] = share
+	return "packet-loss:" + c.name(cable)
+}
+
+func (c *cluster) name(cable int) string { return fabric.CableName(c.wiring, cable) }
+
+// cableAt returns the cable in a port such as "leaf2 port 6".
+func (c *cluster) cableAt(port string) int {
+	return slices.IndexFunc(c.wiring.Cables, func(cable results.Cable) bool {
+		return fabric.PortName(c.wiring, cable.Ends[0]) == port || fabric.PortName(c.wiring, cable.Ends[1]) == port
+	})
+}
+
+func (c *cluster) measure(t *testing.T) *results.Run {
+	t.Helper()
+	c.planner.Elapsed = c.Elapsed
+	if c.planner.Hosts == nil {
+		c.planner.Hosts = c.Names()
+	}
+	acceptance := &results.Acceptance{Hosts: c.planner.Hosts, Switches: fabric.Leaves(c.wiring), Wiring: c.wiring}
+	run, err := c.Run(t.Context(), results.Header{Kind: results.KindAccept, Acceptance: acceptance}, c.planner.Plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+func reportOf(run *results.Run) *report.Report {
+	r := &report.Report{}
+	accept.Report(r, run)
+	return report.Finish(r)
+}
+
+// expect runs the acceptance, and checks its verdict and all its failures and warnings.
+// Each is written as KIND:CULPRITS, with ?SUSPECTS if it has any. A culprit is a host or a cable.
+func (c *cluster) expect(t *testing.T, verdict report.Verdict, want ...string) *report.Report {
+	t.Helper()
+	r := reportOf(c.measure(t))
+	var got []string
+	for _, f := range r.Findings {
+		if f.Severity == report.SeverityInfo {
+			continue
+		}
+		summary := string(f.Kind) + ":" + notation.Compress(f.Hosts) + strings.Join(f.Cables, ",")
+		if len(f.Suspects) > 0 {
+			summary += "?" + notation.Compress(f.Suspects)
+		}
+		got = append(got, summary)
+	}
+	slices.Sort(got)
+	slices.Sort(want)
+	if r.Verdict != verdict || !slices.Equal(got, want) {
+		t.Errorf("seed %d: got %s %q, want %s %q\n%.1500v\n%.600v",
+			c.Seed, r.Verdict, got, verdict, want, fmt.Sprint(r.Findings), fmt.Sprint(r.Untested))
+	}
+	return r
+}
+
+func expectGood(t *testing.T, r *report.Report, hosts []string) {
+	t.Helper()
+	if want := notation.Compress(hosts); *r.GoodHosts != want {
+		t.Errorf("the good hosts are %s, want %s: %.600v", *r.GoodHosts, want, fmt.Sprint(r.Untested))
+	}
+}
+
+func expectPhrase(t *testing.T, r *report.Report, phrase string) {
+	t.Helper()
+	if all := fmt.Sprint(r.Findings, r.Untested); !strings.Contains(all, phrase) {
+		t.Errorf("the report does not say %q: %.1500s", phrase, all)
+	}
+}
+
+// twoTiers is a fat tree as the lab has it: each leaf has one cable to each spine, and its hosts take them in turn.
+func twoTiers(t testing.TB, leaves, spines, hostsPerLeaf int) *fabrictest.Tree {
+	var list strings.Builder
+	for leaf := range leaves {
+		for spine := range spines {
+			fmt.Fprintf(&list, "cable leaf%d:up%d spine%d:down%d\n", leaf, spine, spine, leaf)
+		}
+	}
+	for host := range leaves * hostsPerLeaf {
+		name, home, spine := simulated.Name(host), host/hostsPerLeaf, host%hostsPerLeaf%spines
+		fmt.Fprintf(&list, "hosts leaf%d %s\nroute spine%d:down%d %s\n", home, name, spine, home, name)
+		for leaf := range leaves {
+			if leaf != home {
+				fmt.Fprintf(&list, "route leaf%d:up%d %s\n", leaf, spine, name)
+			}
+		}
+	}
+	return fabrictest.FromList(t, list.String())
+}
+
+// threeTiers has pods of that many leaves and spines, and each switch has that many ports down and up.
+func threeTiers(t testing.TB, pods, width int) *fabrictest.Tree {
+	var list strings.Builder
+	for i := range pods * width * width {
+		pod, a, b := i/width/width, i/width%width, i%width
+		fmt.Fprintf(&list, "cable leaf%d.%d:up%d spine%d.%d:down%d\n", pod, a, b, pod, b, a)
+		fmt.Fprintf(&list, "cable spine%d.%d:up%d core%d.%d:down%d\n", pod, a, b, a, b, pod)
+
+		// Host i is in port b of leaf a, and is reached through spine b and that spine's core a.
+		name := simulated.Name(i)
+		fmt.Fprintf(&list, "hosts leaf%d.%d %s\nroute core%d.%d:down%d %s\n", pod, a, name, b, a, pod, name)
+		fmt.Fprintf(&list, "route spine%d.%d:down%d %s\n", pod, b, a, name)
+		for other := range pods * width {
+			if other != i/width {
+				fmt.Fprintf(&list, "route leaf%d.%d:up%d %s\n", other/width, other%width, b, name)
+			}
+			if other%width == b && other/width != pod {
+				fmt.Fprintf(&list, "route spine%d.%d:up%d %s\n", other/width, b, a, name)
+			}
+		}
+	}
+	return fabrictest.FromList(t, list.String())
+}
