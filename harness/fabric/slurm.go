@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	// A topology can be megabytes long, and this parser bounds how deep a file nests and how far its aliases expand.
+	"go.yaml.in/yaml/v3"
 
 	"commbench/harness/notation"
 )
@@ -103,7 +104,7 @@ func (t yamlTopology) leaves() []yamlLeaf { return slices.Concat(t.Tree.Switches
 func parseSlurmYAML(text string) (*Topology, error) {
 	var topologies []yamlTopology
 	if err := yaml.Unmarshal([]byte(text), &topologies); err != nil {
-		return nil, fmt.Errorf("not a list of topologies, as in topology.yaml: %s", yaml.FormatError(err, false, false))
+		return nil, fmt.Errorf("not a list of topologies, as in topology.yaml: %w", err)
 	}
 	if i := slices.IndexFunc(topologies, func(t yamlTopology) bool { return t.ClusterDefault }); i > 0 {
 		topologies = slices.Concat(topologies[i:i+1], topologies[:i], topologies[i+1:])

@@ -63,7 +63,7 @@ func TestTopologyExplainsMistakes(t *testing.T) {
 		"- topology: a\n  flat: true\n":                       "no switch or block has any nodes",
 		"topology: a\n":                                       "not a list of topologies",
 		strings.Replace(twoTopologies, "N[1-2]", "n[2-1]", 1): "the nodes of s1",
-		twoTopologies + strings.Repeat("[", 100000):           "nested",
+		twoTopologies + "- " + strings.Repeat("[", 100000):    "depth",
 	} {
 		_, err := ParseTopology(text)
 		if err == nil || !strings.Contains(err.Error(), want) {
