@@ -34,7 +34,7 @@ func (s *stepper) testCables() bool {
 		return true
 	}
 	c := cableStepper{stepper: s, planner: cables.NewPlanner(s.run, &s.survey.Roster, s.hosts)}
-	for _, stage := range []func() bool{c.streamAcross, c.tripAcross, c.retestLoss, c.retestSpeed} {
+	for _, stage := range []func() bool{c.streamAcross, c.tripAcross, c.retestLoss, c.retestSpeed, c.checkRoutes} {
 		if !stage() {
 			return false
 		}
@@ -64,12 +64,13 @@ func (c cableStepper) streamAcross() bool {
 	return c.doAll(cableCoverUntil, c.planner.StreamRounds(), c.streams(results.PurposeCable))
 }
 
+func (c cableStepper) trips(edges []graph.Edge) plan.Step {
+	return c.tripStep(edges, results.PurposeCable, plan.LossTrips, lossRetestBudget)
+}
+
 func (c cableStepper) tripAcross() bool {
-	trips := func(edges []graph.Edge) plan.Step {
-		return c.tripStep(edges, results.PurposeCable, plan.LossTrips, lossRetestBudget)
-	}
 	for range cableTripPasses {
-		if !c.doAll(cableCoverUntil, c.planner.TripRounds(), trips) {
+		if !c.doAll(cableCoverUntil, c.planner.TripRounds(), c.trips) {
 			return false
 		}
 	}
@@ -111,4 +112,19 @@ func (c cableStepper) retestSpeed() bool {
 		}
 	}
 	return true
+}
+
+// checkRoutes measures more paths around the faults, and retests those that prove bad.
+func (c cableStepper) checkRoutes() bool {
+	trips, streams := c.planner.RouteChecks()
+	if trips == nil && streams == nil {
+		return true
+	}
+	if !c.doAll(cableRetestUntil, trips, c.trips) {
+		return false
+	}
+	if !c.doAll(cableRetestUntil, streams, c.streams(results.PurposeCableRetest)) {
+		return false
+	}
+	return c.retestLoss() && c.retestSpeed()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/graph"
+	"commbench/harness/fabric"
 	"commbench/results"
 )
 
@@ -52,6 +53,37 @@ func (p *Planner) Retests() (retests []graph.Edge, control graph.Edge) {
 	}
 	best := slices.MaxFunc(healthy, func(a, b stream) int { return cmp.Compare(a.mbPerS, b.mbPerS) })
 	return p.edgesOf(paths), p.edgeOf(best.Path)
+}
+
+// RouteChecks returns rounds of round trips and of streams that try the routes around the faults found so far.
+// A cable that seems bad in one direction only may be an effect of stale routes. The cable that is really bad then
+// shows on some of the paths that leave the same leaf.
+func (p *Planner) RouteChecks() (trips, streams [][]graph.Edge) {
+	return p.pack(p.pathsAround(p.loss), true), p.pack(p.pathsAround(p.speed), false)
+}
+
+func (p *Planner) pathsAround(b *blame) []Path {
+	var leaves []int
+	for _, f := range b.faults {
+		if len(b.badHops(f)) < 2*len(p.cablesAmong(f.links)) {
+			leaves = append(leaves, p.switchesOf(f.links)...)
+		}
+	}
+	leaves = slices.DeleteFunc(leaves, func(s int) bool { return p.atlas.onLeaf[s] == nil })
+	leaves = leaves[:min(len(leaves), mostCheckedLeaves)]
+	var paths []Path
+	for hop, crossings := range p.atlas.crossings {
+		leaf := fabric.Hop(hop).From(p.Wiring).Switch
+		if !slices.Contains(leaves, leaf) {
+			continue
+		}
+		sources := p.atlas.onLeaf[leaf]
+		for i := range min(len(crossings), checksPerUplink) {
+			dst := crossings[i*len(crossings)/min(len(crossings), checksPerUplink)].dst
+			paths = append(paths, Path{Src: sources[(hop+i)%len(sources)], Dst: int(dst)})
+		}
+	}
+	return paths
 }
 
 // A chooser picks the retests of one pass.

@@ -57,6 +57,10 @@ const (
 const (
 	// sampledPaths through each cable give enough choice to avoid busy hosts and suspect cables.
 	sampledPaths = 32
+	// The routes around a fault are tried with checksPerUplink paths for each uplink of its leaf, so that chance
+	// hides a bad uplink once in 400 times. That is done for up to mostCheckedLeaves.
+	checksPerUplink   = 6
+	mostCheckedLeaves = 4
 	// One pass measures at most mostAlone streams one after another.
 	mostAlone = 24
 )
