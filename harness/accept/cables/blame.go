@@ -37,18 +37,30 @@ type blame struct {
 	strays []*symptom
 }
 
-func newBlame(n network, symptoms []*symptom, lossy bool) *blame {
-	b := &blame{network: n, lossy: lossy, needed: slowConfirmations, open: symptoms}
-	if lossy {
-		b.needed = lossConfirmations
-	}
+func blameLoss(n network, symptoms []*symptom) *blame {
+	b := &blame{network: n, lossy: true, needed: lossConfirmations, open: symptoms}
+	b.sort()
+	return b
+}
+
+// blameSpeed takes the loss as known, since lost packets slow a stream down too.
+func blameSpeed(loss *blame, symptoms []*symptom) *blame {
+	b := &blame{network: loss.network, needed: slowConfirmations, open: symptoms}
+	b.explained = b.take(func(s *symptom) bool {
+		hasLossyHost := loss.badHosts[b.sending(s.Src).link()] || loss.badHosts[b.sending(s.Dst).link()]
+		return hasLossyHost || slices.ContainsFunc(loss.faults, func(f *fault) bool { return b.crosses(s.Path, f.links) })
+	})
+	b.sort()
+	return b
+}
+
+func (b *blame) sort() {
 	b.findBadHosts()
 	b.ofHosts = b.take(func(s *symptom) bool { return slices.ContainsFunc(s.links(), b.isBadHost) })
 	b.nameSingleCables()
 	b.nameGroups()
 	b.strays = b.take(func(s *symptom) bool { return len(s.suspects) == 0 && b.leafOf(s.Src) != b.leafOf(s.Dst) })
 	b.take(func(s *symptom) bool { return !slices.ContainsFunc(s.suspects, b.isHop) })
-	return b
 }
 
 func (b *blame) isBadHost(l link) bool { return b.badHosts[l] }

@@ -61,15 +61,10 @@ func (s *Study) update(run *results.Run) {
 		}
 	}
 	s.findReferences()
-	s.loss = newBlame(s.network, s.lossSymptoms(), true)
-	s.speed = newBlame(s.network, slices.DeleteFunc(s.speedSymptoms(), s.isSlowedByLoss), false)
+	s.loss = blameLoss(s.network, s.lossSymptoms())
+	s.speed = blameSpeed(s.loss, s.speedSymptoms())
 	s.crowdedPaths = s.crowded()
 	s.hasCollided = s.collided(s.crowdedPaths)
-}
-
-func (s *Study) isSlowedByLoss(slow *symptom) bool {
-	hasBadHost := s.loss.badHosts[s.sending(slow.Src).link()] || s.loss.badHosts[s.sending(slow.Dst).link()]
-	return hasBadHost || slices.ContainsFunc(s.loss.faults, func(f *fault) bool { return s.crosses(slow.Path, f.links) })
 }
 
 // KnowsPathsOf reports whether a host's traffic went through just one adapter of the wiring.
