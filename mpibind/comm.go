@@ -2,6 +2,7 @@ package mpibind
 
 /*
 #include <stdlib.h>
+#include <string.h>
 #include "mpibind.h"
 
 static void quiet_barrier(cb_handle comm) {
@@ -19,6 +20,19 @@ static int test(void *request) {
   int done = 0;
   if (cb_Test(request, &done, CB_IGNORE) != 0) return -1;
   return done != 0;
+}
+
+// Sets the state of each request that has ended, as test returns it. packed has room for all their handles.
+static void test_all(int count, const uintptr_t *requests, void *packed, int *states) {
+  const size_t size = (char *)cb_request(packed, 1) - (char *)packed;
+  for (int i = 0; i < count; i++) memcpy(cb_request(packed, i), (void *)requests[i], size);
+  for (;;) {
+    int index = -1, done = 0;
+    const int error = cb_Testany(count, packed, &index, &done, CB_IGNORE);
+    if (index < 0 || index >= count || (!done && !error)) return;
+    states[index] = error ? -1 : 1;
+    if (error) return;
+  }
 }
 
 static cb_handle subset(cb_handle comm, int size, const int *ranks) {
@@ -41,6 +55,7 @@ import "C"
 
 import (
 	"slices"
+	"time"
 	"unsafe"
 )
 
@@ -152,6 +167,8 @@ func (c Comm) Receive(values []int64, from, tag int) {
 type Request struct {
 	handle unsafe.Pointer
 	failed bool
+	// succeeded is set by TestAll.
+	succeeded bool
 }
 
 // StartSend begins to send memory that came from Alloc.
@@ -159,7 +176,7 @@ func (c Comm) StartSend(memory []byte, to, tag int) *Request {
 	handle := C.malloc(C.sizeof_cb_handle)
 	size := C.int(len(memory))
 	failure := C.cb_Isend(Address(memory), size, C.cb_mpi.byte, C.int(to), C.int(tag), c.handle(), handle)
-	return &Request{handle, failure != 0}
+	return &Request{handle: handle, failed: failure != 0}
 }
 
 // StartReceive begins to receive into memory that came from Alloc.
@@ -167,14 +184,14 @@ func (c Comm) StartReceive(memory []byte, from, tag int) *Request {
 	handle := C.malloc(C.sizeof_cb_handle)
 	size := C.int(len(memory))
 	failure := C.cb_Irecv(Address(memory), size, C.cb_mpi.byte, C.int(from), C.int(tag), c.handle(), handle)
-	return &Request{handle, failure != 0}
+	return &Request{handle: handle, failed: failure != 0}
 }
 
 // StartBarrier enters a barrier without waiting. The request succeeds once every rank has entered it.
 func (c Comm) StartBarrier() *Request {
 	handle := C.malloc(C.sizeof_cb_handle)
 	failure := C.cb_Ibarrier(c.handle(), handle)
-	return &Request{handle, failure != 0}
+	return &Request{handle: handle, failed: failure != 0}
 }
 
 // WaitQuietly sleeps until the request is done, after which it is gone.
@@ -194,4 +211,45 @@ func (r *Request) Test() bool {
 		C.free(r.handle)
 	}
 	return state > 0
+}
+
+// TestAll lets the library make progress, and notes which of the requests have ended. A nil one is left out.
+// A library may give up the processor in each call that finds nothing done, so this makes only one such call.
+func TestAll(requests []*Request) {
+	hasEnded := func(r *Request) bool { return r == nil || r.failed || r.succeeded }
+	open := slices.DeleteFunc(slices.Clone(requests), hasEnded)
+	if len(open) == 0 {
+		return
+	}
+	handles := room[C.uintptr_t](&layout, len(open))
+	for i, request := range open {
+		handles[i] = C.uintptr_t(uintptr(request.handle))
+	}
+	packed := room[C.cb_handle](&outgoing, len(open))
+	states := room[C.int](&incoming, len(open))
+	clear(states)
+	C.test_all(C.int(len(open)), &handles[0], Address(packed), &states[0])
+	for i, request := range open {
+		request.failed = states[i] < 0
+		request.succeeded = states[i] > 0
+		if request.succeeded {
+			C.free(request.handle)
+		}
+	}
+}
+
+// Succeeded reports whether TestAll has found the transfer done.
+func (r *Request) Succeeded() bool { return r.succeeded }
+
+const (
+	// A waiting rank sleeps for up to sleepPerRank for each rank of the launch, within these bounds. Hundreds of ranks
+	// that share a few cores would otherwise take them all just to look whether their wait is over.
+	sleepPerRank       = 250 * time.Microsecond
+	longestSleepOfFew  = 10 * time.Millisecond
+	longestSleepOfMany = 50 * time.Millisecond
+)
+
+// LongestSleep is how long a rank of a launch of this size sleeps at most, between two looks at what it waits for.
+func (c Comm) LongestSleep() time.Duration {
+	return min(max(longestSleepOfFew, time.Duration(c.Size)*sleepPerRank), longestSleepOfMany)
 }

@@ -34,6 +34,9 @@
     (void *data, int count, Handle type, int from, int tag, Handle comm, Address request), \
     (data, count, handle(type), from, tag, handle(comm), address(request))) \
   X(Test, (Address request, int *done, void *status), (address(request), done, status)) \
+  X(Testany, \
+    (int count, Address requests, int *index, int *done, void *status), \
+    (count, address(requests), index, done, status)) \
   X(Wait, (Address request, void *status), (address(request), status)) \
   X(Waitall, (int count, Address requests, void *statuses), (count, address(requests), statuses)) \
   X(Barrier, (Handle comm), (handle(comm))) \

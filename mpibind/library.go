@@ -138,7 +138,9 @@ func Init() Comm {
 	C.crash_plainly()
 	C.cb_Init(nil, nil)
 	C.settle_malloc()
-	return newComm(C.cb_handle(Constant("MPI_COMM_WORLD")))
+	world := newComm(C.cb_handle(Constant("MPI_COMM_WORLD")))
+	C.cb_mpi.longest_sleep_ns = C.int64_t(world.LongestSleep())
+	return world
 }
 
 // Finalize ends MPI.

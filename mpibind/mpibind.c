@@ -44,7 +44,6 @@ enum {
   /* A wait spins for SPIN_NS. After that it sleeps for one part in SLEEP_DIVISOR of what it has waited so far. */
   SPIN_NS = 200000,
   SLEEP_DIVISOR = 16,
-  LONGEST_SLEEP_NS = 10000000,
   /* Some libraries look at their sockets only every few polls. */
   POLLS = 16
 };
@@ -64,7 +63,8 @@ void cb_wait_quietly(void *request) {
       continue;
     }
     const int64_t sleep_ns = waited_ns / SLEEP_DIVISOR;
-    const struct timespec pause = {.tv_nsec = sleep_ns < LONGEST_SLEEP_NS ? sleep_ns : LONGEST_SLEEP_NS};
+    const int64_t longest_ns = cb_mpi.longest_sleep_ns;
+    const struct timespec pause = {.tv_nsec = sleep_ns < longest_ns ? sleep_ns : longest_ns};
     nanosleep(&pause, NULL);
   }
 }

@@ -23,6 +23,8 @@ struct cb_library {
   int pointer_handles;
   cb_handle byte, info_null, errors_return, errors_are_fatal;
   uintptr_t status_ignore;
+  /* The longest sleep of cb_wait_quietly. */
+  int64_t longest_sleep_ns;
 #define CB_FIELD(name, parameters, arguments) cb_function name;
   CB_FUNCTIONS(CB_FIELD, , , , )
 };

@@ -23,9 +23,11 @@ const (
 	activeFor  = 100 * time.Millisecond
 	// mostConnectTimes show what connecting costs, and keep the introductions short.
 	mostConnectTimes = 16
-	// After a silence of longestSleep, a rank sleeps between polls for one part in sleepDivisor of the silence.
-	longestSleep = time.Millisecond
-	sleepDivisor = 16
+	// After a silence of spinFor, a rank sleeps between polls for one part in sleepDivisor of the silence.
+	// Its longest sleep is one part in longestSleepDivisor of an idle rank's, since a partner may be timing it.
+	spinFor             = time.Millisecond
+	sleepDivisor        = 16
+	longestSleepDivisor = 10
 )
 
 // A firstContact is one rank's conversations with all its partners.
@@ -139,6 +141,7 @@ func (r *rank) newFirstContact(partners, ladder []int) *firstContact {
 
 // advance takes each open conversation as far as it will go, and closes those that have climbed the ladder.
 func (f *firstContact) advance() {
+	f.poll()
 	for _, c := range f.open {
 		f.watchdog.call(&c.ContactFailure)
 		for c.Trips < len(f.ladder) && c.advance(f.world, f.out[:f.ladder[c.Trips]], f.in) {
@@ -156,6 +159,22 @@ func (f *firstContact) advance() {
 	}
 	f.watchdog.call(nil)
 	f.open = slices.DeleteFunc(f.open, func(c *conversation) bool { return c.Trips == len(f.ladder) })
+}
+
+// poll finds out which transfers have ended. If the library blocks in that, the longest silence is the likely cause.
+func (f *firstContact) poll() {
+	var requests []*mpibind.Request
+	var quietest *conversation
+	for _, c := range f.open {
+		requests = append(requests, c.receive, c.send)
+		if c.send != nil && (quietest == nil || c.heard.Before(quietest.heard)) {
+			quietest = c
+		}
+	}
+	if quietest != nil {
+		f.watchdog.call(&quietest.ContactFailure)
+	}
+	mpibind.TestAll(requests)
 }
 
 // openMore begins as many of the waiting conversations as there is room for.
@@ -209,8 +228,8 @@ func (f *firstContact) finish() {
 // pause leaves the core to other ranks between polls.
 func (f *firstContact) pause() {
 	silence := time.Since(f.heard)
-	if silence >= longestSleep {
-		sleep(min(silence/sleepDivisor, longestSleep))
+	if silence >= spinFor {
+		sleep(min(silence/sleepDivisor, f.world.LongestSleep()/longestSleepDivisor))
 		return
 	}
 	if !f.finished {

@@ -50,12 +50,12 @@ func (c *conversation) advance(world mpibind.Comm, message, in []byte) bool {
 		if c.leads {
 			c.send = world.StartSend(message, c.partner, tagContact)
 		}
-	case c.receive != nil && c.receive.Test():
+	case c.receive != nil && c.receive.Succeeded():
 		c.receive = nil
 		if !c.leads {
 			c.send = world.StartSend(message, c.partner, tagContact)
 		}
-	case c.receive == nil && c.send.Test():
+	case c.receive == nil && c.send.Succeeded():
 		c.send = nil
 		c.endTrip(time.Now())
 	default:
