@@ -32,6 +32,7 @@ func (w wording) finding(f verdict.Finding) report.Finding {
 		Severity: f.Severity,
 		Hosts:    f.Hosts,
 		Suspects: f.Suspects,
+		Port:     f.Port,
 		Cables:   f.Cables,
 		Message:  t.message,
 		Evidence: t.evidence,
