@@ -21,7 +21,8 @@ type job struct {
 	// hosts has the fabric's number for each of the launch's hosts.
 	hosts []int
 	// hostOf has each rank's index in hosts.
-	hostOf []int
+	hostOf  []int
+	contact plan.Contact
 }
 
 // Start implements session.Starter. It panics if the launch names a host that the fabric does not have.
@@ -34,13 +35,14 @@ func (f *Fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []re
 		}
 	}
 	j := f.place(launch.Layout)
+	j.contact = launch.Contact
 	for _, host := range j.hosts {
 		if slices.Contains(f.Dead, host) {
 			fault := &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{f.name(host)}}
 			return nil, []results.Record{{Fault: fault}}
 		}
 	}
-	if contact := j.failedContact(launch.Contact); contact != nil {
+	if contact := j.failedFirstContact(); contact != nil {
 		return nil, []results.Record{{Contact: contact}}
 	}
 	f.launched++
@@ -93,40 +95,6 @@ func (f *Fabric) portOf(host int) (results.Port, results.Counters) {
 		f.EditPort(host, &port, counters)
 	}
 	return port, counters
-}
-
-// failedContact tries every pair of ranks, and returns nil if they all make contact.
-func (j *job) failedContact(how plan.Contact) *results.Contact {
-	if j.Cuts == nil && j.Crawls == nil {
-		return nil
-	}
-	contact := &results.Contact{Fine: how.Fine}
-	for a := range j.hostOf {
-		contact.Hosts = append(contact.Hosts, j.name(j.host(a)))
-		for b := a + 1; b < len(j.hostOf); b++ {
-			if failure, failed := j.tryContact(a, b); failed {
-				contact.Failures = append(contact.Failures, failure)
-			}
-		}
-	}
-	if contact.Failures == nil {
-		return nil
-	}
-	return contact
-}
-
-func (j *job) tryContact(a, b int) (failure results.ContactFailure, failed bool) {
-	first, second := j.host(a), j.host(b)
-	switch {
-	case first == second:
-		return failure, false
-	case slices.Contains(j.Cuts, [2]int{first, second}), slices.Contains(j.Cuts, [2]int{second, first}):
-		return results.ContactFailure{A: a, B: b}, true
-	case j.Crawls != nil && (j.Crawls(first) || j.Crawls(second)):
-		// A few dozen round trips end in several seconds, and none of them stalls.
-		return results.ContactFailure{A: a, B: b, Passed: 408, Pending: 416, Trips: 51, ElapsedNs: 36e8}, true
-	}
-	return failure, false
 }
 
 // Close implements session.Job.

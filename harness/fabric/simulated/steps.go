@@ -20,6 +20,9 @@ const (
 // Do implements session.Job.
 func (j *job) Do(_ context.Context, step plan.Step) (records []results.Record, alive bool) {
 	j.elapsed += StepTime
+	if contact := j.failedStepContact(&step); contact != nil {
+		return []results.Record{{Contact: contact}}, false
+	}
 	switch {
 	case step.CheckEach:
 		return j.checkEach(&step), true
