@@ -1,13 +1,29 @@
 package accept
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/curves"
 	"commbench/results/report"
 	"commbench/results/words"
 )
+
+// mostListedRows keeps the tables of a large cluster readable.
+const mostListedRows = 64
+
+// worstOf returns all the items if they are few. Otherwise it returns the worst, and a note that says so.
+func worstOf[T any](items []T, noun string, badness func(T) float64) (listed []T, notes []string) {
+	if len(items) <= mostListedRows {
+		return items, nil
+	}
+	worstFirst := func(a, b T) int { return cmp.Compare(badness(b), badness(a)) }
+	listed = slices.SortedStableFunc(slices.Values(items), worstFirst)[:mostListedRows]
+	return listed, []string{fmt.Sprintf("These are the slowest %d of %d %s.", mostListedRows, len(items), noun)}
+}
 
 func (w wording) sections() []report.Section {
 	var sections []report.Section
@@ -48,7 +64,11 @@ func (w wording) uplinkSection() report.Section {
 		{Name: "MB/s in", Cell: func(u blame.Uplink) any { return bandwidthCell(u.Loads[blame.Receiving].MBPerS) }},
 	}
 	uplinks := w.Diagnosis.Uplinks
-	section := report.Section{Title: "Uplinks under load", Table: report.TableOf(columns, slices.Values(uplinks))}
+	listed, notes := worstOf(uplinks, "uplinks", func(u blame.Uplink) float64 {
+		return -min(u.Loads[blame.Sending].MBPerS, u.Loads[blame.Receiving].MBPerS)
+	})
+	section := report.Section{Title: "Uplinks under load", Table: report.TableOf(columns, slices.Values(listed))}
+	section.Notes = notes
 	if len(uplinks) == 2 {
 		section.Notes = []string{"With two groups, every stream crosses both uplinks, so they cannot be compared. " +
 			"Only min_uplink_bandwidth in a spec judges them."}
@@ -67,14 +87,15 @@ func (w wording) uplinkSection() report.Section {
 func (w wording) loadSection() report.Section {
 	columns := []string{"pattern", "hosts", "size", "samples", "min us", "median us", "max us", "stalls", "drops"}
 	var rows []report.Row
-	for _, load := range w.Loads {
+	loads, notes := worstOf(w.Loads, "measurements", func(load curves.CurveSize) float64 { return load.Max })
+	for _, load := range loads {
 		rows = append(rows, report.Row{
 			load.Kernel, load.Ranks, words.Size(load.Bytes),
 			load.Count, load.Min, load.Median, load.Max,
 			load.Stalls, load.DropsCell(load.Traffic),
 		})
 	}
-	return report.Section{Title: "Under load", Table: report.WithoutEmpty(columns, rows)}
+	return report.Section{Title: "Under load", Table: report.WithoutEmpty(columns, rows), Notes: notes}
 }
 
 // linkTable has the best figures of each measured direction, which are what the verdict rests on.

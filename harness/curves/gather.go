@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unique"
 
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -40,6 +41,8 @@ type gatherer struct {
 	unlike map[ID]difference
 	known  map[curveKey]*Curve
 	sizes  map[sizeKey]*Size
+	// layout is that of the launch that is being added.
+	layout unique.Handle[string]
 }
 
 // A curveKey is what points must share to lie on one curve.
@@ -47,6 +50,8 @@ type curveKey struct {
 	ID
 	// placement stands for the ranks and hosts of a measured point.
 	placement string
+	// layout stands for the host of every rank in its launch. It is shared, since a large launch has many teams.
+	layout unique.Handle[string]
 	// run names an imported run that is kept apart from the others.
 	run string
 }
@@ -59,6 +64,9 @@ type sizeKey struct {
 // addLaunch adds the points of the launch that has that number.
 func (g *gatherer) addLaunch(launch *results.Launch, number int, purpose results.Purpose) {
 	measured := map[*Curve]bool{}
+	if launch.Start != nil {
+		g.layout = unique.Make(fmt.Sprint(launch.Start.HostOf))
+	}
 	for _, p := range launch.Points {
 		if p.Purpose != purpose || p.Imported == nil && catalog.Find(p.Kernel) == nil {
 			continue
@@ -79,7 +87,8 @@ func (g *gatherer) addLaunch(launch *results.Launch, number int, purpose results
 func (g *gatherer) curveOf(p *results.Measurement, start *results.Start, launchNumber int) *Curve {
 	key := curveKey{ID: IDOf(start, p)}
 	if p.Imported == nil {
-		key.placement = fmt.Sprint(p.Team, start.HostOf, results.HostsOf(start, p.Team))
+		key.placement = fmt.Sprint(p.Team, results.HostsOf(start, p.Team))
+		key.layout = g.layout
 	} else if _, apart := g.unlike[key.ID]; apart {
 		key.run = fmt.Sprintf("run %d", launchNumber)
 	}
