@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/cables"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 	"commbench/results"
@@ -62,6 +63,7 @@ func attemptsForDoubts(run *results.Run) []attempt {
 		return nil
 	}
 	s := survey.Read(run)
+	cables.LeaveOutBad(s, run)
 	suspects := untestableSuspects(s, run.Header.Acceptance.Limits)
 	for _, launch := range earlier {
 		launched := make([]bool, len(s.Hosts))

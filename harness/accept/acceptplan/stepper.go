@@ -69,9 +69,9 @@ func (s *stepper) runStages(try attempt) {
 	stages := []func() bool{s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.loadAll}
 	switch {
 	case try.onlyRetests:
-		stages = []func() bool{s.calibrate, s.retest}
+		stages = []func() bool{s.calibrate, s.testCables, s.retest}
 	case try.onlyLinks:
-		stages = []func() bool{s.calibrate, s.surveyPairs, s.retest, s.checkData}
+		stages = []func() bool{s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData}
 	}
 	for _, stage := range stages {
 		if !stage() {
