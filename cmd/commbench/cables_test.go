@@ -52,7 +52,7 @@ func TestAcceptNamesACable(t *testing.T) {
 
 func TestAcceptPassesHealthyCables(t *testing.T) {
 	lab := routedLab(t)
-	lab.Run(0, acceptRouted).Says("crossed 6 cables", `"good_hosts": "node[01-06]"`)
+	lab.Run(0, acceptRouted).Says("crossed 6 of the 6 cables", `"good_hosts": "node[01-06]"`)
 
 	shape := fabrictest.Shape{Leaves: 3, Spines: 2, HostsPerLeaf: 2, Narrow: "leaf2:4"}
 	topology, routes := fabrictest.Files(t, shape)

@@ -38,6 +38,8 @@ func (w wording) describeCables(f verdict.Finding) text {
 			return w.oneOfSeveralCables(f, cause.Fault)
 		}
 		return w.badCable(f, cause.Fault)
+	case verdict.BrokenCable:
+		return brokenCable(f, cause)
 	case verdict.UnexplainedPaths:
 		return w.unexplainedPaths(f, cause)
 	case verdict.CollidingPaths:
@@ -47,9 +49,10 @@ func (w wording) describeCables(f verdict.Finding) text {
 			next: refreshRoutes,
 		}
 	case verdict.HealthyCables:
-		return text{message: fmt.Sprintf("the measured paths crossed %s between switches, and none was slow or lossy. "+
+		return text{message: fmt.Sprintf("the measured paths crossed %d of the %s between switches, and none was slow or lossy. "+
 			"They could have missed a packet loss of up to %s on one.",
-			words.Count(cause.Tested, "cable"), words.Percent(stats.Missable(float64(cause.FewestTrips))))}
+			cause.Tested, words.Count(cause.Tested+cause.Unused, "cable"),
+			words.Percent(stats.Missable(float64(cause.FewestTrips))))}
 	}
 	return text{}
 }
@@ -71,22 +74,15 @@ func (w wording) badCable(f verdict.Finding, fault cables.Fault) text {
 			" was seen to be bad")
 	}
 	return text{
-		message:  fmt.Sprintf("the cable %s %s.", f.Cables[0], whatCableDoes(fault)),
+		message:  blameCables(f, whatCableDoes(fault)),
 		evidence: evidence,
 		next:     "Check the cable, its transceivers, and the speed and error counters of both ports." + ifRoutesAreCurrent,
 	}
 }
 
 func (w wording) oneOfSeveralCables(f verdict.Finding, fault cables.Fault) text {
-	names := slices.Clone(f.Cables)
-	if len(names) > mostNamedCables {
-		names = append(names[:mostNamedCables], fmt.Sprintf("%d more", len(names)-mostNamedCables))
-	}
-	if fault.Hosts != nil {
-		names = append(names, "the own link of "+notation.Compress(f.Suspects))
-	}
 	t := text{
-		message:  fmt.Sprintf("at least one of these cables %s: %s.", whatCableDoes(fault), strings.Join(names, "; ")),
+		message:  blameCables(f, whatCableDoes(fault)),
 		evidence: []string{w.badPaths(fault), "no path between these hosts tells them apart for certain"},
 		next:     "Read the speed and error counters of their ports, or test more hosts." + ifRoutesAreCurrent,
 	}
@@ -94,6 +90,36 @@ func (w wording) oneOfSeveralCables(f verdict.Finding, fault cables.Fault) text 
 		t.evidence = append(t.evidence, "they all end at "+shared+", so the fault may also lie in that switch")
 	}
 	return t
+}
+
+// blameCables says that a finding's cable does something, or that one of its cables and its suspects' links does.
+func blameCables(f verdict.Finding, does string) string {
+	names := slices.Clone(f.Cables)
+	if len(names) > mostNamedCables {
+		names = append(names[:mostNamedCables], fmt.Sprintf("%d more", len(names)-mostNamedCables))
+	}
+	if len(f.Suspects) > 0 {
+		names = append(names, "the own link of "+notation.Compress(f.Suspects))
+	}
+	if len(names) == 1 {
+		return fmt.Sprintf("the cable %s %s.", names[0], does)
+	}
+	return fmt.Sprintf("at least one of these cables %s: %s.", does, strings.Join(names, "; "))
+}
+
+func brokenCable(f verdict.Finding, cause verdict.BrokenCable) text {
+	does := map[report.FindingKind]string{
+		report.Unreachable: "passes no messages",
+		report.MTU:         "passes messages of " + words.Bytes(int64(cause.Passed)) + ", and no larger ones",
+		report.PacketLoss:  "loses too many packets to be measured",
+		report.SlowLink:    "is too slow to be measured",
+	}
+	return text{
+		message: blameCables(f, does[f.Kind]),
+		evidence: []string{fmt.Sprintf("every pair that failed first contact crosses it, and %d of the %d such pairs "+
+			"in a second try failed again", cause.Failed, cause.Tried)},
+		next: "Check the cable, and the state, MTU and error counters of both ports." + ifRoutesAreCurrent,
+	}
 }
 
 func whatCableDoes(fault cables.Fault) string {

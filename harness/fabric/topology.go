@@ -11,8 +11,12 @@ import (
 	"commbench/results"
 )
 
-// mostMentions bounds the work that one file can cause. A host with several rails is mentioned once for each.
-const mostMentions = 10 * notation.MaxHosts
+const (
+	// mostMentions bounds the work that one file can cause. A host with several rails is mentioned once for each.
+	mostMentions = 10 * notation.MaxHosts
+	// mostTopologyMiB is many times what ibnetdiscover prints for the largest subnet, which has 49,151 addresses.
+	mostTopologyMiB = 256
+)
 
 // A Topology says which hosts share a switch.
 type Topology struct {
@@ -89,4 +93,6 @@ func (l *leafList) topology() (*Topology, error) {
 }
 
 // ReadTopology is ParseTopology for the file at a path.
-func ReadTopology(path string) (*Topology, error) { return notation.ReadFile(path, ParseTopology) }
+func ReadTopology(path string) (*Topology, error) {
+	return notation.ReadFileWithin(path, mostTopologyMiB, ParseTopology)
+}

@@ -88,6 +88,13 @@ func withoutDomain(name string) string {
 	return short
 }
 
+// presumed returns the adapters that a host which never came up would have used.
+func (o *Owners) presumed(host int, rail string) []int {
+	return slices.DeleteFunc(slices.Clone(o.adaptersOf[host]), func(adapter int) bool {
+		return rail != "" && !isPort(o.wiring.Adapters[adapter], results.Port{Name: rail})
+	})
+}
+
 // inUse returns the adapters that carried a host's traffic, in a run that was kept to that rail or to none.
 func (o *Owners) inUse(node *ports.Node, rail string) []int {
 	adapters := o.adaptersOf[o.roster.Index(node.Name)]

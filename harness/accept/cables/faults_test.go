@@ -14,10 +14,10 @@ import (
 
 func smallTrees(t *testing.T) map[string]*fabrictest.Tree {
 	return map[string]*fabrictest.Tree{
-		"the lab's":      twoTiers(t, 3, 2, 2),
-		"one spine":      twoTiers(t, 4, 1, 2),
-		"oversubscribed": twoTiers(t, 4, 2, 5),
-		"three tiers":    threeTiers(t, 3, 2),
+		"the lab's":      fabrictest.TwoTiers(t, 3, 2, 2),
+		"one spine":      fabrictest.TwoTiers(t, 4, 1, 2),
+		"oversubscribed": fabrictest.TwoTiers(t, 4, 2, 5),
+		"three tiers":    fabrictest.ThreeTiers(t, 3, 2),
 	}
 }
 
@@ -53,7 +53,7 @@ func TestEveryHostOfASmallTreeIsNamedAsAHost(t *testing.T) {
 }
 
 func TestOneBadDirectionIsEnough(t *testing.T) {
-	tree := twoTiers(t, 4, 2, 2)
+	tree := fabrictest.TwoTiers(t, 4, 2, 2)
 	for hop := range 2 * len(tree.Wiring.Cables) {
 		slow, lossy := newCluster(tree, uint64(hop)), newCluster(tree, uint64(hop))
 		slow.CableSpeed[hop] = 0.5
@@ -64,14 +64,14 @@ func TestOneBadDirectionIsEnough(t *testing.T) {
 }
 
 func TestCablesThatNoPathTellsApartAreNamedTogether(t *testing.T) {
-	c := newCluster(twoTiers(t, 2, 2, 4), 1)
+	c := newCluster(fabrictest.TwoTiers(t, 2, 2, 4), 1)
 	c.slow(c.cableAt("leaf0 port up1"), 0.5)
 	r := c.expect(t, report.Fail, "slow-link:leaf0 port up1 - spine1 port down0,leaf1 port up1 - spine1 port down1")
 	expectPhrase(t, r, "at least one of these cables")
 }
 
 func TestAHostAloneOnItsLeafMayBeTheCableToIt(t *testing.T) {
-	c := newCluster(twoTiers(t, 4, 2, 2), 1)
+	c := newCluster(fabrictest.TwoTiers(t, 4, 2, 2), 1)
 	c.planner.Hosts = slices.Delete(c.Names(), 0, 1)
 	c.Receives = map[int]float64{1: 0.5}
 	r := c.expect(t, report.Fail, "slow-link:leaf0 port up1 - spine1 port down0?n0001")
@@ -79,14 +79,14 @@ func TestAHostAloneOnItsLeafMayBeTheCableToIt(t *testing.T) {
 }
 
 func TestAFewHostsPassWithoutTheCablesThatTheyDoNotUse(t *testing.T) {
-	c := newCluster(twoTiers(t, 4, 2, 2), 1)
+	c := newCluster(fabrictest.TwoTiers(t, 4, 2, 2), 1)
 	c.planner.Hosts = c.Names()[:4]
 	c.slow(c.cableAt("leaf3 port up0"), 0.5)
 	expectPhrase(t, c.expect(t, report.Pass), "4 of the 8 cables")
 }
 
 func TestAHostThatTheRoutesLackLeavesTheVerdictIncomplete(t *testing.T) {
-	c := newCluster(twoTiers(t, 3, 2, 2), 1)
+	c := newCluster(fabrictest.TwoTiers(t, 3, 2, 2), 1)
 	c.Hosts++
 	c.Path = nil
 	c.HostsPerSwitch = 0
@@ -94,7 +94,7 @@ func TestAHostThatTheRoutesLackLeavesTheVerdictIncomplete(t *testing.T) {
 }
 
 func TestNoCableIsNamedOrPassedWithoutTheTime(t *testing.T) {
-	tree := twoTiers(t, 4, 2, 2)
+	tree := fabrictest.TwoTiers(t, 4, 2, 2)
 	outcomes := map[string]bool{}
 	for steps := 10; steps < 120; steps += 3 {
 		c := newCluster(tree, 1)
@@ -123,7 +123,7 @@ func expectNoOtherCable(t *testing.T, r *report.Report, bad string) {
 	}
 }
 
-// reroute has the traffic of the tree of twoTiers take the spines that a function chooses, whatever the routes say.
+// reroute has the traffic of the tree of TwoTiers take the spines that a function chooses, whatever the routes say.
 func (c *cluster) reroute(spines int, spineOf func(src, dst int) int) {
 	c.Path = func(src, dst int) []int {
 		from, to := src/c.HostsPerSwitch, dst/c.HostsPerSwitch
@@ -137,7 +137,7 @@ func (c *cluster) reroute(spines int, spineOf func(src, dst int) int) {
 
 func TestWrongRoutesBlameNoHealthyCable(t *testing.T) {
 	const leaves, spines = 8, 4
-	tree := twoTiers(t, leaves, spines, spines)
+	tree := fabrictest.TwoTiers(t, leaves, spines, spines)
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		byHash := random.Perm(tree.Hosts * tree.Hosts)
@@ -165,7 +165,39 @@ func TestWrongRoutesBlameNoHealthyCable(t *testing.T) {
 }
 
 func TestAHealthyTreeWithOtherRoutesIsIncomplete(t *testing.T) {
-	c := newCluster(twoTiers(t, 16, 8, 8), 1)
+	c := newCluster(fabrictest.TwoTiers(t, 16, 8, 8), 1)
 	c.reroute(8, func(src, dst int) int { return (src*src/3 + dst*dst/5) % 8 })
 	expectPhrase(t, c.expect(t, report.Incomplete, "congestion:"), "leave out --routes")
+}
+
+// cut lets no pair make contact whose messages or answers cross a cable.
+func (c *cluster) cut(cable int) {
+	isOfCable := func(hop int) bool { return hop/2 == cable }
+	for a := range c.Hosts {
+		for b := range a {
+			if slices.ContainsFunc(slices.Concat(c.Path(a, b), c.Path(b, a)), isOfCable) {
+				c.Cuts = append(c.Cuts, [2]int{a, b})
+			}
+		}
+	}
+}
+
+func TestADeadCableIsNamedFromFirstContact(t *testing.T) {
+	for _, tree := range smallTrees(t) {
+		for cable := range tree.Wiring.Cables {
+			c := newCluster(tree, 1)
+			c.cut(cable)
+			c.expect(t, report.Fail, "unreachable:"+c.name(cable))
+		}
+	}
+}
+
+func TestAFewCutPairsAreNoDeadCable(t *testing.T) {
+	c := newCluster(fabrictest.TwoTiers(t, 4, 1, 4), 1)
+	c.Cuts = [][2]int{{0, 4}, {1, 8}, {2, 12}}
+	c.expect(t, report.Fail, "unreachable:?n[0000,0004]", "unreachable:?n[0001,0008]", "unreachable:?n[0002,0012]")
+
+	c = newCluster(fabrictest.TwoTiers(t, 3, 1, 2), 1)
+	c.Cuts = [][2]int{{0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}
+	c.expect(t, report.Fail, "unreachable:n0000")
 }

@@ -30,7 +30,7 @@ func eachLarge(t *testing.T, test func(t *testing.T, c *cluster, cable int)) {
 func TestAHealthyTreePassesWithEveryCableCrossed(t *testing.T) {
 	eachLarge(t, func(t *testing.T, c *cluster, _ int) {
 		r := c.expect(t, report.Pass)
-		expectPhrase(t, r, "crossed 512 cables")
+		expectPhrase(t, r, "crossed 512 of the 512 cables")
 		expectGood(t, r, c.Names())
 	})
 }

@@ -34,6 +34,9 @@ func Read(run *results.Run, roster *graph.Roster) *Study {
 	s := &Study{Owners: FindOwners(run, roster)}
 	s.network = newNetwork(s.wiring)
 	s.used = make([][]int, len(roster.Hosts))
+	for host := range s.used {
+		s.used[host] = s.presumed(host, run.Rail)
+	}
 	for _, node := range ports.Read(run) {
 		host := roster.Index(node.Name)
 		s.cameUp = append(s.cameUp, host)

@@ -19,6 +19,9 @@ func LeaveOutBad(s *survey.Survey, run *results.Run) {
 		judgement := studied.Judge()
 		bad = append(bad, judgement.BadCables()...)
 	}
+	if broken := study.FindBreak(run); broken != nil {
+		bad = append(bad, broken.Cables...)
+	}
 	for _, degraded := range fabric.DegradedCables(study.wiring) {
 		bad = append(bad, degraded.Index)
 	}

@@ -46,6 +46,10 @@ const (
 	hostConfirmations = 2
 	// A suspect gets up to retestsPerConfirmation retests for each confirmation, since some may be disturbed.
 	retestsPerConfirmation = 2
+	// A cable explains a failed first contact if fewestBrokenPairs failed again, and they are brokenShare of the pairs
+	// that cross it. A few cut pairs may share a cable by chance, but the other pairs on that cable then get through.
+	fewestBrokenPairs = 3
+	brokenShare       = 0.5
 	// The routes are not the real ones if crowdedShare of the streams were slow though their paths did not meet,
 	// and fewestCollided of those were fast alone. collisionSample of them are tried.
 	crowdedShare    = 0.2

@@ -22,6 +22,11 @@ type (
 	DegradedAdapter struct{ fabric.Degraded }
 	// A BadCable was found from the paths that cross it.
 	BadCable struct{ cables.Fault }
+	// A BrokenCable lies between all the pairs that failed first contact. Passed is the largest message that did pass.
+	BrokenCable struct {
+		cables.Break
+		Passed int
+	}
 	// UnexplainedPaths were slow or lossy in their retests, and the routes do not show why.
 	UnexplainedPaths struct{ Edges []graph.Edge }
 	// CollidingPaths slowed each other down, though the routes keep them apart.
@@ -39,7 +44,11 @@ func (j *judge) judgeCables() {
 	}
 	var faults []cables.Fault
 	if cables.HasRoutes(j.run) {
-		faults = j.judgePaths(wiring)
+		study := cables.Read(j.run, &j.Survey.Roster)
+		broken := j.judgeBreak(study)
+		faults = slices.DeleteFunc(j.judgePaths(study), func(f cables.Fault) bool {
+			return slices.ContainsFunc(f.Cables, func(cable int) bool { return slices.Contains(broken, cable) })
+		})
 		cables.LeaveOutBad(j.Survey, j.run)
 	}
 	if j.run.Rail == "" {
@@ -98,21 +107,47 @@ func kindOfDegraded(degraded fabric.Degraded) report.FindingKind {
 	return report.SlowLink
 }
 
+// judgeBreak lets a cable take the place of all the cuts that first contact showed, if it explains them.
+// It returns the cables that it names.
+func (j *judge) judgeBreak(study *cables.Study) []int {
+	reach := &j.Survey.Reach
+	cuts := slices.Concat(reach.Degraded, reach.Cuts)
+	broken := study.FindBreak(j.run)
+	if broken == nil || len(cuts) == 0 {
+		return nil
+	}
+	// A cable that hardly passes anything stops some pairs altogether, so the cut that got furthest shows its fault.
+	cut := cuts[0]
+	for _, other := range cuts {
+		if other.Trips > cut.Trips {
+			cut = other
+		}
+	}
+	kind := j.cutFinding(cut).Kind
+	if kind == report.SlowHost {
+		kind = report.SlowLink
+	}
+	f := failure(CheckCables, kind, BrokenCable{Break: *broken, Passed: cut.Passed})
+	f.Cables = cableNames(study.Wiring, broken.Cables...)
+	j.find(f)
+	reach.Degraded, reach.Cuts, reach.Recovered = nil, nil, nil
+	return broken.Cables
+}
+
 // judgePaths returns the faults that the paths show, and reports what they leave open.
-func (j *judge) judgePaths(wiring *results.Wiring) []cables.Fault {
-	study := cables.Read(j.run, &j.Survey.Roster)
+func (j *judge) judgePaths(study *cables.Study) []cables.Fault {
 	judgement := study.Judge()
 	if judgement.RoutesAreWrong() {
 		j.judgeWrongRoutes(judgement)
 		return nil
 	}
 	if judgement.Unconfirmed != nil {
-		names := cableNames(wiring, judgement.Unconfirmed...)
+		names := cableNames(study.Wiring, judgement.Unconfirmed...)
 		j.leave(Gap{Kind: NoCableRetest, Name: names[0], Count: len(names)}, CheckCables)
 	}
 	coverage := study.Coverage()
 	j.judgeCableCoverage(coverage)
-	isClean := judgement.Faults == nil && judgement.Unconfirmed == nil && coverage.Missed == 0
+	isClean := j.Findings == nil && judgement.Faults == nil && judgement.Unconfirmed == nil && coverage.Missed == 0
 	if isClean && coverage.Tested > 0 {
 		cause := HealthyCables{coverage}
 		j.find(Finding{Check: CheckCables, Kind: report.Transport, Severity: report.SeverityInfo, Cause: cause})

@@ -1,5 +1,5 @@
 // Package fabrictest gives tests an InfiniBand fat tree with the routes of the real OpenSM, by scripts/ibfabric,
-// or any other tree from a plain list.
+// or a regular tree that needs no tools.
 package fabrictest
 
 import (
@@ -56,21 +56,11 @@ func FatTree(t *testing.T, shape Shape) *Tree {
 		t.Fatal(err)
 	}
 	for i := range wiring.Adapters {
-		wiring.Adapters[i].Host = fmt.Sprintf("n%04d", numberOf(t, wiring.Adapters[i].Host)-1)
+		wiring.Adapters[i].Host = hostName(numberOf(t, wiring.Adapters[i].Host) - 1)
 	}
 	tree := newTree(t, wiring)
 	trees.Store(shape, tree)
 	return tree
-}
-
-// FromList returns the tree of a plain list of routes, whose hosts have the names that package simulated gives.
-func FromList(t testing.TB, list string) *Tree {
-	t.Helper()
-	wiring, err := fabric.ReadRoutes(strings.NewReader(list), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return newTree(t, wiring)
 }
 
 func newTree(t testing.TB, wiring *results.Wiring) *Tree {
@@ -82,6 +72,8 @@ func newTree(t testing.TB, wiring *results.Wiring) *Tree {
 	}
 	return tree
 }
+
+func hostName(host int) string { return fmt.Sprintf("n%04d", host) }
 
 func numberOf(t testing.TB, host string) int {
 	number, err := strconv.Atoi(strings.TrimLeftFunc(host, unicode.IsLetter))
