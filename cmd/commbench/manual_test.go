@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"commbench/cmd/commbench/testbed"
+	"commbench/harness/fabric/fabrictest"
 )
 
 var (
@@ -110,7 +111,7 @@ func TestTheManualsExamplesRun(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			lab := testbed.NewLab(t, "4 100mbit")
-			provideReadersFiles(lab, text)
+			provideReadersFiles(t, lab, text)
 			for _, example := range examples {
 				runExample(t, lab, example)
 			}
@@ -119,7 +120,12 @@ func TestTheManualsExamplesRun(t *testing.T) {
 }
 
 // provideReadersFiles makes the files that a page takes its reader to have.
-func provideReadersFiles(lab *testbed.Lab, page string) {
+func provideReadersFiles(t *testing.T, lab *testbed.Lab, page string) {
+	if strings.Contains(page, "topology.txt") {
+		topology, routes := fabrictest.Files(t, fabrictest.Shape{Leaves: 2, Spines: 1, HostsPerLeaf: 2})
+		lab.Run(0, "cp", topology, "topology.txt")
+		lab.Run(0, "cp", routes, "routes.txt")
+	}
 	for _, spec := range specInBlock.FindAllStringSubmatch(page, -1) {
 		lab.Write("contract.yaml", spec[1])
 	}

@@ -21,7 +21,7 @@ var (
 		`(?:\[ext (\d+)\])?\s*(?:\(([0-9a-f]{1,16})\))?\s*#\s*"(.*)"\s+lid\s+(\d+)\s*(?:(\d{1,2})x(\w+))?`)
 	// A managed switch describes itself as in MF0;leaf1:MQM8700/U1. In a chassis, the end is a slot, as in /L01/U1.
 	managedSwitch = regexp.MustCompile(`^MF\d+;([^:]+):[^/]*((?:/[LS]\d+/U\d+)?)`)
-	hostName      = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]*$`)
+	hostName      = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
 	// An adapter that was never given a description has its maker's, such as "MT4123 ConnectX6 Mellanox Technologies".
 	makersDescription = regexp.MustCompile(`(?i)^(mt\d{4,5}|localhost\S*)(\s|$)|mellanox|nvidia |connectx|qlogic `)
 )
@@ -169,7 +169,7 @@ func (r *ibReader) addCable(wiring *results.Wiring, port ibPort) error {
 func (r *ibReader) addAdapter(wiring *results.Wiring, port ibPort) {
 	adapter := results.Adapter{GUID: port.farGUID, Port: port.farNumber, At: port.at, LinkRate: port.rate}
 	host, device, _ := strings.Cut(strings.TrimSpace(port.farDescription), " ")
-	host = strings.ToLower(host)
+	host, _, _ = strings.Cut(strings.ToLower(host), ".")
 	if hostName.MatchString(host) && !makersDescription.MatchString(port.farDescription) {
 		adapter.Host = host
 		adapter.Device = strings.TrimSpace(device)

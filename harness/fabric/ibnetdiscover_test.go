@@ -65,15 +65,15 @@ func TestIbnetdiscoverGivesLeavesCablesAndAdapters(t *testing.T) {
 	for i, adapter := range w.Adapters {
 		got = append(got, fmt.Sprint(AdapterCableName(w, i, adapter.Host), ": ", Mbit(adapter.LinkRate)))
 	}
-	const want = `[{Leaf-A [node02.example.org]} {S-00000000000000c1 [node01]}]
+	const want = `[{Leaf-A [node02]} {S-00000000000000c1 [node01]}]
 Leaf-A port 39 - core/L01/U1 port 1 (external 7): 200000
 S-00000000000000c1 port 39 - core/L01/U1 port 2 (external 8): 200000
 node01 mlx5_10 port 1 - Leaf-A port 1: 200000
-node02.example.org HCA-1 port 1 - Leaf-A port 2: 100000
+node02 HCA-1 port 1 - Leaf-A port 2: 100000
  H-0000000000000031 port 2 - Leaf-A port 3: 200000
  H-0000000000000041 port 1 - Leaf-A port 4: 0
 node01 mlx5_2 port 1 - S-00000000000000c1 port 1: 200000
-node02.example.org HCA-2 port 1 - S-00000000000000c1 port 2: 0`
+node02 HCA-2 port 1 - S-00000000000000c1 port 2: 0`
 	if all := strings.Join(got, "\n"); all != want {
 		t.Errorf("got\n%s\nwant\n%s", all, want)
 	}

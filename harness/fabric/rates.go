@@ -28,6 +28,11 @@ var laneMbit = map[string]int{
 // Mbit returns the data that a link carries, or 0 if its rate is not known.
 func Mbit(rate results.LinkRate) int { return rate.Lanes * laneMbit[rate.Speed] }
 
+// HasRates reports whether the rate of any link of a wiring is known.
+func HasRates(w *results.Wiring) bool {
+	return slices.ContainsFunc(fastestLanes(w), func(mbit int) bool { return mbit > 0 })
+}
+
 // RateName writes a rate as ibnetdiscover does.
 func RateName(rate results.LinkRate) string { return strconv.Itoa(rate.Lanes) + "x" + rate.Speed }
 

@@ -38,7 +38,7 @@ type (
 // judgeCables comes before the diagnosis, because it takes the pairs that cross a bad cable out of the survey.
 func (j *judge) judgeCables() {
 	wiring := j.run.Header.Acceptance.Wiring
-	if wiring == nil {
+	if wiring == nil || (wiring.Routes == nil && !fabric.HasRates(wiring)) {
 		j.skip(CheckCables)
 		return
 	}
