@@ -12,7 +12,7 @@ import (
 
 func TestPackages(t *testing.T) {
 	host := testbed.OneHost(t)
-	oldGlibc := firstMatch(t, testbed.NeedCached(t, "glibc")+"/*/sysroot/lib64")
+	oldGlibc := firstMatch(t, testbed.NeedCached(t, "glibc-amd64")+"/*/sysroot/lib64")
 	rpm := testbed.NeedProgram(t, "rpm")
 	runOutside(t, host.Dir, "env", "VERSION=1.2.3", testbed.Source("scripts/package"), "dist")
 

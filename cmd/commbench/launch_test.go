@@ -1,8 +1,6 @@
 package main
 
 import (
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"commbench/cmd/commbench/testbed"
@@ -145,45 +143,4 @@ func TestCopyingTheBinaryMayOutlastTheTimeout(t *testing.T) {
 	lab.Run(0, "cp", testbed.Binary(), private)
 	run := lab.Run(0, private+"/commbench barrier --hosts node01,node02 --timeout 4s --mpi openmpi --format csv")
 	run.HasRows("locality", "inter-node")
-}
-
-func TestSlurm(t *testing.T) {
-	const pingpong = " commbench pingpong --sizes 8 --format csv"
-	testbed.NeedProgram(t, "slurmctld")
-	lab := testbed.NewLab(t, "4 100mbit")
-	lab.Do("slurm")
-	for family, pmi := range map[string]string{"mpich": "pmi2", "openmpi": "pmix"} {
-		asRanks := lab.Run(0, "srun -N 2 -n 3 --mpi="+pmi+pingpong)
-		asRanks.HasRows("locality", "intra-node", "inter-node")
-		inAllocation := lab.Run(0, "salloc -Q -N 2 --exclusive"+pingpong, "--mpi", family)
-		inAllocation.HasRows("locality", "intra-node", "inter-node")
-	}
-	loseAHostInABatchJob(t, lab, testbed.NeedCached(t, "sock"), "pmi2")
-	loseAHostInABatchJob(t, lab, "openmpi", "pmix")
-}
-
-// loseAHostInABatchJob kills a host under scripts/accept.sbatch, which must advise draining it but drain nothing.
-func loseAHostInABatchJob(t *testing.T, lab *testbed.Lab, mpi, pmi string) {
-	// A killed host stays dead, so each job begins with a new cluster.
-	lab.Do("up 4 100mbit")
-	lab.Do("slurm")
-	lab.Remove("accept-1.jsonl")
-	lab.Remove("job.out")
-
-	path := filepath.Dir(testbed.Binary()) + ":/usr/bin:/bin"
-	job := lab.Run(0, "sbatch -Q -N 4 -o job.out --export=ALL,PATH="+path, testbed.Source("scripts/accept.sbatch"),
-		"--mpi", mpi, "--launcher", "srun --mpi="+pmi, "--timeout", "5s")
-	job.WaitForText("accept-1.jsonl", surveyRecord)
-	lab.Do("kill node03")
-	job.WaitForText("job.out", "Result:")
-
-	output := lab.Read("job.out")
-	for _, phrase := range []string{"scontrol update NodeName=node03 State=DRAIN", "Good hosts:  node[01-02,04]"} {
-		if !strings.Contains(output, phrase) {
-			t.Errorf("with %s, the job does not say %q:\n%s", pmi, phrase, output)
-		}
-	}
-	if states := lab.Run(0, "sinfo -h -o %T").Stdout(); strings.Contains(states, "drain") {
-		t.Errorf("a node was drained: %s", states)
-	}
 }

@@ -48,7 +48,7 @@ func (s *Side) Choose(mpi, launcher string) error {
 			return err
 		}
 	}
-	install, err := locate.ForLauncher(mpi, s.launcher, s.kind)
+	install, err := locate.ForLauncher(mpi, s.launcher, s.fittingKind())
 	if err != nil {
 		return err
 	}

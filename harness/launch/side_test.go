@@ -26,13 +26,16 @@ func emptyEnvironment(t *testing.T) {
 func TestChooseFitsTheLibraryAndTheLauncherToEachOther(t *testing.T) {
 	mpich := locatetest.New(t, abi.FamilyMPICH)
 	openMPI := locatetest.New(t, abi.FamilyOpenMPI)
+	srun := locatetest.Script(t, filepath.Join(t.TempDir(), "srun"), "")
 	emptyEnvironment(t)
-	t.Setenv("PATH", filepath.Dir(mpich.Launcher))
+	t.Setenv("PATH", filepath.Dir(mpich.Launcher)+":"+filepath.Dir(openMPI.Launcher))
 	for _, c := range []struct{ mpi, launcher, want string }{
 		{"", "", mpich.Library + " " + mpich.Launcher + " -v"},
 		{openMPI.Prefix, "", openMPI.Library + " " + openMPI.Launcher + " -v"},
 		{"", openMPI.Launcher + " -q", openMPI.Library + " " + openMPI.Launcher + " -q -v"},
 		{mpich.Prefix, openMPI.Launcher, "is the wrong launcher"},
+		{"", srun + " --mpi=pmi2", mpich.Library + " " + srun},
+		{"", srun + " --mpi pmix_v5", openMPI.Library + " " + srun},
 		{"", "'mpiexec", "is not a command"},
 		{"", "jsrun", "'commbench doctor' lists the launchers"},
 	} {
@@ -69,7 +72,7 @@ func TestCommandLines(t *testing.T) {
 	if os.Geteuid() == 0 {
 		asRoot = " --allow-run-as-root"
 	}
-	const srun = "--input=0 --kill-on-bad-exit=1 --overlap --overcommit --quiet "
+	const srun = "--input=0 --kill-on-bad-exit=1 --overcommit --quiet --overlap "
 	const srunRanks = srun + "--chdir=/ --unbuffered "
 	const srunHosts = "--distribution=arbitrary --nodelist=HOSTS"
 	for _, c := range []struct {

@@ -20,10 +20,17 @@ const (
 	pmiVariable = "SLURM_MPI_TYPE"
 )
 
-var mpiDefault = regexp.MustCompile(`(?m)^MpiDefault\s*=\s*(\w*)`)
+var (
+	mpiDefault = regexp.MustCompile(`(?m)^MpiDefault *= *(\w*)`)
+	pmiChoice  = regexp.MustCompile(`(?:^| )(?:--mpi[= ]|` + pmiVariable + `=)(\S+)`)
+)
 
 func (s *Side) srunOptions(r request, hostfile string) []string {
-	options := []string{"--input=0", "--kill-on-bad-exit=1", "--overlap", "--overcommit", "--quiet"}
+	options := []string{"--input=0", "--kill-on-bad-exit=1", "--overcommit", "--quiet"}
+	// srun refuses the two together.
+	if !s.mentions("--exclusive") {
+		options = append(options, "--overlap")
+	}
 	if r.own {
 		options = append(options, "--chdir=/", "--unbuffered")
 	}
@@ -45,7 +52,7 @@ func (s *Side) srunOptions(r request, hostfile string) []string {
 // choosePMI returns the interface that srun must be asked for. It returns none if the user has chosen one, or if the
 // site's default may suit the library. Otherwise it is the library's best among those that this Slurm has.
 func (s *Side) choosePMI() locate.PMI {
-	if s.userChoosesPMI() {
+	if s.usersPMI() != "" {
 		return ""
 	}
 	if s.maySpeak(s.defaultPMI()) {
@@ -61,14 +68,18 @@ func (s *Side) choosePMI() locate.PMI {
 	return s.Install.PMIs[0]
 }
 
-// userChoosesPMI does not count the variable within a step, such as an interactive shell, where srun has set it.
-func (s *Side) userChoosesPMI() bool {
-	chooses := func(word string) bool {
-		return word == "--mpi" || strings.HasPrefix(word, "--mpi=") || strings.HasPrefix(word, pmiVariable+"=")
+// usersPMI returns the plug-in that the user has chosen, if any.
+// The variable does not count within a step, such as an interactive shell, where srun has set it.
+func (s *Side) usersPMI() string {
+	chosen := ""
+	if os.Getenv("SLURM_STEP_ID") == "" {
+		chosen = os.Getenv(pmiVariable)
 	}
-	inStep := os.Getenv("SLURM_STEP_ID") != ""
-	return slices.ContainsFunc(slices.Concat(s.Args, s.rankVariables()), chooses) ||
-		os.Getenv(pmiVariable) != "" && !inStep
+	words := strings.Join(slices.Concat(s.rankVariables(), s.Args), " ")
+	for _, match := range pmiChoice.FindAllStringSubmatch(words, -1) {
+		chosen = match[1]
+	}
+	return chosen
 }
 
 // defaultPMI returns the plug-in that srun takes unasked. It is empty if Slurm names none, or does not answer.
@@ -89,13 +100,32 @@ func (s *Side) defaultPMI() string {
 
 // maySpeak reports whether the library may start under one of Slurm's plug-ins. One that a site has added is trusted.
 func (s *Side) maySpeak(plugin string) bool {
-	// A plug-in may name a version, as pmix_v5 does.
-	name, _, _ := strings.Cut(strings.ToLower(plugin), "_v")
-	if slices.Contains(locate.PMIs, locate.PMI(name)) {
-		return s.Install.Speaks(locate.PMI(name))
+	pmi := pmiOf(plugin)
+	if slices.Contains(locate.PMIs, pmi) {
+		return s.Install.Speaks(pmi)
 	}
-	offersNothing := name == "" || name == "none" || name == "openmpi"
+	offersNothing := pmi == "" || pmi == "none" || pmi == "openmpi"
 	return !offersNothing
+}
+
+// pmiOf returns the interface of a plug-in, whose name may have a version, as pmix_v5 does.
+func pmiOf(plugin string) locate.PMI {
+	name, _, _ := strings.Cut(strings.ToLower(plugin), "_v")
+	return locate.PMI(name)
+}
+
+// fittingKind returns the kind of launcher whose libraries fit. For srun, that depends on the user's choice.
+func (s *Side) fittingKind() locate.LauncherKind {
+	if s.kind != locate.Srun {
+		return s.kind
+	}
+	switch pmiOf(s.usersPMI()) {
+	case locate.PMIx:
+		return locate.AnyPMIx
+	case locate.PMI2:
+		return locate.AnyPMI2
+	}
+	return s.kind
 }
 
 // askSlurm returns what one of Slurm's commands prints, on either stream.

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The options of mpiexec, mpirun and srun, by the number of words that each takes after it.
+// The options of mpiexec, mpirun, srun and aprun, by the number of words that each takes after it.
 // An option that is in none of the lists is judged by what follows it.
 var (
 	// These take a name and a value, or one word NAME=VALUE.
@@ -14,11 +14,12 @@ var (
 	takesOne = optionPattern(`[ncfxwpoetNHJADCLM] np ppn host hosts hostfile machinefile machine rankfile wd wdir path
 		prefix launcher launcher-exec bootstrap bootstrap-exec iface map-by bind-to rank-by envlist genvlist
 		preload-files account chdir clusters comment constraint epilog error exclude export input job-name
-		licenses mpi network nodelist output partition prolog qos reservation task-epilog task-prolog wckey`)
+		licenses mpi network nodelist output partition prolog qos reservation task-epilog task-prolog wckey
+		cpu-bind cpu-binding cc depth pes pes-per-node node-list node-list-file`)
 	// A letter that is followed by a digit, as in -n4, has its value with it.
 	takesNone = optionPattern(`[lvuKOQk] [A-Za-z]\d.* label verbose unbuffered quiet exclusive exact overlap overcommit
 		no-kill kill-on-bad-exit pty oversubscribe allow-run-as-root tag-output report-bindings prepend-rank
-		envall genvall envnone genvnone`)
+		envall genvall envnone genvnone no-transfer line-buffer bypass-app-transfer sync-output`)
 	// With these the program is named elsewhere, or is itself what the launcher copies.
 	needsTheProgram = optionPattern(`configfile app multi-prog bcast bcast=.* preload-binary`)
 )

@@ -22,8 +22,10 @@ const (
 	// PALS is the mpiexec of Cray's Parallel Application Launch Service, and Aprun is its other command.
 	PALS  LauncherKind = "PALS"
 	Aprun LauncherKind = "aprun"
-	// Flux, and AnyPMIx for a launcher of which only its interface is known, are recognised from within a rank.
-	Flux    LauncherKind = "Flux"
+	// Flux is recognised only from within a rank.
+	Flux LauncherKind = "Flux"
+	// Of these launchers, only the interface is known.
+	AnyPMI2 LauncherKind = "PMI-2"
 	AnyPMIx LauncherKind = "PMIx"
 	Other   LauncherKind = "unknown"
 )
@@ -68,6 +70,8 @@ func (k LauncherKind) Starts(install Install) bool {
 	switch k {
 	case OpenRTE, AnyPMIx:
 		return install.Speaks(PMIx)
+	case AnyPMI2:
+		return install.Speaks(PMI2)
 	case Hydra:
 		return install.Family != abi.FamilyOpenMPI
 	}

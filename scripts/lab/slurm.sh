@@ -66,7 +66,9 @@ use_release() {
 start_slurmd() {
   local host=$1
   mkdir "$state/tmp-$host" "$state/slurmd-$host"
-  "$me" "$host" "SLURM_CONF=$state/slurm.conf slurmd -N $host -d $(command -v slurmstepd)"
+  # Debian's Open MPI runs /usr/bin/srun whatever the PATH, so the jobs see this release's srun there.
+  "$me" "$host" "mount --bind $(command -v srun) /usr/bin/srun &&" \
+    "SLURM_CONF=$state/slurm.conf slurmd -N $host -d $(command -v slurmstepd)"
 }
 
 # slurm [RELEASE [SETTING...]]: each setting is a further line of slurm.conf.

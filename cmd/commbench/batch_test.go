@@ -1,0 +1,68 @@
+package main
+
+import (
+	"os"
+	"testing"
+
+	"commbench/cmd/commbench/testbed"
+)
+
+// PBS, LSF, PALS and Flux cannot be installed, so these tests stand in for them, with real libraries beneath.
+
+func TestHostsComeFromPBSAndLSF(t *testing.T) {
+	lab := testbed.NewLab(t, "3 100mbit")
+	slots := lab.Write("slots", "node03\nnode03\nnode01\nnode01\n")
+	testbed.EachFamily(t, func(t *testing.T, family string) {
+		for _, variables := range []string{
+			"PBS_NODEFILE=" + slots,
+			"LSB_DJOB_HOSTFILE=" + slots,
+			"LSB_MCPU_HOSTS='head 1 node03 2 node01 2' CSM_ALLOCATION_ID=1",
+		} {
+			run := lab.Shell(0, variables+shortPingPong+" --mpi "+family)
+			run.HasRows("locality,hosts", "intra-node,node03", "inter-node,node[01,03]")
+		}
+	})
+	lab.Shell(2, "PBS_NODEFILE=/no/such commbench accept").Says("cannot read the job's hosts from PBS_NODEFILE")
+}
+
+// makeCray gives the lab MPICH under the name that Cray's library has, and a stand-in for PALS on the PATH.
+func makeCray(t *testing.T, lab *testbed.Lab) {
+	const library = "cray/lib/libmpi_gnu_123.so.12"
+	testbed.NeedProgram(t, "patchelf")
+	lab.Run(0, "mkdir -p cray/lib pals")
+	lab.Run(0, "cp", testbed.NeedCached(t, "sock/lib/libmpi.so"), library)
+	lab.Run(0, "patchelf --set-soname libmpi_gnu_123.so.12", library)
+	for _, name := range []string{"mpiexec", "aprun"} {
+		lab.Run(0, "cp", testbed.Source(testdata+"pals"), "pals/"+name)
+	}
+	lab.Env = append(lab.Env,
+		"CRAY_MPICH_DIR="+lab.Path("cray"),
+		"PATH="+lab.Path("pals")+":"+os.Getenv("PATH"),
+		"PBS_NODEFILE="+lab.Write("nodes", "node01\nnode02\nnode03\n"))
+}
+
+func TestCraysLibraryAndLauncher(t *testing.T) {
+	lab := testbed.NewLab(t, "3 100mbit")
+	makeCray(t, lab)
+	for _, launcher := range []string{"", " --launcher aprun"} {
+		run := lab.Run(0, shortPingPong+launcher)
+		run.HasRows("locality,hosts", "intra-node,node01", "inter-node,node[01-02]")
+	}
+	lab.Run(0, "commbench doctor").Says("libmpi_gnu_123", "PALS", "A trial works")
+
+	lab.Run(0, "mpiexec -n 3 --ppn 2"+shortPingPong).HasRows("locality", "intra-node", "inter-node")
+	lab.Run(0, "mpiexec -n 3 commbench accept --quick").Says("libmpi_gnu_123", "Good hosts:  node[01-03]")
+	lab.Run(3, "mpiexec -n 1"+shortPingPong).Says("sees one rank")
+
+	ring := lab.Compile("mpicc.mpich", ringSource)
+	lab.Run(0, "commbench profile -- aprun --bypass-app-transfer -n 2", ring).Says(ringBytes)
+}
+
+func TestRanksUnderFlux(t *testing.T) {
+	// Flux offers PMI-1 as Hydra does, and adds variables of its own.
+	const asTask = `unset MPI_LOCALNRANKS; FLUX_TASK_RANK=$PMI_RANK FLUX_JOB_SIZE=$PMI_SIZE "$0" pingpong --sizes 8`
+	host := testbed.OneHost(t)
+	host.Env = []string{"MPI_HOME=" + testbed.NeedCached(t, "sock")}
+	testbed.NeedProgram(t, "mpiexec.mpich")
+	host.Run(0, "mpiexec.mpich -n 2 sh -c", asTask, testbed.Binary()).Says("(ch3:sock)", "Latency")
+}
