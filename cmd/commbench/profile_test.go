@@ -182,18 +182,23 @@ func TestTheCounterChangesNothingThatAProgramFinds(t *testing.T) {
 		// The program that gcc builds has no MPI, so its profile sees no rank.
 		for compiler, code := range map[string]int{"mpicc." + family: 0, "gcc": 3} {
 			probe := host.Compile(compiler, testdata+"probe.c", "-Wl,--no-as-needed,-z,now")
-			job := "mpiexec." + family + " -n 1 " + probe
-			alone := host.Run(0, job).Stdout()
-			profiled := host.Run(code, "commbench profile -- "+job)
-			if alone == "" || profiled.Stdout() != alone {
-				t.Errorf("without the counter, the program printed %q\n%s", alone, profiled)
-			}
+			printsTheSameProfiled(t, host, code, "mpiexec."+family+" -n 1 "+probe)
 		}
 	})
 
 	conda := testbed.NeedCached(t, "mpi4py")
 	script := testbed.Source(testdata + "ring.py")
 	countsRing(t, testbed.OneHost(t), conda+"/bin/mpiexec", "-n", "2", conda+"/bin/python", script)
+}
+
+// printsTheSameProfiled runs a job alone, and then under profile, which must end with that code.
+func printsTheSameProfiled(t *testing.T, host *testbed.Place, code int, job string) {
+	t.Helper()
+	alone := host.Run(0, job).Stdout()
+	profiled := host.Run(code, "commbench profile -- "+job)
+	if alone == "" || profiled.Stdout() != alone {
+		t.Errorf("without the counter, the program printed %q\n%s", alone, profiled)
+	}
 }
 
 func TestProfileOutlivesAPause(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"syscall"
 	"testing"
@@ -144,5 +145,25 @@ func TestAKilledSupervisorLeavesNoJob(t *testing.T) {
 			}
 			run.LeftNoProcess()
 		}
+	})
+}
+
+func TestARollCallNamesTheDeadWithFewLaunchers(t *testing.T) {
+	const hosts = 48
+	lab := testbed.NewLab(t, fmt.Sprint(hosts))
+	lab.Do("kill node07")
+	lab.Do("kill node41")
+	testbed.EachFamily(t, func(t *testing.T, family string) {
+		counting := lab.Write("mpiexec", "#!/bin/sh\necho >>launchers\nexec mpiexec."+family+` "$@"`)
+		lab.Remove("launchers")
+		run := lab.Run(3, fmt.Sprintf("commbench barrier --hosts node[01-%d] --timeout 5s", hosts),
+			"--mpi", family, "--launcher", counting)
+		run.Says("node[07,41] is unreachable")
+		run.LeftNoProcess()
+		// There are the job, 8 groups, the 6 hosts of two groups, and each dead host again.
+		if launchers := len(lab.Read("launchers")); launchers > 1+8+2*6+2 {
+			t.Errorf("%d launchers were started", launchers)
+		}
+		t.Log(len(lab.Read("launchers")), "launchers")
 	})
 }

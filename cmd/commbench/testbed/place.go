@@ -19,6 +19,8 @@ type Place struct {
 	Stdin string
 
 	t *testing.T
+	// binary, unless empty, stands in place of the commbench that Main built.
+	binary string
 	// enter is the command that runs its arguments inside the place.
 	enter []string
 }

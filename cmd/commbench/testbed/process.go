@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -59,7 +60,7 @@ func (p *Place) Start(line string, more ...string) *Process {
 	words := strings.Fields(line)
 	for i, word := range words {
 		if word == "commbench" {
-			words[i] = binary
+			words[i] = cmp.Or(p.binary, binary)
 		}
 	}
 	words = append(words, more...)
