@@ -58,11 +58,13 @@ func TestCraysLibraryAndLauncher(t *testing.T) {
 	lab.Run(0, "commbench profile -- aprun --bypass-app-transfer -n 2", ring).Says(ringBytes)
 }
 
+// Flux sets the variables of PMI beside its own, whichever library the ranks have. Under Hydra, they mean MPICH.
 func TestRanksUnderFlux(t *testing.T) {
-	// Flux offers PMI-1 as Hydra does, and adds variables of its own.
-	const asTask = `unset MPI_LOCALNRANKS; FLUX_TASK_RANK=$PMI_RANK FLUX_JOB_SIZE=$PMI_SIZE "$0" pingpong --sizes 8`
+	const asTask = `
+		export FLUX_TASK_RANK=$PMIX_RANK FLUX_JOB_SIZE=2 PMI_RANK=$PMIX_RANK PMI_SIZE=2
+		unset OMPI_COMM_WORLD_RANK OMPI_COMM_WORLD_SIZE
+		"$0" pingpong --sizes 8`
 	host := testbed.OneHost(t)
-	host.Env = []string{"MPI_HOME=" + testbed.NeedCached(t, "sock")}
-	testbed.NeedProgram(t, "mpiexec.mpich")
-	host.Run(0, "mpiexec.mpich -n 2 sh -c", asTask, testbed.Binary()).Says("(ch3:sock)", "Latency")
+	testbed.NeedProgram(t, "mpiexec.openmpi")
+	host.Run(0, "mpiexec.openmpi -n 2 sh -c", asTask, testbed.Binary()).Says("Open MPI v4", "Latency")
 }

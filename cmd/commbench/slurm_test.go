@@ -75,6 +75,17 @@ func TestSlurmsDefaultInterfaceServesTheLibrariesThatSpeakIt(t *testing.T) {
 	})
 }
 
+// Intel MPI is an MPICH that can speak PMIx. With Debian 12's PMIx library, it starts only under Debian 12's Slurm.
+func TestSlurmsPMIxStartsAnMPICH(t *testing.T) {
+	testbed.NeedProgram(t, "slurmctld")
+	lab := testbed.NewLab(t, "2 100mbit")
+	lab.Env = append(lab.Env,
+		"I_MPI_ROOT="+testbed.NeedCached(t, "intel"),
+		"I_MPI_PMI_LIBRARY="+firstMatch(t, "/usr/lib/*/libpmix.so.2"))
+	lab.Do("slurm")
+	lab.Run(0, "srun -N 2 --mpi=pmix commbench pingpong --sizes 8 --reps 5").Says("Intel(R) MPI", "Latency")
+}
+
 func TestSlurmRunsTheManualsExamples(t *testing.T) {
 	// The lab has few hosts, and no RDMA.
 	forTheLab := strings.NewReplacer("-N 16", "-N 3", "rc,sm", "tcp,sysv", "[01-64]", "[01-04]",

@@ -164,6 +164,5 @@ func TestARollCallNamesTheDeadWithFewLaunchers(t *testing.T) {
 		if launchers := len(lab.Read("launchers")); launchers > 1+8+2*6+2 {
 			t.Errorf("%d launchers were started", launchers)
 		}
-		t.Log(len(lab.Read("launchers")), "launchers")
 	})
 }

@@ -109,9 +109,3 @@ func expandNumbers(ranges string) ([]string, error) {
 
 // paddedLike writes a number of a range, with zeros in front until it is as long as the range's first number.
 func paddedLike(first string, number int) string { return fmt.Sprintf("%0*d", len(first), number) }
-
-// SameHost reports whether two names are one, whatever their case and whether or not one has its domain.
-func SameHost(a, b string) bool {
-	a, b = strings.ToLower(a), strings.ToLower(b)
-	return a == b || strings.HasPrefix(a, b+".") || strings.HasPrefix(b, a+".")
-}

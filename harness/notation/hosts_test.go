@@ -48,12 +48,6 @@ func TestExpandTakesSeveralBrackets(t *testing.T) {
 	}
 }
 
-func TestSameHostIgnoresCaseAndDomain(t *testing.T) {
-	if !SameHost("N1", "n1.example") || SameHost("n1", "n10") {
-		t.Error("only a dot may follow the shorter name")
-	}
-}
-
 func TestHostFilesAsPeopleWriteThem(t *testing.T) {
 	want := []Host{{Name: "n1", Slots: 2}, {Name: "n2", Slots: 1}}
 	for _, text := range []string{
@@ -112,4 +106,19 @@ func FuzzHostFile(f *testing.F) {
 			}
 		}
 	})
+}
+
+// With work that grew as the square of the hosts, this would take minutes.
+func TestTheLargestListIsReadAndWritten(t *testing.T) {
+	var lines strings.Builder
+	for i := range MaxHosts {
+		fmt.Fprintf(&lines, "rack%dnode%d slots=128\n", i/32, 2*(i%32))
+	}
+	hosts, err := HostFile(lines.String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if again, err := Expand(Compress(Names(hosts))); len(again) != MaxHosts {
+		t.Error(len(again), err)
+	}
 }
