@@ -20,6 +20,10 @@ const (
 	cableRetestPasses = 16
 	// cableLossBudget has room for a dozen of TCP's timeouts, which tells the rate of loss well enough.
 	cableLossBudget = 2500 * time.Millisecond
+	// A bad host is shown to the survey with shownPartners, which is what blaming it takes.
+	// Slow ones are measured one at a time, so only shownSlowHosts of them are.
+	shownPartners  = 2
+	shownSlowHosts = 4
 )
 
 // A cableStepper yields the steps that test the cables between switches.
@@ -40,7 +44,31 @@ func (s *stepper) testCables() bool {
 		}
 	}
 	cables.LeaveOutBad(s.survey, s.run)
-	return true
+	return c.showBadHosts()
+}
+
+// showBadHosts measures the hosts that proved bad here again, for the survey, which names hosts.
+// Its own rounds may miss them, since they are shorter and leave out the pairs that cross a bad cable.
+func (c cableStepper) showBadHosts() bool {
+	lossy := c.withNearPartners(c.planner.LossyHosts())
+	slow := c.withNearPartners(firstFew(c.planner.SlowHosts(), shownSlowHosts))
+	steps := inRounds(lossy, len(c.hosts), c.lossRetest)
+	for _, e := range slow {
+		steps = append(steps, c.bandwidthRetest([]graph.Edge{e}), c.bandwidthRetest([]graph.Edge{e.Reverse()}))
+	}
+	return c.doUntil(cableRetestUntil, steps...)
+}
+
+func (c cableStepper) withNearPartners(hosts []int) []graph.Edge {
+	noGroups := make([]int, len(c.survey.Hosts))
+	var edges []graph.Edge
+	for _, host := range hosts {
+		isTestable := func(partner int) bool { return c.survey.Testable(graph.Pair(host, partner)) }
+		for _, partner := range graph.Nearest(host, noGroups, shownPartners, isTestable) {
+			edges = append(edges, graph.Pair(host, partner))
+		}
+	}
+	return c.retestable(edges)
 }
 
 // doAll takes a step for each round while there is time, and has the planner read them.

@@ -2,6 +2,7 @@ package cables
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"commbench/harness/fabric"
@@ -93,15 +94,29 @@ func (b *blame) confirmedByLink() map[link][]*symptom {
 	return byLink
 }
 
-// findBadHosts finds the adapters whose bad paths have no suspect cable in common.
+// findBadHosts finds the adapters whose bad paths have no suspect cable in common. It begins with the paths on which
+// only one adapter is suspect, since a path to a bad host says nothing about its other end.
 func (b *blame) findBadHosts() {
-	b.badHosts = map[link]bool{}
+	isAdapter := func(l link) bool { return !b.isCable(l) }
+	b.badHosts = b.hostsWithoutCommonCable(isAdapter)
+	maps.Copy(b.badHosts, b.hostsWithoutCommonCable(b.isBadHost))
+}
+
+// hostsWithoutCommonCable passes over the paths on which some other suspect is an excuse for an adapter.
+func (b *blame) hostsWithoutCommonCable(isExcuse func(link) bool) map[link]bool {
+	bad := map[link]bool{}
 	for l, symptoms := range b.confirmedByLink() {
-		f := fault{symptoms: symptoms}
-		if !b.isCable(l) && f.confirmations() >= hostConfirmations {
-			b.badHosts[l] = !slices.ContainsFunc(commonLinks(symptoms), b.isCable)
+		if b.isCable(l) {
+			continue
+		}
+		f := fault{symptoms: slices.DeleteFunc(symptoms, func(s *symptom) bool {
+			return slices.ContainsFunc(s.links(), func(other link) bool { return other != l && isExcuse(other) })
+		})}
+		if f.confirmations() >= hostConfirmations && !slices.ContainsFunc(commonLinks(f.symptoms), b.isCable) {
+			bad[l] = true
 		}
 	}
+	return bad
 }
 
 // nameSingleCables names each cable that is the only suspect on enough paths. The slowest come first, since a very

@@ -25,59 +25,85 @@ func NewPlanner(run *results.Run, roster *graph.Roster, hosts []int) *Planner {
 // Update takes in the rounds that the run has gained.
 func (p *Planner) Update(run *results.Run) { p.update(run) }
 
-// StreamRounds returns rounds whose paths together cross each direction of each cable that no stream has crossed.
-// No two paths of a round share a host, or a direction of a cable.
+// StreamRounds returns rounds whose paths together cross each direction of each cable, by several routes where there
+// are several. No two paths of a round share a host, or a direction of a cable.
 func (p *Planner) StreamRounds() [][]graph.Edge {
-	return p.cover(p.streamed(), 1, func() *round { return p.newRound(false) })
+	c := &cover{atlas: p.atlas, taken: map[crossing]bool{}}
+	for _, streams := range p.streamed() {
+		c.wanted = append(c.wanted, streamsPerHop-int(streams))
+	}
+	return p.edgesOfRounds(c.rounds(false))
 }
 
 // TripRounds returns rounds whose round trips cross each direction of each cable that has carried too few.
 func (p *Planner) TripRounds() [][]graph.Edge {
-	return p.cover(p.tripsCarried(), enoughTrips, func() *round { return p.newRound(true) })
+	c := &cover{atlas: p.atlas, taken: map[crossing]bool{}}
+	for _, trips := range p.tripsCarried() {
+		c.wanted = append(c.wanted, oneIf(trips < enoughTrips))
+	}
+	return p.edgesOfRounds(c.rounds(true))
 }
 
-func (p *Planner) cover(counts []int64, enough int64, newRound func() *round) [][]graph.Edge {
-	wanted := make([]bool, p.parts())
-	for hop := range p.atlas.crossings {
-		wanted[hop] = counts[hop] < enough
-	}
-	var rounds [][]graph.Edge
+// A cover chooses paths until each hop has as many as it wants, or has no further route.
+type cover struct {
+	*atlas
+	// wanted counts, for each part, the paths that should still cross it. Only the hops' counts matter.
+	wanted []int
+	taken  map[crossing]bool
+}
+
+func (c *cover) rounds(ofTrips bool) []*round {
+	var rounds []*round
 	for {
-		r := newRound()
-		for hop := range p.atlas.crossings {
-			if wanted[hop] {
-				p.crossOnce(part(hop), wanted, r)
+		r := c.newRound(ofTrips)
+		for hop := range c.crossings {
+			if c.wanted[hop] > 0 {
+				c.crossOnce(part(hop), r)
 			}
 		}
 		if r.paths == nil {
 			return rounds
 		}
-		rounds = append(rounds, p.edgesOf(r.paths))
+		rounds = append(rounds, r)
 	}
 }
 
-// crossOnce adds to a round the path through a hop that fits in, and has the most hops that are still wanted.
-func (p *Planner) crossOnce(hop part, wanted []bool, r *round) {
+// crossOnce adds to a round the path through a hop that fits in, and whose hops are wanted most.
+func (c *cover) crossOnce(hop part, r *round) {
 	var best Path
 	mostWanted := 0
-	for _, c := range p.atlas.crossings[hop] {
-		path, free := r.freePath(p.atlas.onLeaf[c.leaf], int(c.dst))
-		if !free {
+	for _, route := range c.crossings[hop] {
+		path, free := r.freePath(c.onLeaf[route.leaf], int(route.dst))
+		if !free || c.taken[route] {
 			continue
 		}
-		count := len(slices.DeleteFunc(r.partsOf(path), func(p part) bool { return !wanted[p] }))
-		if count > mostWanted {
+		wanted := 0
+		for _, p := range r.partsOf(path) {
+			if c.isHop(p) {
+				wanted += max(0, c.wanted[p])
+			}
+		}
+		if wanted > mostWanted {
 			best = path
-			mostWanted = count
+			mostWanted = wanted
 		}
 	}
 	if mostWanted == 0 {
 		return
 	}
 	r.add(best)
-	for _, crossed := range r.partsOf(best) {
-		wanted[crossed] = false
+	c.taken[crossing{leaf: int32(c.leafOf(best.Src)), dst: int32(best.Dst)}] = true
+	for _, p := range r.partsOf(best) {
+		c.wanted[p]--
 	}
+}
+
+func (p *Planner) edgesOfRounds(rounds []*round) [][]graph.Edge {
+	var edges [][]graph.Edge
+	for _, r := range rounds {
+		edges = append(edges, p.edgesOf(r.paths))
+	}
+	return edges
 }
 
 func (p *Planner) edgesOf(paths []Path) []graph.Edge {
@@ -150,9 +176,5 @@ func (p *Planner) pack(paths []Path, ofTrips bool) [][]graph.Edge {
 		}
 		rounds[i].add(path)
 	}
-	var edges [][]graph.Edge
-	for _, r := range rounds {
-		edges = append(edges, p.edgesOf(r.paths))
-	}
-	return edges
+	return p.edgesOfRounds(rounds)
 }

@@ -72,7 +72,7 @@ func TestStreamsCrossEveryCableAndNeverMeet(t *testing.T) {
 }
 
 func TestALargeTreeTakesFewRoundsAndLittleRoom(t *testing.T) {
-	const mostRounds, mostBytesPerHost = 6, 16
+	const mostRounds, mostBytesPerHost = 10, 16
 	tree := fabrictest.FatTree(t, large)
 	rounds := plannerFor(tree, allHosts(tree)).StreamRounds()
 	crossed, meet := crossedBy(tree, rounds)

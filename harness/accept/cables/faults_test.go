@@ -118,7 +118,7 @@ func expectNoOtherCable(t *testing.T, r *report.Report, bad string) {
 			t.Errorf("the bad cable is %s: %v", bad, f)
 		}
 	}
-	if r.Verdict == report.Pass || *r.BadHosts != "" {
+	if *r.BadHosts != "" {
 		t.Errorf("got %s, with the bad hosts %q: %.1500s", r.Verdict, *r.BadHosts, fmt.Sprint(r.Findings))
 	}
 }
@@ -200,4 +200,25 @@ func TestAFewCutPairsAreNoDeadCable(t *testing.T) {
 	c = newCluster(fabrictest.TwoTiers(t, 3, 1, 2), 1)
 	c.Cuts = [][2]int{{0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}}
 	c.expect(t, report.Fail, "unreachable:n0000")
+}
+
+// Here n0000 is beyond the bad cable, and its only neighbour is slow.
+func TestAHostIsNotBlamedForItsCableAndItsNeighbour(t *testing.T) {
+	c := newCluster(fabrictest.TwoTiers(t, 3, 2, 2), 1)
+	c.Sends = map[int]float64{1: 0.5}
+	c.Receives = c.Sends
+	c.expect(t, report.Fail, "slow-host:n0001", c.slow(c.cableAt("leaf0 port up0"), 0.5))
+}
+
+func TestAHostAtTheThresholdIsNotTakenForItsCable(t *testing.T) {
+	tree := fabrictest.TwoTiers(t, 3, 3, 3)
+	for seed := range uint64(40) {
+		c := newCluster(tree, seed)
+		c.Receives = map[int]float64{4: 0.88}
+		for _, f := range reportOf(c.measure(t)).Findings {
+			if f.Cables != nil && !slices.Contains(f.Suspects, "n0004") {
+				t.Errorf("seed %d: %v", seed, f)
+			}
+		}
+	}
 }

@@ -189,8 +189,8 @@ func (c *chooser) isolating(suspect part) (best Path, found bool) {
 	return best, found
 }
 
-// cost ranks the paths through a suspect. Above all they should avoid the other suspects, and then be short.
-// They should then use hosts that the bad paths have not used, which would show a wrong route.
+// cost ranks the paths through a suspect. Above all they should avoid the other suspects, and not be known to be bad.
+// Of the shortest such paths, the best has hosts that few bad paths have, since it could show a wrong route.
 func (c *chooser) cost(path Path, suspect part) []int {
 	isNoRival := func(p part) bool { return !c.isSuspect[p] || p.link() == suspect.link() }
 	there := c.oneWay(path)
@@ -201,7 +201,7 @@ func (c *chooser) cost(path Path, suspect part) []int {
 		rivalsThere += rivalsBack
 	}
 	uses := c.badUses[c.sending(path.Src)] + c.badUses[c.sending(path.Dst)+1]
-	return []int{rivalsThere, rivalsBack, length, oneIf(c.isBad[path]), oneIf(!slices.Contains(c.chosen, path)), uses}
+	return []int{rivalsThere, oneIf(c.isBad[path]), rivalsBack, length, oneIf(!slices.Contains(c.chosen, path)), uses}
 }
 
 func oneIf(condition bool) int {

@@ -70,6 +70,21 @@ func (s *Study) update(run *results.Run) {
 	s.hasCollided = s.collided(s.crowdedPaths)
 }
 
+// LossyHosts lists the hosts that lost packets on paths which have no cable in common.
+func (s *Study) LossyHosts() []int { return s.badHostsOf(s.loss) }
+
+// SlowHosts lists those that were slow on such paths.
+func (s *Study) SlowHosts() []int { return s.badHostsOf(s.speed) }
+
+func (s *Study) badHostsOf(b *blame) []int {
+	var hosts []int
+	for l := range b.badHosts {
+		hosts = append(hosts, s.HostOf[s.adapterOf(l)])
+	}
+	slices.Sort(hosts)
+	return hosts
+}
+
 // KnowsPathsOf reports whether a host's traffic went through just one adapter of the wiring.
 func (s *Study) KnowsPathsOf(host int) bool { return len(s.used[host]) == 1 }
 

@@ -79,10 +79,10 @@ func (e *evidence) speedSymptoms() []*symptom {
 	var symptoms []*symptom
 	for _, path := range sortedPaths(byPath) {
 		s := byPath[path]
-		bar := slowShare * s.referenceMBPerS
-		if s.mbPerS >= bar {
+		if s.mbPerS >= slowShare*s.referenceMBPerS {
 			continue
 		}
+		bar := max(slowShare*s.referenceMBPerS, clearingMargin*s.mbPerS)
 		// A host's speed can come and go, so it must have been fast twice.
 		isCleared := func(p part) bool { return fastest[p].second >= bar || (e.isHop(p) && fastest[p].first >= bar) }
 		s.suspects = slices.DeleteFunc(e.oneWay(path), isCleared)

@@ -8,8 +8,10 @@ const (
 	referenceQuantile = 0.75
 	// A path is slow below slowShare of the reference, as a host's link is.
 	slowShare = 0.88
-	// A path counts against the routes only below clearlySlowShare. A cable that is close to slowShare makes
-	// some paths slow and some not, whatever the routes.
+	// A part is cleared by a path that is not slow, and is also clearingMargin times as fast as the slow one.
+	// A host that is close to slowShare would otherwise be cleared by chance, and its cable blamed.
+	clearingMargin = 1.07
+	// A path counts against the routes only below clearlySlowShare, which noise seldom gives.
 	clearlySlowShare = 0.8
 	// A healthy path, measured after some retests, may read mostBurstCredit below the reference, since shaped links
 	// read high after a pause. If it reads lower still, the whole cluster had a slow spell.
@@ -59,6 +61,9 @@ const (
 
 // The schedule.
 const (
+	// Each direction of a cable carries streamsPerHop streams, on different routes. With only one, every stream of a
+	// small fabric could pass the same leaf, and a fault there would lower the reference.
+	streamsPerHop = 2
 	// sampledPaths through each cable give enough choice to avoid busy hosts and suspect cables.
 	sampledPaths = 32
 	// The routes around a fault are tried with checksPerUplink paths for each uplink of its leaf, so that chance
