@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -207,7 +208,12 @@ func TestAHostIsNotBlamedForItsCableAndItsNeighbour(t *testing.T) {
 	c := newCluster(fabrictest.TwoTiers(t, 3, 2, 2), 1)
 	c.Sends = map[int]float64{1: 0.5}
 	c.Receives = c.Sends
-	c.expect(t, report.Fail, "slow-host:n0001", c.slow(c.cableAt("leaf0 port up0"), 0.5))
+	c.slow(c.cableAt("leaf0 port up0"), 0.5)
+	r := reportOf(c.measure(t))
+	expectPhrase(t, r, "the cable leaf0 port up0 - spine0 port down0 carries")
+	if strings.Contains(*r.BadHosts, "0000") || strings.Contains(*r.GoodHosts, "0001") {
+		t.Errorf("the bad hosts are %q, and the good ones %q", *r.BadHosts, *r.GoodHosts)
+	}
 }
 
 func TestAHostAtTheThresholdIsNotTakenForItsCable(t *testing.T) {
