@@ -18,6 +18,7 @@ const (
 	// mostNamedCables fit in one sentence.
 	mostNamedCables = 4
 
+	checkBothEnds      = "Check the cable, its transceivers, and the speed and error counters of both ports."
 	ifRoutesAreCurrent = " The routes must be the current ones for this to hold."
 	refreshRoutes      = "Save the topology and the routes again, and repeat the run. " +
 		"If the fabric routes adaptively or by hash, leave out --routes."
@@ -49,12 +50,16 @@ func (w wording) describeCables(f verdict.Finding) text {
 			next: refreshRoutes,
 		}
 	case verdict.HealthyCables:
-		return text{message: fmt.Sprintf("the measured paths crossed %d of the %s between switches, and none was slow or lossy. "+
-			"They could have missed a packet loss of up to %s on one.",
-			cause.Tested, words.Count(cause.Tested+cause.Unused, "cable"),
-			words.Percent(stats.Missable(float64(cause.FewestTrips))))}
+		return healthyCables(cause.Coverage)
 	}
 	return text{}
+}
+
+func healthyCables(coverage cables.Coverage) text {
+	all := words.Count(coverage.Tested+coverage.Unused, "cable")
+	missable := words.Percent(stats.Missable(float64(coverage.FewestTrips)))
+	return text{message: fmt.Sprintf("the measured paths crossed %d of the %s between switches, and none was slow "+
+		"or lossy. They could have missed a packet loss of up to %s on one.", coverage.Tested, all, missable)}
 }
 
 func degradedCable(f verdict.Finding, degraded fabric.Degraded) text {
@@ -76,7 +81,7 @@ func (w wording) badCable(f verdict.Finding, fault cables.Fault) text {
 	return text{
 		message:  blameCables(f, whatCableDoes(fault)),
 		evidence: evidence,
-		next:     "Check the cable, its transceivers, and the speed and error counters of both ports." + ifRoutesAreCurrent,
+		next:     checkBothEnds + ifRoutesAreCurrent,
 	}
 }
 
@@ -131,8 +136,9 @@ func whatCableDoes(fault cables.Fault) string {
 }
 
 func shareOfHealthy(fault cables.Fault) string {
+	share := words.Percent(fault.MBPerS / fault.ReferenceMBPerS)
 	return fmt.Sprintf("%s MB/s, %s of a healthy path's %s",
-		words.Number(fault.MBPerS), words.Percent(fault.MBPerS/fault.ReferenceMBPerS), words.Number(fault.ReferenceMBPerS))
+		words.Number(fault.MBPerS), share, words.Number(fault.ReferenceMBPerS))
 }
 
 func (w wording) badPaths(fault cables.Fault) string {

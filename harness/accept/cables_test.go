@@ -14,6 +14,13 @@ import (
 
 func guidOf(host string, rail int) string { return fmt.Sprint(host, "-", rail) }
 
+func withGUIDs(host string, ports []results.Port) []results.Port {
+	for rail := range ports {
+		ports[rail].GUID = guidOf(host, rail)
+	}
+	return ports
+}
+
 // twoPlanes wires a copy of a tree for each of two rails. Its adapters have no descriptions, only their GUIDs.
 func twoPlanes(tree *results.Wiring) *results.Wiring {
 	both := &results.Wiring{}
@@ -33,7 +40,8 @@ func twoPlanes(tree *results.Wiring) *results.Wiring {
 		}
 		for _, adapter := range tree.Adapters {
 			adapter.At.Switch += first
-			both.Adapters = append(both.Adapters, results.Adapter{GUID: guidOf(adapter.Host, rail), Port: 1, At: adapter.At})
+			unnamed := results.Adapter{GUID: guidOf(adapter.Host, rail), Port: 1, At: adapter.At}
+			both.Adapters = append(both.Adapters, unnamed)
 		}
 	}
 	return both
@@ -45,12 +53,7 @@ func TestACableIsNamedOnItsOwnRail(t *testing.T) {
 		{"rail0-leaf0 port up1 - rail0-spine1 port down0"}, {"rail1-leaf0 port up1 - rail1-spine1 port down0"}, nil,
 	} {
 		c := newRailed(tree.Hosts, 2, 1)
-		c.edit = func(host string, ports []results.Port) []results.Port {
-			for rail := range ports {
-				ports[rail].GUID = guidOf(host, rail)
-			}
-			return ports
-		}
+		c.edit = withGUIDs
 		for rail, f := range c.rails {
 			f.Path = tree.Path
 			if rail == bad {

@@ -77,7 +77,8 @@ func DegradedAdapters(w *results.Wiring, adapters []int) []Degraded {
 	for _, i := range adapters {
 		adapter := w.Adapters[i]
 		sameName := tier{device: adapter.Device}
-		links = append(links, link{index: i, rate: adapter.LinkRate, tier: sameName, ceiling: fastest[adapter.At.Switch]})
+		ceiling := fastest[adapter.At.Switch]
+		links = append(links, link{index: i, rate: adapter.LinkRate, tier: sameName, ceiling: ceiling})
 	}
 	return degraded(links)
 }

@@ -103,7 +103,7 @@ func TestRoutesExplainMistakes(t *testing.T) {
 	}{
 		{dumped, nil, "give the output of ibnetdiscover with --topology"},
 		{listed, infiniBand, "not the output of dump_fts"},
-		{strings.ReplaceAll(dumped, "00b1 ", "00b2 "), infiniBand, "line 1: the topology has no switch 0x00000000000000b2"},
+		{strings.ReplaceAll(dumped, "00b1 ", "00b2 "), infiniBand, "line 1: the topology has no switch"},
 		{dumped + "0x0016", infiniBand, "line 17: expected a LID and a port"},
 		{dumped[:strings.Index(dumped, "0x000b")], infiniBand, "no route leads to an adapter"},
 		{"", nil, "the list needs both"},

@@ -38,7 +38,8 @@ func TestTopologyGivesTheLeaves(t *testing.T) {
 			"SwitchName=l1 Level=0 LinkSpeed=1 Nodes=n[1-2]\nSwitchName=l2 Level=0 LinkSpeed=1 Nodes=n3\n" +
 			"SwitchName=l3 Level=0 LinkSpeed=1 Nodes=(null)\n": "[{l1 [n1 n2]} {l2 [n3]}]",
 		"BlockName=b1 Nodes=n[1-2]\nBlockName=b2 Nodes=n3\nBlockSizes=2,4\n": "[{b1 [n1 n2]} {b2 [n3]}]",
-		"AggregatedBlock=b[1-2] BlockIndex=2 Nodes=n[1-2] BlockSize=2\nBlockName=b1 BlockIndex=0 Nodes=n1 BlockSize=1\n" +
+		"AggregatedBlock=b[1-2] BlockIndex=2 Nodes=n[1-2] BlockSize=2\n" +
+			"BlockName=b1 BlockIndex=0 Nodes=n1 BlockSize=1\n" +
 			"BlockName=b2 BlockIndex=1 Nodes=n2 BlockSize=1\n": "[{b1 [n1]} {b2 [n2]}]",
 
 		twoTopologies: "[{s1 [n1 n2]} {s2 [n3 n4]} {b1 [n5]}]",

@@ -49,7 +49,8 @@ func blameSpeed(loss *blame, symptoms []*symptom) *blame {
 	b := &blame{network: loss.network, needed: slowConfirmations, open: symptoms}
 	b.explained = b.take(func(s *symptom) bool {
 		hasLossyHost := loss.badHosts[b.sending(s.Src).link()] || loss.badHosts[b.sending(s.Dst).link()]
-		return hasLossyHost || slices.ContainsFunc(loss.faults, func(f *fault) bool { return b.crosses(s.Path, f.links) })
+		isCrossed := func(f *fault) bool { return b.crosses(s.Path, f.links) }
+		return hasLossyHost || slices.ContainsFunc(loss.faults, isCrossed)
 	})
 	b.sort()
 	return b
@@ -201,14 +202,9 @@ func union(a, b []link) []link {
 // widened returns the faults, with those that could be one cause joined. tested has the cables of each switch that
 // some path crossed.
 func (b *blame) widened(tested [][]link) []*fault {
-	suspect := map[link]bool{}
-	for _, s := range slices.Concat(b.explained, b.open) {
-		for _, l := range s.links() {
-			suspect[l] = true
-		}
-	}
 	var faults []*fault
 	for _, f := range b.faults {
+		suspect := b.suspectsWith(f)
 		links := union(f.links, b.besideOnOneHost(f))
 		// If no cable of a switch is healthy, the switch may be bad, or may spread each stream over all its cables.
 		for _, s := range b.switchesOf(f.links) {
@@ -219,6 +215,21 @@ func (b *blame) widened(tested [][]link) []*fault {
 		faults = append(faults, &fault{links: links, symptoms: f.symptoms})
 	}
 	return mergeOverlapping(faults)
+}
+
+// suspectsWith marks a fault's links, and the suspects of the bad paths that it does not explain.
+func (b *blame) suspectsWith(f *fault) map[link]bool {
+	links := slices.Clone(f.links)
+	for _, s := range slices.Concat(b.explained, b.open) {
+		if !s.once && !b.crosses(s.Path, f.links) {
+			links = append(links, s.links()...)
+		}
+	}
+	suspect := map[link]bool{}
+	for _, l := range links {
+		suspect[l] = true
+	}
+	return suspect
 }
 
 // besideOnOneHost is for a fault that shows only on the paths to one host, and so rests on one entry in the routes.

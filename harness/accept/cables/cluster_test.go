@@ -1,6 +1,7 @@
 package cables_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"commbench/harness/fabric/fabrictest"
 	"commbench/harness/fabric/simulated"
 	"commbench/harness/notation"
+	"commbench/harness/plan"
+	"commbench/harness/session"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -23,6 +26,8 @@ type cluster struct {
 	simulated.Fabric
 	planner acceptplan.Planner
 	wiring  *results.Wiring
+	// mostTrips, unless zero, cuts the round trips of the cables' steps short, as a time budget does.
+	mostTrips int64
 }
 
 func newCluster(tree *fabrictest.Tree, seed uint64) *cluster {
@@ -63,11 +68,33 @@ func (c *cluster) measure(t *testing.T) *results.Run {
 		c.planner.Hosts = c.Names()
 	}
 	acceptance := &results.Acceptance{Hosts: c.planner.Hosts, Switches: fabric.Leaves(c.wiring), Wiring: c.wiring}
-	run, err := c.Run(t.Context(), results.Header{Kind: results.KindAccept, Acceptance: acceptance}, c.planner.Plan)
+	header := results.Header{Kind: results.KindAccept, Acceptance: acceptance}
+	run, err := (&session.Session{Starter: c}).Run(t.Context(), header, c.planner.Plan)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return run
+}
+
+// Start implements session.Starter.
+func (c *cluster) Start(ctx context.Context, launch plan.Launch) (session.Job, []results.Record) {
+	job, records := c.Fabric.Start(ctx, launch)
+	if job == nil || c.mostTrips == 0 {
+		return job, records
+	}
+	return hurriedJob{Job: job, mostTrips: c.mostTrips}, records
+}
+
+type hurriedJob struct {
+	session.Job
+	mostTrips int64
+}
+
+func (j hurriedJob) Do(ctx context.Context, step plan.Step) ([]results.Record, bool) {
+	if step.Purpose.IsForCables() {
+		step.Sampling.Cap = min(step.Sampling.Cap, j.mostTrips)
+	}
+	return j.Job.Do(ctx, step)
 }
 
 func reportOf(run *results.Run) *report.Report {

@@ -228,3 +228,13 @@ func TestAHostAtTheThresholdIsNotTakenForItsCable(t *testing.T) {
 		}
 	}
 }
+
+// Round trips that are slow leave no time to clear every cable, and the bad one must be named alone all the same.
+func TestALossyCableIsNamedAloneFromFewRoundTrips(t *testing.T) {
+	tree := fabrictest.TwoTiers(t, 3, 3, 3)
+	for cable := range tree.Wiring.Cables {
+		c := newCluster(tree, uint64(cable))
+		c.mostTrips = 2500
+		c.expect(t, report.Fail, c.lose(cable, 0.001))
+	}
+}

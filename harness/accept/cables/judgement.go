@@ -161,7 +161,8 @@ func (s *Study) Coverage() Coverage {
 	streamed, carried := s.streamed(), s.tripsCarried()
 	var trips []int64
 	for cable := range s.Cables {
-		hops := slices.DeleteFunc([]int{2 * cable, 2*cable + 1}, func(hop int) bool { return atlas.crossings[hop] == nil })
+		isUnused := func(hop int) bool { return atlas.crossings[hop] == nil }
+		hops := slices.DeleteFunc([]int{2 * cable, 2*cable + 1}, isUnused)
 		isMissed := func(hop int) bool { return streamed[hop] == 0 || carried[hop] == 0 }
 		switch {
 		case len(hops) == 0:

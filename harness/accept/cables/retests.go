@@ -119,6 +119,7 @@ func (p *Planner) newChooser(b *blame, t tries, most int) *chooser {
 }
 
 // choose gives each suspect a path of its own. That path clears it, or else confirms that it is bad.
+// The suspects of a fault that has several go on getting them.
 // A suspect on a path that is explained already still gets a few, since it may be a second fault.
 func (c *chooser) choose() []Path {
 	mostTries := retestsPerConfirmation * c.needed
@@ -128,6 +129,13 @@ func (c *chooser) choose() []Path {
 			continue
 		}
 		c.isolateAll(s.suspects, mostTries)
+	}
+	for _, f := range c.faults {
+		if len(f.links) > 1 {
+			for _, s := range f.symptoms {
+				c.isolateAll(s.suspects, mostTries)
+			}
+		}
 	}
 	for _, s := range c.strays {
 		if s.confirmations < c.needed && !s.faint {

@@ -44,7 +44,7 @@ func (e *evidence) lossSymptoms() []*symptom {
 		switch {
 		case count.lost == 0:
 			for _, p := range e.bothWays(path) {
-				cleanTrips[p] = max(cleanTrips[p], count.trips)
+				cleanTrips[p] += count.trips
 			}
 		case !once:
 			symptoms = append(symptoms, &symptom{Path: path, confirmations: count.lossyRetests, tripCount: *count})

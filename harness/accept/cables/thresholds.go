@@ -26,8 +26,8 @@ const (
 const (
 	// A path loses packets if it lost repeatedLosses, or some in each of two measurements. One may be chance.
 	repeatedLosses = 3
-	// A path clears its cables if it lost nothing in round trips that should have lost expectedForClean packets.
-	// Chance gives that less than once in 1,000 times.
+	// A part is cleared by paths that lost nothing, in round trips that should have lost expectedForClean packets.
+	// Chance gives that about once in 1,000 times.
 	expectedForClean = 7
 	// Each direction of each cable should carry enoughTrips small messages, which shows a loss of 0.1%.
 	enoughTrips = expectedForClean * 1000
@@ -47,7 +47,7 @@ const (
 	// A host explains its paths once hostConfirmations retests that share no cable have failed.
 	hostConfirmations = 2
 	// A suspect gets up to retestsPerConfirmation retests for each confirmation, since some may be disturbed.
-	retestsPerConfirmation = 2
+	retestsPerConfirmation = 3
 	// A cable explains a failed first contact if fewestBrokenPairs failed again, and they are brokenShare of the pairs
 	// that cross it. A few cut pairs may share a cable by chance, but the other pairs on that cable then get through.
 	fewestBrokenPairs = 3
