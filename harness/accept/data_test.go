@@ -35,9 +35,9 @@ func TestTwoHostsThatDamageDataAreBothNamed(t *testing.T) {
 }
 
 func TestWrongDataEverywhereBlamesNoHost(t *testing.T) {
-	const trials = 2000
+	const runs = 2000
 	blamed := 0
-	for seed := range uint64(trials) {
+	for seed := range uint64(runs) {
 		f := &fabric{Hosts: 3 + int(seed%11), Seed: seed, WrongData: factors{}}
 		for host := range f.Hosts {
 			f.WrongData[host] = math.Pow(10, -2-float64(seed%6)/2)
@@ -46,8 +46,8 @@ func TestWrongDataEverywhereBlamesNoHost(t *testing.T) {
 			blamed++
 		}
 	}
-	if blamed > trials/100 {
-		t.Errorf("a host was blamed in %d of %d", blamed, trials)
+	if blamed > runs/100 {
+		t.Errorf("a host was blamed in %d of %d", blamed, runs)
 	}
 }
 

@@ -88,7 +88,6 @@ func (trial treeTrial) judge(t *testing.T, tree *fabrictest.Tree, plant func(*fa
 		switches = trial.leaves()
 	}
 	run := measureOn(t, f, planner{Quick: trial.quick, Limit: 10 * time.Minute}, switches)
-	t.Logf("%d rounds", roundsOf(run))
 	return reportOf(run)
 }
 
@@ -102,14 +101,14 @@ func forEachTrial(t *testing.T, test func(*testing.T, *fabrictest.Tree, treeTria
 	}
 	for name, shape := range shapes {
 		tree := fabrictest.FatTree(t, shape)
-		for seed := range uint64(*treeTrials) {
+		for seed := range *trialCount {
 			all := inOrder(tree.Hosts, shape.HostsPerLeaf)
 			order := []string{"in order", "shuffled", "half", "an eighth"}[seed%4]
 			trial := treeTrial{
 				placement: []placement{all, all.shuffled(seed), all.thinned(0.5, seed), all.thinned(0.125, seed)}[seed%4],
 				topology:  seed/4%2 == 0,
 				farFactor: []float64{1, 1.6}[seed/8%2],
-				quick:     seed%32 < 16 || seed%5 != 0,
+				quick:     seed%7 != 0,
 				seed:      seed,
 			}
 			title := fmt.Sprintf("%s,%s,topology=%t,far=%g,quick=%t,seed=%d",
@@ -119,7 +118,7 @@ func forEachTrial(t *testing.T, test func(*testing.T, *fabrictest.Tree, treeTria
 	}
 }
 
-var treeTrials = flag.Int("tree-trials", 32, "the trials on each fat tree")
+var trialCount = flag.Uint64("trials", 32, "the trials on each fat tree")
 
 func TestAHealthyFatTreePassesWithItsCollisions(t *testing.T) {
 	forEachTrial(t, func(t *testing.T, tree *fabrictest.Tree, trial treeTrial) {

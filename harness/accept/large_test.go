@@ -170,3 +170,21 @@ func peakMemory(t *testing.T) uint64 {
 	}
 	return status.VmHWM
 }
+
+func TestLossEverywhereTakesAboutAsManyRoundsInALargeCluster(t *testing.T) {
+	rounds := map[int]int{}
+	for _, hosts := range []int{64, 256} {
+		f := &fabric{Hosts: hosts, Seed: 1, Loss: factors{}}
+		for host := range hosts {
+			f.Loss[host] = 0.0001
+		}
+		run := measure(t, f, planner{Quick: true})
+		if verdict := reportOf(run).Verdict; verdict != report.Fail {
+			t.Errorf("%d hosts: got %s", hosts, verdict)
+		}
+		rounds[hosts] = roundsOf(run)
+	}
+	if rounds[256] > 2*rounds[64] {
+		t.Errorf("the rounds are %v", rounds)
+	}
+}

@@ -2,8 +2,10 @@ package accept_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
+	"commbench/harness/fabric/simulated"
 	"commbench/harness/notation"
 	"commbench/results/report"
 )
@@ -30,7 +32,7 @@ func forThreeLeaves(t *testing.T, test func(t *testing.T, f *fabric, p placement
 	t.Helper()
 	for perLeaf, uplinks := range map[int][]float64{3: {0.5, 1, 2, 4, 6}, 8: {0.5, 1, 4, 8}, 40: {0.5, 1, 10, 40}} {
 		for _, links := range uplinks {
-			for seed := range uint64(*treeTrials / 2) {
+			for seed := range seeds(*trialCount / 2) {
 				p := inOrder(3*perLeaf, perLeaf)
 				isShuffled := seed%2 == 1
 				if isShuffled {
@@ -57,6 +59,26 @@ func TestASlowUplinkIsFoundWithoutATopology(t *testing.T) {
 		leaf := int(f.Seed % 3)
 		f.CableSpeed[2*leaf] /= 4
 		f.CableSpeed[2*leaf+1] /= 4
-		expect(t, judge(t, f, planner{Quick: quick}), report.Fail, "slow-link:?"+notation.Compress(p.leaves()[leaf].Hosts))
+		hosts := notation.Compress(p.leaves()[leaf].Hosts)
+		expect(t, judge(t, f, planner{Quick: quick}), report.Fail, "slow-link:?"+hosts)
 	})
+}
+
+func TestHostsOutOfOrderTakeAboutAsManyRoundsInALargeCluster(t *testing.T) {
+	rounds := map[int]int{}
+	for _, hosts := range []int{64, 2048} {
+		p := inOrder(hosts, 16).shuffled(1)
+		f := withUplinks(p, 8, 1, 1)
+		slow := slices.Index(p.placeOf, hosts-1)
+		f.Sends = factors{slow: 0.7}
+		f.CableSpeed[0] /= 4
+		f.CableSpeed[1] /= 4
+		run := measure(t, f, planner{Quick: true})
+		leaf := notation.Compress(p.leaves()[0].Hosts)
+		expect(t, reportOf(run), report.Fail, "slow-host:"+simulated.Name(slow), "slow-link:?"+leaf)
+		rounds[hosts] = roundsOf(run)
+	}
+	if rounds[2048] > 2*rounds[64] {
+		t.Errorf("the rounds are %v", rounds)
+	}
 }

@@ -85,9 +85,9 @@ func (s *stepper) surveyPairs() bool {
 	}
 	return s.surveyLeftOutHosts(schedule) &&
 		s.surveyScatteredIslands(hosts, schedule) &&
-		s.surveyAcrossTiers(hosts, schedule) &&
 		s.measureBestPairAlone(pairsOf(hosts, schedule.rounds[0])) &&
 		s.measureCrowdedPairsAlone(pairsOf(hosts, farRound(len(hosts)))) &&
+		s.surveyAcrossTiers(hosts, schedule) &&
 		s.joinPieces()
 }
 
@@ -120,7 +120,7 @@ func (s *stepper) surveyAcrossTiers(hosts []int, schedule schedule) bool {
 	if s.survey.Switches != nil {
 		return true
 	}
-	groupOf := graph.Membership(len(s.survey.Hosts), blame.LatencyTiers(s.survey))
+	groupOf := graph.Membership(len(s.survey.Hosts), s.diagnose().Groups)
 	var edges []graph.Edge
 	for i := 1; i < len(hosts); i++ {
 		if groupOf[hosts[i-1]] == groupOf[hosts[i]] {

@@ -63,16 +63,16 @@ func (s *stepper) untilSettled(choose retestChooser) bool {
 type speedRetester struct {
 	*stepper
 	retest retestMaker
-	// hostPasses and linkPasses count the passes so far that were for hosts, and for links.
-	hostPasses, linkPasses int
+	// hostBatches counts the passes so far that retested hosts in batches, and linkPasses those that were for links.
+	hostBatches, linkPasses int
 }
 
 // next settles the suspect hosts first, since a slow host would explain many slow links.
 func (r *speedRetester) next(speed blame.Speed) []plan.Step {
 	if forHosts := r.retestable(speed.HostRetests); len(forHosts) > 0 {
-		r.hostPasses++
-		if r.hostPasses == 1 && len(forHosts) > manyHostRetests && len(r.hosts) >= largeCluster {
-			return r.inBatches(forHosts, 0)
+		if len(forHosts) > manyHostRetests && r.hostBatches < batchedPasses && len(r.hosts) >= largeCluster {
+			r.hostBatches++
+			return r.inBatches(forHosts, r.hostBatches-1)
 		}
 		return inRounds(forHosts, 1, r.retest)
 	}
@@ -142,7 +142,7 @@ func (s *stepper) quickestPair() graph.Edge {
 
 // lossRetests run side by side, since small round trips do not disturb each other.
 func (s *stepper) lossRetests(d *blame.Diagnosis) []plan.Step {
-	return inRounds(s.retestable(d.Loss.Retests), len(s.hosts), s.lossRetest)
+	return firstFew(inRounds(s.retestable(d.Loss.Retests), len(s.hosts), s.lossRetest), lossRoundsPerPass)
 }
 
 // stallRetests run alone, since only then can stalls be told from the everyday noise of the hosts.
@@ -172,25 +172,27 @@ func inRounds(edges []graph.Edge, atOnce int, retest retestMaker) []plan.Step {
 }
 
 // disjointRounds packs edges into rounds of at most atOnce, in which no host appears twice.
+// Each edge goes into the first round that can take it.
 func disjointRounds(edges []graph.Edge, atOnce int) [][]graph.Edge {
+	type turn struct{ host, round int }
 	var rounds [][]graph.Edge
-	withRoomFrom := func(round int) int {
-		for round < len(rounds) && len(rounds[round]) >= atOnce {
-			round++
-		}
-		return round
-	}
-	freeFrom := map[int]int{}
+	isFull := func(round int) bool { return round < len(rounds) && len(rounds[round]) >= atOnce }
+	isBusy := map[turn]bool{}
 	firstWithRoom := 0
 	for _, e := range edges {
-		round := withRoomFrom(max(freeFrom[e.Src], freeFrom[e.Dst], firstWithRoom))
+		round := firstWithRoom
+		for isFull(round) || isBusy[turn{e.Src, round}] || isBusy[turn{e.Dst, round}] {
+			round++
+		}
 		if round == len(rounds) {
 			rounds = append(rounds, nil)
 		}
 		rounds[round] = append(rounds[round], e)
-		freeFrom[e.Src] = round + 1
-		freeFrom[e.Dst] = round + 1
-		firstWithRoom = withRoomFrom(firstWithRoom)
+		isBusy[turn{e.Src, round}] = true
+		isBusy[turn{e.Dst, round}] = true
+		for isFull(firstWithRoom) {
+			firstWithRoom++
+		}
 	}
 	return rounds
 }

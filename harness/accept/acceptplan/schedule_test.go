@@ -63,3 +63,37 @@ func TestNoLaunchAroundCutsHasACut(t *testing.T) {
 		}
 	})
 }
+
+func TestAChainOfRetestsTakesTwoRounds(t *testing.T) {
+	var chain []graph.Edge
+	for host := range 100 {
+		chain = append(chain, graph.Pair(host, host+1))
+	}
+	equal(t, "rounds", len(disjointRounds(chain, len(chain))), 2)
+}
+
+func TestEveryPairMeetsOnceAndNeighboursMeetEarly(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		hosts := make([]int, rapid.IntRange(2, 70).Draw(t, "hosts"))
+		for host := range hosts {
+			hosts[host] = host
+		}
+		quickRounds := len(roundsFor(len(hosts), quickPartners))
+		met := map[graph.Edge]bool{}
+		for i, round := range roundsFor(len(hosts), 0) {
+			edges := pairsOf(hosts, round)
+			if len(graph.Partners(edges)) != 2*len(edges) {
+				t.Fatalf("a host is twice in %v", edges)
+			}
+			for _, e := range edges {
+				if met[e] || e.Src >= e.Dst || e.Dst == e.Src+1 && i >= quickRounds {
+					t.Fatalf("%v is in round %d", e, i)
+				}
+				met[e] = true
+			}
+		}
+		if len(met) != len(hosts)*(len(hosts)-1)/2 {
+			t.Fatalf("only %d pairs met", len(met))
+		}
+	})
+}

@@ -29,6 +29,10 @@ type stepper struct {
 	bytes  int64
 	window int
 
+	// diagnosis is the latest one, and is of that revision of the survey.
+	diagnosis         *blame.Diagnosis
+	diagnosedRevision int
+
 	// skipped marks the hosts that are so bad that the survey goes on without them.
 	skipped       map[int]bool
 	interruptions int
@@ -107,8 +111,13 @@ func (s *stepper) doUntil(share float64, steps ...plan.Step) bool {
 	return s.do(steps...)
 }
 
+// diagnose judges the survey, unless it is as it was the last time. The Uplinks may then be out of date.
 func (s *stepper) diagnose() blame.Diagnosis {
-	return blame.Diagnose(s.survey, s.run.Header.Acceptance.Limits)
+	if s.diagnosis == nil || s.diagnosedRevision != s.survey.Revision {
+		s.diagnosis = new(blame.Diagnose(s.survey, s.run.Header.Acceptance.Limits))
+		s.diagnosedRevision = s.survey.Revision
+	}
+	return *s.diagnosis
 }
 
 // healthy returns those of some hosts that are in this launch and are not culprits.

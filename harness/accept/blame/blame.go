@@ -27,7 +27,7 @@ func Diagnose(s *survey.Survey, limits results.Limits) Diagnosis {
 	var d Diagnosis
 	d.Groups = TopologyGroups(s)
 	if d.Groups == nil {
-		d.Groups = LatencyTiers(s)
+		d.Groups = latencyTiers(s)
 	}
 	d.Bandwidth = judgeBandwidth(s, d.Groups, limits.MinMBPerS)
 	if d.Groups == nil && !d.Bandwidth.HasMainIsland {

@@ -74,22 +74,19 @@ func FindBottleneck(s *survey.Survey, d *Diagnosis) *Bottleneck {
 		return nil
 	}
 	samples := d.samplesOf(slices.Concat(s.Concurrent...))
-	split := findPartition(samples, len(s.Hosts))
-	if split == nil {
-		return nil
+	split, fromSlowest := findPartitions(samples, len(s.Hosts))
+	if !split.standsOut(samples) {
+		split = fromSlowest
 	}
-	slowCrossing, slowOthers := split.slowShares(samples)
 	inside, outside := split.sides(hostsOf(samples))
-	standsOut := split.crossing.mean() < split.others().mean()+math.Log(bottleneckShare) &&
-		slowCrossing*split.crossing.count >= fewestCongested &&
-		slowOthers <= mostSlowOthers*slowCrossing
-	if !standsOut || len(inside) < confirmations {
+	if !split.standsOut(samples) || len(inside) < confirmations {
 		return nil
 	}
+	slowCrossing, _ := split.slowShares(samples)
 	b := &Bottleneck{Hosts: inside, IsPlain: slowCrossing >= plainShare}
 	totals := congestedTotals(split, s.Concurrent, d.Bandwidth.Typical)
 	b.MBPerS = stats.Median(totals)
-	if len(totals) >= fewestCongestedRounds {
+	if len(totals) >= min(fewestCongestedRounds+len(inside), enoughCongestedRounds) {
 		b.choosePeers(outside, samples, len(s.Hosts))
 		b.readRetests(s.UplinkFlows)
 	}
@@ -139,7 +136,7 @@ func (b *Bottleneck) choosePeers(others []int, samples []sample, hosts int) {
 	}
 	first, second := others[:len(others)/2], others[len(others)/2:]
 	samples = slices.DeleteFunc(samples, func(s sample) bool { return b.has(s.Src) || b.has(s.Dst) })
-	if split := findPartition(samples, hosts); split != nil && split.crossing.mean() < math.Log(bottleneckShare) {
+	if split, _ := findPartitions(samples, hosts); split.crossing.mean() < math.Log(bottleneckShare) {
 		if smaller, larger := split.sides(others); len(smaller) >= fewest {
 			first, second = smaller, larger
 		}

@@ -38,9 +38,9 @@ func TopologyGroups(s *survey.Survey) []graph.Group {
 	return groups
 }
 
-// LatencyTiers finds switches in the latencies: sets of hosts that are all near each other, and clearly farther from
+// latencyTiers finds switches in the latencies: sets of hosts that are all near each other, and clearly farther from
 // the rest. It tries each gap in the latencies, from the shortest latency on.
-func LatencyTiers(s *survey.Survey) []graph.Group {
+func latencyTiers(s *survey.Survey) []graph.Group {
 	scores := sampleLatencies(s)
 	slices.Sort(scores)
 	span := 1 + len(scores)/tierGapSpan

@@ -1,7 +1,9 @@
 package blame
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"commbench/harness/accept/graph"
 )
@@ -15,7 +17,12 @@ type sample struct {
 // A levelSum adds up some samples.
 type levelSum struct{ count, levels float64 }
 
-func (s levelSum) mean() float64 { return s.levels / s.count }
+func (s *levelSum) mean() float64 { return s.levels / s.count }
+
+func (s *levelSum) add(other sample, times float64) {
+	s.count += times
+	s.levels += times * other.level
+}
 
 // A partition divides the hosts in two. It keeps the sum of the samples that cross from one side to the other.
 type partition struct {
@@ -24,8 +31,8 @@ type partition struct {
 }
 
 // others is the sum of the samples that stay on one side.
-func (p *partition) others() levelSum {
-	return levelSum{count: p.all.count - p.crossing.count, levels: p.all.levels - p.crossing.levels}
+func (p *partition) others() *levelSum {
+	return &levelSum{count: p.all.count - p.crossing.count, levels: p.all.levels - p.crossing.levels}
 }
 
 // contrast says how much of the samples' spread is explained if those that cross are slower than the others.
@@ -47,8 +54,7 @@ func (p *partition) move(host int, own []sample) {
 		if p.isCrossedBy(s.Edge) {
 			sign = 1
 		}
-		p.crossing.count += sign
-		p.crossing.levels += sign * s.level
+		p.crossing.add(s, sign)
 	}
 }
 
@@ -72,28 +78,43 @@ func (p *partition) improve(samplesOf [][]sample) {
 	}
 }
 
-// findPartition looks for the two sides between which the streams were slowest. It starts from several guesses, in
-// each of which one side is a single host. It returns nil if no streams were slower than others.
-func findPartition(samples []sample, hosts int) *partition {
+// findPartitions looks for the two sides between which the streams were slowest. It starts from several guesses, in
+// each of which one side is a single host, and returns the best outcome. Among very many hosts, noise can give more
+// contrast than one slow switch does. So it also returns what has grown from the slowest host.
+func findPartitions(samples []sample, hosts int) (best, fromSlowest *partition) {
 	samplesOf := make([][]sample, hosts)
+	sums := make([]levelSum, hosts)
 	var all levelSum
 	for _, s := range samples {
-		samplesOf[s.Src] = append(samplesOf[s.Src], s)
-		samplesOf[s.Dst] = append(samplesOf[s.Dst], s)
-		all.count++
-		all.levels += s.level
+		all.add(s, 1)
+		for _, host := range []int{s.Src, s.Dst} {
+			samplesOf[host] = append(samplesOf[host], s)
+			sums[host].add(s, 1)
+		}
 	}
-	var best *partition
-	toBeat := 0.0
-	for first := 0; first < hosts; first += 1 + hosts/partitionGuesses {
+	growFrom := func(first int) *partition {
 		guess := &partition{inside: make([]bool, hosts), all: all}
 		guess.move(first, samplesOf[first])
 		guess.improve(samplesOf)
-		if guess.contrast() > toBeat {
-			best, toBeat = guess, guess.contrast()
+		return guess
+	}
+	slowest := slices.MinFunc(sums, func(a, b levelSum) int { return cmp.Compare(a.levels, b.levels) })
+	fromSlowest = growFrom(slices.Index(sums, slowest))
+	best = fromSlowest
+	for first := 0; first < hosts; first += 1 + hosts/partitionGuesses {
+		if guess := growFrom(first); guess.contrast() > best.contrast() {
+			best = guess
 		}
 	}
-	return best
+	return best, fromSlowest
+}
+
+// standsOut reports whether the streams between the two sides were slow, and hardly any others were.
+func (p *partition) standsOut(samples []sample) bool {
+	slowCrossing, slowOthers := p.slowShares(samples)
+	return p.crossing.mean() < p.others().mean()+math.Log(bottleneckShare) &&
+		slowCrossing*p.crossing.count >= fewestCongested &&
+		slowOthers <= mostSlowOthers*slowCrossing
 }
 
 // sides divides some hosts, and returns the smaller side first.

@@ -18,7 +18,7 @@ func (j *speedJudge) findTypical() {
 			scores = append(scores, float64(score))
 		}
 		if len(scores) > 0 {
-			ofHosts = append(ofHosts, j.representative(scores))
+			ofHosts = append(ofHosts, j.representative(scores, mostSampledEdges))
 		}
 	}
 	j.speed.Typical = withoutBursts(stats.UpperQuantile(ofHosts, referenceQuantile), j.burstControls)
@@ -36,13 +36,13 @@ func (j *speedJudge) findTypical() {
 	}
 }
 
-// representative returns the score that stands for some edges. It overwrites scores.
-func (j *speedJudge) representative(scores []float64) float64 {
-	if len(scores) > mostSampledEdges {
-		for i := range mostSampledEdges {
-			scores[i] = scores[i*len(scores)/mostSampledEdges]
+// representative returns the score that stands for some edges, going by at most that many. It overwrites scores.
+func (j *speedJudge) representative(scores []float64, most int) float64 {
+	if len(scores) > most {
+		for i := range most {
+			scores[i] = scores[i*len(scores)/most]
 		}
-		scores = scores[:mostSampledEdges]
+		scores = scores[:most]
 	}
 	return stats.UpperQuantile(scores, j.hostQuantile)
 }
@@ -117,7 +117,7 @@ func (j *speedJudge) setDemands(groups []graph.Group) {
 	for _, group := range groups {
 		from := j.groupOf[group.Hosts[0]]
 		for _, to := range j.gatherCrossings(group, scoresTo) {
-			reference := j.representative(scoresTo[to])
+			reference := j.representative(scoresTo[to], mostSampledCrossings)
 			j.crossings = append(j.crossings, reference)
 			*j.crossingDemands.Place(graph.Edge{Src: from, Dst: to}) = j.demandFor(reference)
 			scoresTo[to] = scoresTo[to][:0]

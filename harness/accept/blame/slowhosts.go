@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/survey"
 )
 
 // hostMarks marks hosts in one direction or both. In a symmetric matrix, a mark always holds for both.
@@ -34,14 +35,25 @@ func (m *hostMarks) covers(e graph.Edge) bool {
 
 // A hostRecord sums up a host's edges in one direction.
 type hostRecord struct {
-	partners int
-	best     float32
-	// isHealthy says that some edge has shown the host's own link to be good.
+	// isHealthy says that some edge has shown the host's own link to be good. The rest is then not kept up.
 	isHealthy bool
+	partners  int
+	best      float32
 	// isUsualBetweenGroups says that some edge was as good as those between groups are.
 	isUsualBetweenGroups bool
 	// retestedWith lists the partners with which it was measured alone.
 	retestedWith []int
+}
+
+func (r *hostRecord) add(partner int, cell survey.Cell, isUsualBetweenGroups bool) {
+	r.partners++
+	r.best = max(r.best, cell.Score)
+	if isUsualBetweenGroups {
+		r.isUsualBetweenGroups = true
+	}
+	if cell.Alone > 0 {
+		r.retestedWith = append(r.retestedWith, partner)
+	}
 }
 
 func (r *hostRecord) isSuspect() bool { return r.partners > 0 && !r.isHealthy }
@@ -56,17 +68,15 @@ func (j *speedJudge) recordHosts() hostRecords {
 	}
 	betweenGroups := max(j.ungroupedDemand, j.uncrowdedDemand)
 	for e, cell := range j.matrix.Measured() {
-		isTypical := cell.Score >= j.typicalDemand
-		isUsual := !isTypical && cell.Score >= betweenGroups && cell.Score >= j.demandOf(e)
-		for _, direction := range Directions {
-			record := &records[direction][direction.host(e)]
-			record.partners++
-			record.best = max(record.best, cell.Score)
-			record.isHealthy = record.isHealthy || isTypical
-			record.isUsualBetweenGroups = record.isUsualBetweenGroups || isUsual
-			if cell.Alone > 0 {
-				record.retestedWith = append(record.retestedWith, direction.opposite().host(e))
-			}
+		sender, receiver := &records[Sending][e.Src], &records[Receiving][e.Dst]
+		switch {
+		case sender.isHealthy && receiver.isHealthy:
+		case cell.Score >= j.typicalDemand:
+			sender.isHealthy, receiver.isHealthy = true, true
+		default:
+			isUsual := cell.Score >= betweenGroups && cell.Score >= j.demandOf(e)
+			sender.add(e.Dst, cell, isUsual)
+			receiver.add(e.Src, cell, isUsual)
 		}
 	}
 	for _, direction := range Directions {

@@ -45,8 +45,10 @@ const (
 	hostLatencyQuantile   = 0.5
 	// The reference is referenceQuantile of the hosts, which is still a healthy host when nearly half are bad.
 	referenceQuantile = 0.7
-	// mostSampledEdges of a host, or between two groups, give a quantile well enough, and are quick to sort.
-	mostSampledEdges = 101
+	// mostSampledEdges of a host, and mostSampledCrossings between two groups, give a quantile well enough.
+	// They are quick to sort.
+	mostSampledEdges     = 101
+	mostSampledCrossings = 23
 	// A control counts only if its edge had reached these shares of the reference before, and so is a healthy one.
 	healthyBandwidthControl = 0.95
 	healthyLatencyControl   = 0.9
@@ -107,9 +109,10 @@ const (
 	mostSlowOthers = 0.2
 	// A bottleneck is worth a warning, without any retest, if plainShare of its streams were slow.
 	plainShare = 0.5
-	// It is retested if it was congested fewestCongestedRounds times. Among three equal uplinks, chance would
-	// choose the same one so often in under 1% of all runs.
-	fewestCongestedRounds = 6
+	// Among equal uplinks that are seldom congested, chance may pick one out. So a bottleneck is retested only if it was
+	// congested fewestCongestedRounds times and once more for each host, up to enoughCongestedRounds.
+	fewestCongestedRounds = 3
+	enoughCongestedRounds = 12
 	// It is slow if it then carries under slowBottleneck of what its peers do. Its peers may be from several
 	// switches, so from there up to slowUplink it gets only a warning.
 	slowBottleneck = 0.6

@@ -69,20 +69,17 @@ func (c Components) Groups(fewestHosts int) []Group {
 // After that the order is by distance in the roster, since hosts with neighbouring names tend to share a switch.
 func Nearest(host int, groupOf []int, limit int, qualifies func(other int) bool) []int {
 	var found []int
-	consider := func(other int, wantSameGroup bool) {
-		if other < 0 || other >= len(groupOf) || len(found) >= limit {
-			return
-		}
-		sameGroup := groupOf[other] == groupOf[host]
-		if sameGroup == wantSameGroup && qualifies(other) {
-			found = append(found, other)
-		}
-	}
+	own := groupOf[host]
 	for _, wantSameGroup := range []bool{true, false} {
 		for distance := 1; distance < len(groupOf) && len(found) < limit; distance++ {
-			consider(host-distance, wantSameGroup)
-			consider(host+distance, wantSameGroup)
+			if other := host - distance; other >= 0 && (groupOf[other] == own) == wantSameGroup && qualifies(other) {
+				found = append(found, other)
+			}
+			other := host + distance
+			if other < len(groupOf) && (groupOf[other] == own) == wantSameGroup && qualifies(other) {
+				found = append(found, other)
+			}
 		}
 	}
-	return found
+	return found[:max(0, min(len(found), limit))]
 }

@@ -34,6 +34,9 @@ func (s *Survey) addRound(round *results.Measurement, start *results.Start, host
 	if !slices.Contains(surveyedPurposes, round.Purpose) {
 		return
 	}
+	if round.Purpose != results.PurposeUplink && round.Purpose != results.PurposeCrowd {
+		s.Revision++
+	}
 	isRoundTrip := catalog.IsRoundTrip(round.Kernel)
 	keepsFlows := round.Purpose == results.PurposeSurvey && len(s.Hosts) <= mostHostsForConcurrent
 	var flows []Flow

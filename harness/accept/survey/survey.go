@@ -20,6 +20,8 @@ type Survey struct {
 	Present []bool
 	Reach   reach.Reach
 	measurements
+	// Revision changes whenever the bandwidths, the latencies or the round trips do.
+	Revision int
 
 	// crossesFault, if set, marks the edges that LeaveOut was given.
 	crossesFault func(graph.Edge) bool
@@ -92,6 +94,7 @@ func newMeasurements(hosts int) measurements {
 // acknowledgements come back that way. Later rounds are read likewise, and such a pair is no longer Testable.
 func (s *Survey) LeaveOut(run *results.Run, crossesFault func(graph.Edge) bool) {
 	s.crossesFault = crossesFault
+	s.Revision++
 	s.measurements = newMeasurements(len(s.Hosts))
 	s.Update(run)
 }

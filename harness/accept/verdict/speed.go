@@ -72,6 +72,7 @@ func (j *judge) judgeBandwidth() {
 		findings = append(findings, f.blaming(j.Survey.Hosts[host]))
 	}
 	j.findHosts(findings)
+	bandwidth.Links = j.withoutSlowUplinks(bandwidth.Links)
 	j.judgeLinks(CheckBandwidth, bandwidth)
 	j.judgeIslands()
 	j.judgeBottleneck()

@@ -91,6 +91,21 @@ func (j *judge) hadCrowds() bool {
 	return slices.ContainsFunc(j.run.Launches, func(l *results.Launch) bool { return slices.ContainsFunc(l.Rounds, isCrowd) })
 }
 
+// withoutSlowUplinks leaves out the edges that cross an uplink which is confirmed to be slow.
+func (j *judge) withoutSlowUplinks(edges []graph.Edge) []graph.Edge {
+	groupOf := graph.Membership(len(j.Survey.Hosts), j.Diagnosis.Groups)
+	isSlow := func(host int, direction blame.Direction) bool {
+		if groupOf[host] == graph.NoGroup {
+			return false
+		}
+		load := j.Diagnosis.Uplinks[groupOf[host]-1].Loads[direction]
+		return load.Slow && load.Confirmed
+	}
+	return slices.DeleteFunc(slices.Clone(edges), func(e graph.Edge) bool {
+		return groupOf[e.Src] != groupOf[e.Dst] && (isSlow(e.Src, blame.Sending) || isSlow(e.Dst, blame.Receiving))
+	})
+}
+
 func (j *judge) judgeUplinks() {
 	isNamed := func(group graph.Group) bool { return group.Name != "" }
 	if j.Survey.Switches != nil && !slices.ContainsFunc(j.Diagnosis.Groups, isNamed) {
