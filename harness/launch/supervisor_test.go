@@ -153,7 +153,8 @@ func TestTheWrapperTakesNoBinaryOfAnotherSize(t *testing.T) {
 
 func TestARollCallEndsHoweverManyHostsAreSilent(t *testing.T) {
 	side := sideWith(t, "exec sleep 60")
-	dead, anyWorks := supervise(t, side, 200*time.Millisecond).findDeadHosts(t.Context(), side, numberedHosts(10000), nil)
+	supervisor := supervise(t, side, 200*time.Millisecond)
+	dead, anyWorks := supervisor.findDeadHosts(t.Context(), side, numberedHosts(10000), nil)
 	if len(dead) == 0 || anyWorks {
 		t.Errorf("%d hosts are dead", len(dead))
 	}
