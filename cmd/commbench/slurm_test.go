@@ -23,13 +23,12 @@ type slurmLab struct {
 func eachSlurm(t *testing.T, test func(t *testing.T, lab slurmLab)) {
 	for _, release := range []string{"system", "24.11"} {
 		t.Run(release, func(t *testing.T) {
-			programs := filepath.Dir(testbed.NeedProgram(t, "srun"))
+			testbed.NeedProgram(t, "slurmctld")
 			if release != "system" {
-				programs = testbed.NeedCached(t, "slurm-"+release+"/bin")
+				testbed.NeedCached(t, "slurm-"+release)
 			}
 			lab := testbed.NewLab(t, "4 100mbit")
-			path := []string{filepath.Dir(testbed.Binary()), programs, os.Getenv("PATH")}
-			lab.Env = append(lab.Env, "PATH="+strings.Join(path, ":"))
+			lab.Env = append(lab.Env, "PATH="+filepath.Dir(testbed.Binary())+":"+os.Getenv("PATH"))
 			test(t, slurmLab{lab, release})
 		})
 	}
@@ -89,7 +88,7 @@ func TestSlurmsPMIxStartsAnMPICH(t *testing.T) {
 func TestSlurmRunsTheManualsExamples(t *testing.T) {
 	// The lab has few hosts, and no RDMA.
 	forTheLab := strings.NewReplacer("-N 16", "-N 3", "rc,sm", "tcp,sysv", "[01-64]", "[01-04]",
-		"scripts/", testbed.Source("scripts")+"/", "/etc/slurm/", "", "sbatch --", "sbatch -o job.out --")
+		"scripts/", testbed.Source("scripts")+"/", "/etc/slurm/", "", " sbatch ", " sbatch -o job.out ")
 	eachSlurm(t, func(t *testing.T, lab slurmLab) {
 		lab.start("MpiDefault=pmix")
 		lab.Write("topology.conf", "SwitchName=leaf Nodes=node[01-04]\n")
@@ -97,7 +96,7 @@ func TestSlurmRunsTheManualsExamples(t *testing.T) {
 		for _, text := range manualPages(t) {
 			for line := range strings.Lines(text) {
 				if strings.HasPrefix(line, "    ") && slurmCommand.MatchString(line) {
-					lab.Shell(0, forTheLab.Replace(line))
+					lab.Run(0, "bash -c", forTheLab.Replace(line))
 					examples++
 				}
 			}
