@@ -197,3 +197,8 @@ func cableNames(wiring *results.Wiring, indexes ...int) []string {
 	slices.Sort(names)
 	return names
 }
+
+func (j *judge) hasLossyCable() bool {
+	isLossyCable := func(f Finding) bool { return f.Cables != nil && f.Kind == report.PacketLoss }
+	return slices.ContainsFunc(j.Findings, isLossyCable)
+}
