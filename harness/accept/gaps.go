@@ -32,7 +32,7 @@ var gapPhrases = [verdict.GapKinds]string{
 
 	verdict.NoRetest: "the {name} of {hosts}, in a retest",
 	verdict.CrowdedLinks: "the {name} of {links}, each by itself: they were slow while other pairs ran, " +
-		"and the worst {total} proved healthy in retests",
+		"and {total} links proved healthy in retests",
 	verdict.NoStallRetest: "the stalls of {hosts}, in a retest",
 	verdict.StarvedStalls: "the stalls of {hosts}, with its processors free",
 

@@ -25,9 +25,10 @@ func NewRDMALab(t *testing.T, shape string) *RDMALab {
 	NeedProgram(t, "mpiexec.openmpi")
 	NeedCached(t, "rdmalab/initrd")
 	folder := t.TempDir()
+	shared := folder + " " + filepath.Dir(binary)
 	lab := &RDMALab{&Place{
 		Dir:   folder,
-		Env:   []string{fmt.Sprint("RDMALAB=test", os.Getpid()), "RDMALAB_SHARE=" + folder + " " + filepath.Dir(binary)},
+		Env:   []string{fmt.Sprint("RDMALAB=test", os.Getpid()), "RDMALAB_SHARE=" + shared},
 		t:     t,
 		enter: []string{Source("scripts/rdmalab"), "run"},
 	}}

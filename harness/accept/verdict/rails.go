@@ -7,6 +7,7 @@ import (
 
 	"commbench/harness/accept/ports"
 	"commbench/results"
+	"commbench/results/report"
 )
 
 // OnRail is a finding from the launches that were kept to one port of each host.
@@ -82,39 +83,63 @@ func keptToOnePort(n *ports.Node, name string) bool {
 	return n.Uses(port) && n.Carrier.RDMA == port.RDMA && !slices.ContainsFunc(n.Used, isAnother)
 }
 
-// addRails takes over the rails' findings and gaps.
-func (j *judge) addRails() {
-	// railsAtFault counts, for each host, the rails on which it failed.
+// addFaultyPorts takes over the rails' findings on the hosts that fail on some rails, and not on all.
+func (j *judge) addFaultyPorts() {
 	railsAtFault := map[string]int{}
 	for _, rail := range j.rails {
 		for name := range rail.failed {
 			railsAtFault[name]++
 		}
 	}
-	onEveryRail := func(name string) bool { return len(j.rails) > 1 && railsAtFault[name] == len(j.rails) }
-	// A fault on one rail takes many shapes where a library spreads its messages over all of them.
-	j.Findings = slices.DeleteFunc(j.Findings, func(f Finding) bool {
-		return isMeasured(f) && len(f.Hosts) == 1 && railsAtFault[f.Hosts[0]] > 0 && !onEveryRail(f.Hosts[0])
-	})
+	for name, rails := range railsAtFault {
+		j.hasFaultyPort[name] = rails < len(j.rails) || rails == 1
+	}
+	for _, rail := range j.rails {
+		for _, f := range rail.Findings {
+			if j.isOfFaultyPort(f) {
+				j.find(rail.wrap(f))
+			}
+		}
+	}
+}
+
+func (j *judge) isOfFaultyPort(f Finding) bool {
+	return len(f.Hosts) == 1 && j.hasFaultyPort[f.Hosts[0]]
+}
+
+// followsFromFaultyPort reports whether a finding on all the rails together is about a host whose faulty port is known,
+// or about one of its links. Such a fault takes many shapes where a library spreads its messages over several ports.
+func (j *judge) followsFromFaultyPort(f Finding) bool {
+	if _, isOfRail := f.Cause.(OnRail); isOfRail || !slices.Contains(symptomsOfAPort, f.Kind) {
+		return false
+	}
+	switch f.Cause.(type) {
+	case WrongMTU, DeadHost:
+		return false
+	}
+	return j.touchesFaultyPort(slices.Concat(f.Hosts, f.Suspects))
+}
+
+var symptomsOfAPort = []report.FindingKind{
+	report.SlowHost, report.SlowLink, report.PacketLoss, report.Stall, report.Unreachable, report.MTU, report.Corruption,
+}
+
+// touchesFaultyPort reports whether the hosts are one with a faulty port, or the two ends of a link of such a host.
+func (j *judge) touchesFaultyPort(hosts []string) bool {
+	return len(hosts) <= 2 && slices.ContainsFunc(hosts, func(name string) bool { return j.hasFaultyPort[name] })
+}
+
+// addRails takes over the rails' gaps, and their other findings unless the whole acceptance has them already.
+func (j *judge) addRails() {
 	ownFindings := slices.Clone(j.Findings)
 	for _, rail := range j.rails {
 		for _, f := range rail.Findings {
-			isOfOnePort := len(f.Hosts) == 1 && !onEveryRail(f.Hosts[0])
-			if isOfOnePort || !slices.ContainsFunc(ownFindings, f.repeats) {
+			if !j.isOfFaultyPort(f) && !slices.ContainsFunc(ownFindings, f.repeats) {
 				j.find(rail.wrap(f))
 			}
 		}
 		j.addGapsOf(rail)
 	}
-}
-
-// isMeasured reports whether a finding rests on how messages fared, and not on what a port says of itself.
-func isMeasured(f Finding) bool {
-	switch f.Cause.(type) {
-	case Disagreement, PortErrors, StuckCounters, WrongMTU, DeadHost:
-		return false
-	}
-	return true
 }
 
 // repeats reports whether two findings say the same of the same hosts and cables.

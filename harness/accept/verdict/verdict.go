@@ -96,6 +96,8 @@ type judge struct {
 	nodes      []*ports.Node
 	// rails has a judge for each rail that was tested by itself.
 	rails []*judge
+	// hasFaultyPort marks the hosts that fail on some of them, and not on all.
+	hasFaultyPort map[string]bool
 	// hasBandwidthLimit says that the user has said how fast a link must be.
 	hasBandwidthLimit bool
 	// oddPorts has, for each host, the ports in which it was found to differ from the others.
@@ -115,6 +117,7 @@ func Judge(run *results.Run) *Verdict {
 	j := newJudge(run)
 	j.judgeEachRail()
 	j.judgePorts()
+	j.addFaultyPorts()
 	j.judgeLinksOfHosts()
 	j.judgeUplinks()
 	j.judgeLoad()
@@ -129,7 +132,13 @@ func Judge(run *results.Run) *Verdict {
 
 // newJudge reads a run, and judges its cables, since the measurements that crossed a bad one say nothing of the hosts.
 func newJudge(run *results.Run) *judge {
-	j := &judge{run: run, failed: map[string]bool{}, doubted: map[string]bool{}, oddPorts: map[string][]string{}}
+	j := &judge{
+		run:           run,
+		hasFaultyPort: map[string]bool{},
+		oddPorts:      map[string][]string{},
+		failed:        map[string]bool{},
+		doubted:       map[string]bool{},
+	}
 	j.Survey = survey.Read(run)
 	j.Limits = run.Header.Acceptance.Limits
 	j.Choice = ports.ChoiceOf(run)
@@ -156,6 +165,9 @@ func (j *judge) judgeLinksOfHosts() {
 }
 
 func (j *judge) find(f Finding) {
+	if j.followsFromFaultyPort(f) {
+		return
+	}
 	j.Findings = append(j.Findings, f)
 	if !f.Fails() {
 		return
