@@ -19,7 +19,7 @@ func TestASlowRailIsNamedOnEveryKindOfLibrary(t *testing.T) {
 			run := lab.Run(1, "commbench accept --quick --hosts node[01-04] --format json -o run.jsonl --mpi", mpi(t))
 			run.HasFailures("slow-host:node03")
 			run.Says(`"port": "eth1"`, `"good_hosts": "node[01-02,04]"`)
-			lab.Run(1, "commbench report run.jsonl").Says("on port eth1 alone, node03")
+			lab.Run(1, "commbench report run.jsonl").Says("with only port eth1 in use, node03")
 		})
 	}
 }

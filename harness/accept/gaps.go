@@ -54,7 +54,7 @@ var gapPhrases = [verdict.GapKinds]string{
 func describeGap(gap verdict.Gap) string {
 	phrase := gapPhrases[gap.Kind]
 	if gap.Rail != "" {
-		phrase = "on port {rail} alone, " + phrase
+		phrase += ", with only port {rail} in use"
 	}
 	return strings.NewReplacer(
 		"{rail}", gap.Rail,

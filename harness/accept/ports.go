@@ -37,7 +37,7 @@ func (w wording) describePorts(f verdict.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.OnRail:
 		t := wording{Verdict: cause.Verdict, run: cause.Run}.describe(cause.Finding)
-		t.message = "on port " + f.Port + " alone, " + t.message
+		t.message = "with only port " + f.Port + " in use, " + t.message
 		return t
 	case verdict.Disagreement:
 		return disagreement(cause)

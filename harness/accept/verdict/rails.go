@@ -92,7 +92,7 @@ func (j *judge) addFaultyPorts() {
 		}
 	}
 	for name, rails := range railsAtFault {
-		j.hasFaultyPort[name] = rails < len(j.rails) || rails == 1
+		j.hasFaultyPort[name] = rails < len(j.rails)
 	}
 	for _, rail := range j.rails {
 		for _, f := range rail.Findings {
