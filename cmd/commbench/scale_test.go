@@ -66,3 +66,15 @@ func TestHydraCarriesTheLargestStep(t *testing.T) {
 	}
 	t.Fatalf("no measurement came\n%s", run)
 }
+
+// Among these 66 ranks first contact is sparse, and leaves out the pairs between node02 and node06.
+func TestAStepTriesItsOwnPairsFirst(t *testing.T) {
+	lab := testbed.NewLab(t, "11")
+	lab.Do("cut node02 node06")
+	run := lab.Run(3, "commbench allpairs --mpi openmpi --hosts node[01-11] --ppn 6 --sizes 8 --reps 1 -o run.jsonl",
+		"--timeout", "15s")
+	run.Says("on node02 and rank", "on node06 cannot reach each other (pairs that failed: 1)")
+	if !strings.Contains(lab.Read("run.jsonl"), `"measurement"`) {
+		t.Error("the link was found before anything was measured")
+	}
+}
