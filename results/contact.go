@@ -33,9 +33,17 @@ type ContactFailure struct {
 	ElapsedNs int64 `json:"elapsed_ns,omitempty"`
 	// StalledNs is the part of that time which was spent in stalls, the unfinished one included.
 	StalledNs int64 `json:"stalled_ns,omitempty"`
+	// ResumedNs is the part of StalledNs which was spent in stalls that ended.
+	ResumedNs int64 `json:"resumed_ns,omitempty"`
 	// Resent is how many packets the host of rank A had to send again meanwhile.
 	Resent int64 `json:"resent,omitempty"`
 }
+
+// TripsPerChanceStall says that one round trip in so many may stall by chance, as on any busy host.
+const TripsPerChanceStall = 50
+
+// StallsOften reports whether the pair stalled more often than chance explains.
+func (f ContactFailure) StallsOften() bool { return f.Stalls > f.Trips/TripsPerChanceStall }
 
 // A DuplicateAddress is one that several hosts have, as a container bridge's is.
 // An MPI library that dials it reaches its own host.

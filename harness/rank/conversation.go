@@ -73,6 +73,7 @@ func (c *conversation) endTrip(now time.Time) {
 		if c.isStall(took) {
 			c.Stalls++
 			c.StalledNs += int64(took)
+			c.ResumedNs += int64(took)
 		}
 		if last := len(c.recent) - 1; last >= 0 && c.recent[last] > contactStall+recoveryRatio*took {
 			c.Recoveries++
@@ -110,7 +111,12 @@ func (c *conversation) progress(now time.Time) results.ContactFailure {
 func (c *conversation) hopeless(now time.Time, patience time.Duration) bool {
 	progress := c.progress(now)
 	elapsed := time.Duration(progress.ElapsedNs)
-	stalls := progress.Stalls > 0 && time.Duration(progress.StalledNs) > patience/stalledDivisor
+	// After a chance stall, a silence may be a black hole or the wait for a resend. Only the whole patience tells.
+	stalledNs := progress.ResumedNs
+	if progress.StallsOften() {
+		stalledNs = progress.StalledNs
+	}
+	stalls := time.Duration(stalledNs) > patience/stalledDivisor
 	crawls := elapsed > patience && float64(progress.Bytes) < crawlBytesPerSecond*elapsed.Seconds()
 	return stalls || crawls
 }

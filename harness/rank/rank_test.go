@@ -118,3 +118,17 @@ func TestWhichConversationsAreGivenUp(t *testing.T) {
 		}
 	}
 }
+
+// RDMA waits about a second before it sends again, so a short silence is no sign of a black hole.
+func TestASilenceAfterAChanceStallGetsTheWholePatience(t *testing.T) {
+	const quick, patience = 20 * time.Microsecond, 4 * time.Second
+	trips := append(slices.Repeat([]time.Duration{quick}, 160), 90*time.Millisecond, quick)
+	conversation, now := converse(1304, trips...)
+	if conversation.hopeless(now.Add(2*time.Second), patience) {
+		t.Error("it was given up while it waited for a resend")
+	}
+	conversation, now = converse(1304, append(trips, 1070*time.Millisecond)...)
+	if !conversation.hopeless(now, patience) || conversation.ResumedNs != int64(1160*time.Millisecond) {
+		t.Errorf("after the resend: %+v", conversation.progress(now))
+	}
+}

@@ -34,14 +34,15 @@ func symptomOf(f results.ContactFailure) Symptom {
 
 func wasSteadilySlow(f results.ContactFailure) bool {
 	mostlyMoving := float64(f.StalledNs) < crawlingStalledShare*float64(f.ElapsedNs)
-	return mostlyMoving && f.Recoveries <= f.Trips/tripsPerChanceStall
+	return mostlyMoving && f.Recoveries <= f.Trips/results.TripsPerChanceStall
 }
 
 func stoppedAtLargerMessage(f results.ContactFailure) bool {
 	grew := f.Pending > f.Passed
 	lossIsUnlikely := f.Pending > suddenGrowth*f.Passed || f.Trips >= cleanTrips
-	seldomStalled := f.Stalls <= f.Trips/tripsPerChanceStall
-	return grew && lossIsUnlikely && seldomStalled
+	// A pair that was given up for its earlier stalls has not been silent for long.
+	fellSilent := f.ResumedNs <= f.StalledNs-f.ResumedNs
+	return grew && lossIsUnlikely && !f.StallsOften() && fellSilent
 }
 
 // A Failure sums up failures of first contact.

@@ -30,3 +30,15 @@ func TestSymptoms(t *testing.T) {
 		}
 	}
 }
+
+func TestAPairThatWasGivenUpAfterAResendIsNoBlackHole(t *testing.T) {
+	failure := results.ContactFailure{Passed: 1304, Pending: 1312, Trips: 163, Stalls: 2, Recoveries: 1}
+	failure.ElapsedNs, failure.StalledNs, failure.ResumedNs = 2e9, 116e7, 116e7
+	if got := symptomOf(failure); got != Stalling {
+		t.Error("just after the resend:", got)
+	}
+	failure.ElapsedNs, failure.StalledNs, failure.ResumedNs = 5e9, 41e8, 1e8
+	if got := symptomOf(failure); got != BlackHole {
+		t.Error("after a long silence:", got)
+	}
+}

@@ -6,8 +6,6 @@ const (
 	cleanTrips = 8
 	// A message that is over suddenGrowth times the one before it can meet a black hole without those round trips.
 	suddenGrowth = 2
-	// One round trip in tripsPerChanceStall may stall by chance, as on any busy host.
-	tripsPerChanceStall = 50
 	// A pair that spent less than crawlingStalledShare of its time in stalls was slow even when it did not stall.
 	crawlingStalledShare = 0.5
 	// A pair with over tripsPerMildStall round trips for each stall is quick enough for the survey to measure.
