@@ -103,8 +103,13 @@ func (n *Node) findCarrier() {
 		// The ports carried only other programs' traffic, and MPI used one that is not counted.
 		return
 	}
+	least := int64(leastCarried)
+	if n.streamed > 0 {
+		// A very slow link streams less.
+		least = min(least, 1+n.streamed*usedPortPercent/100)
+	}
 	for _, port := range n.Ports {
-		if n.carried(port) < max(leastCarried, busiest*usedPortPercent/100) {
+		if n.carried(port) < max(least, busiest*usedPortPercent/100) {
 			continue
 		}
 		n.Used = append(n.Used, port.Name)
