@@ -26,8 +26,8 @@ func TestThePackageForArm(t *testing.T) {
 	} {
 		t.Run(c.family, func(t *testing.T) {
 			host := testbed.ArmHost(t, filepath.Join(folder, "bin/commbench"))
-			// With no compiler, the package's own counter must serve.
-			host.Env = append(host.Env, "CC=/bin/false")
+			// With no compiler, the package's own counter must serve. QEMU has no process_vm_readv.
+			host.Env = append(host.Env, "CC=/bin/false", "OMPI_MCA_btl_vader_single_copy_mechanism=none")
 			host.Run(0, "commbench --version").Says("linux/arm64")
 			const pingPong = "commbench pingpong --sizes 8,64K --reps 5 --timeout 1m --format csv --mpi "
 			host.Run(0, pingPong+c.family).HasRows("bytes,samples", "8,5", "65536,5")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -29,7 +30,7 @@ func (s *Supervisor) rankProgram(side *Side, launch plan.Launch) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	info, err := os.Stat(thisBinary)
+	size, err := ownSize()
 	if err != nil {
 		return nil, err
 	}
@@ -51,8 +52,18 @@ func (s *Supervisor) rankProgram(side *Side, launch plan.Launch) ([]string, erro
 		Bind:      !side.userBinds(),
 		Seating:   launch.Layout.Seating(),
 	}
-	script := wrapperScript(info.Size(), fetch)
+	script := wrapperScript(size, fetch)
 	return []string{shell, "-c", script, cmp.Or(folder, "/"), binary, RankCommand, config.Encode()}, nil
+}
+
+// ownSize opens the running program to find its size, since under QEMU the path alone leads to the emulator.
+func ownSize() (int64, error) {
+	file, err := os.Open(thisBinary)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.Seek(0, io.SeekEnd)
 }
 
 // wrapperScript returns a script that takes a working directory as $0, and then the binary and its arguments.
