@@ -104,8 +104,9 @@ func forEachTrial(t *testing.T, test func(*testing.T, *fabrictest.Tree, treeTria
 		for seed := range *trialCount {
 			all := inOrder(tree.Hosts, shape.HostsPerLeaf)
 			order := []string{"in order", "shuffled", "half", "an eighth"}[seed%4]
+			placements := []placement{all, all.shuffled(seed), all.thinned(0.5, seed), all.thinned(0.125, seed)}
 			trial := treeTrial{
-				placement: []placement{all, all.shuffled(seed), all.thinned(0.5, seed), all.thinned(0.125, seed)}[seed%4],
+				placement: placements[seed%4],
 				topology:  seed/4%2 == 0,
 				farFactor: []float64{1, 1.6}[seed/8%2],
 				quick:     seed%7 != 0,

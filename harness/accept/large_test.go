@@ -59,6 +59,9 @@ func TestAQuickRunOn16384HostsTakesAboutAsManyRoundsAsOn64(t *testing.T) {
 }
 
 func TestASavedRunOfManyHostsGivesTheSameVerdict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a while")
+	}
 	hosts := 1024
 	if *largest {
 		hosts = 16384
@@ -71,7 +74,8 @@ func TestASavedRunOfManyHostsGivesTheSameVerdict(t *testing.T) {
 	f := withEveryFault(hosts)
 	header := results.Header{Kind: results.KindAccept, Acceptance: &results.Acceptance{Hosts: f.Names()}}
 	stop := watchCosts(t, 500e6)
-	_, err = (&session.Session{Starter: f, File: file}).Run(t.Context(), header, planner{Hosts: f.Names(), Quick: true}.Plan)
+	saving := &session.Session{Starter: f, File: file}
+	_, err = saving.Run(t.Context(), header, planner{Hosts: f.Names(), Quick: true}.Plan)
 	if err = errors.Join(err, file.Close()); err != nil {
 		t.Fatal(err)
 	}
@@ -141,12 +145,12 @@ func renderAll(t *testing.T, run *results.Run) *report.Report {
 // watchCosts returns a function that logs the time and the peak memory from now on, and holds the memory to a limit.
 func watchCosts(t *testing.T, mostBytes uint64) (stop func()) {
 	t.Helper()
-	usualGCPercent := debug.SetGCPercent(session.GCPercent)
 	debug.FreeOSMemory()
 	const resetPeak = "5"
 	if err := os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0o200); err != nil {
 		t.Skip("the peak memory cannot be reset: ", err)
 	}
+	usualGCPercent := debug.SetGCPercent(session.GCPercent)
 	began := time.Now()
 	return func() {
 		debug.SetGCPercent(usualGCPercent)

@@ -47,7 +47,8 @@ func (w wording) slowBottleneck(cause verdict.SlowBottleneck) text {
 	rates := fmt.Sprintf("%s MB/s out and %s MB/s in",
 		words.Number(cause.Loads[blame.Sending]), words.Number(cause.Loads[blame.Receiving]))
 	return text{
-		message: fmt.Sprintf("%s are behind a slow uplink: under load they carry %s, against %s for as many other hosts.",
+		message: fmt.Sprintf(
+			"%s are behind a slow uplink: under load they carry %s, against %s for as many other hosts.",
 			w.nameHosts(cause.Hosts), rates, words.Number(cause.PeersMBPerS)),
 		evidence: []string{"their streams to other hosts slowed each other down; confirmed with nothing else running"},
 		next: "Check the uplink of the switch that they share. " +

@@ -73,27 +73,22 @@ func TestAChainOfRetestsTakesTwoRounds(t *testing.T) {
 }
 
 func TestEveryPairMeetsOnceAndNeighboursMeetEarly(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		hosts := make([]int, rapid.IntRange(2, 70).Draw(t, "hosts"))
-		for host := range hosts {
-			hosts[host] = host
-		}
-		quickRounds := len(roundsFor(len(hosts), quickPartners))
-		met := map[graph.Edge]bool{}
-		for i, round := range roundsFor(len(hosts), 0) {
+	hosts := []int{0}
+	for len(hosts) < 70 {
+		hosts = append(hosts, len(hosts))
+		var met []graph.Edge
+		for _, round := range roundsFor(len(hosts), 0) {
 			edges := pairsOf(hosts, round)
-			if len(graph.Partners(edges)) != 2*len(edges) {
-				t.Fatalf("a host is twice in %v", edges)
-			}
-			for _, e := range edges {
-				if met[e] || e.Src >= e.Dst || e.Dst == e.Src+1 && i >= quickRounds {
-					t.Fatalf("%v is in round %d", e, i)
-				}
-				met[e] = true
-			}
+			equal(t, "hosts in a round", len(graph.Partners(edges)), 2*len(edges))
+			met = append(met, edges...)
 		}
-		if len(met) != len(hosts)*(len(hosts)-1)/2 {
-			t.Fatalf("only %d pairs met", len(met))
+		inQuickSurvey := met[:len(roundsFor(len(hosts), quickPartners))*(len(hosts)/2)]
+		for _, host := range hosts[1:] {
+			equal(t, "neighbours met early", slices.Contains(inQuickSurvey, graph.Pair(host-1, host)), true)
 		}
-	})
+		all := len(hosts) * (len(hosts) - 1) / 2
+		equal(t, "meetings", len(met), all)
+		slices.SortFunc(met, graph.CompareEdges)
+		equal(t, "pairs", len(slices.Compact(met)), all)
+	}
 }

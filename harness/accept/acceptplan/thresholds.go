@@ -76,8 +76,8 @@ const (
 	// One pass measures at most linksPerPass slow links alone, and stallsPerPass stalling pairs, which take longer.
 	linksPerPass  = 24
 	stallsPerPass = 6
-	// lossRoundsPerPass are enough for a suspect's three partners. Where most hosts lose packets, many suspects want the
-	// same few partners, and they then wait for the next pass.
+	// lossRoundsPerPass are enough for a suspect's three partners. Where most hosts lose packets, many suspects want
+	// the same few partners, and they then wait for the next pass.
 	lossRoundsPerPass = 4
 	// latencyRetestTrips give a steady median, and latencyRetestBudget bounds their time on a slow link.
 	latencyRetestTrips  = 200

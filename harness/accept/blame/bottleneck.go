@@ -41,7 +41,7 @@ func (b *Bottleneck) IsSlow() bool { return b.carriesUnder(slowBottleneck) }
 // IsDoubtful reports whether the retests left a doubt.
 func (b *Bottleneck) IsDoubtful() bool { return b.carriesUnder(slowUplink) }
 
-// carriesUnder compares its better direction with its peers. Static routes can make one direction slow, and seldom both.
+// carriesUnder compares its better direction with its peers. Static routes seldom make both directions slow.
 func (b *Bottleneck) carriesUnder(share float64) bool {
 	return b.IsRetested() && max(b.Loads[Sending], b.Loads[Receiving]) < share*b.PeersMBPerS
 }

@@ -38,7 +38,9 @@ type hostRecord struct {
 	// isHealthy says that some edge has shown the host's own link to be good. The rest is then not kept up.
 	isHealthy bool
 	partners  int
-	best      float32
+	// best is its highest score, which it made with the partner bestWith.
+	best     float32
+	bestWith int
 	// isUsualBetweenGroups says that some edge was as good as those between groups are.
 	isUsualBetweenGroups bool
 	// retestedWith lists the partners with which it was measured alone.
@@ -47,7 +49,9 @@ type hostRecord struct {
 
 func (r *hostRecord) add(partner int, cell survey.Cell, isUsualBetweenGroups bool) {
 	r.partners++
-	r.best = max(r.best, cell.Score)
+	if cell.Score > r.best {
+		r.best, r.bestWith = cell.Score, partner
+	}
 	if isUsualBetweenGroups {
 		r.isUsualBetweenGroups = true
 	}
@@ -181,9 +185,24 @@ func (s *suspectHost) unmetPartners() []int {
 	})
 }
 
+// untriedBest returns the partner that it did best with, if its retests with others were far slower than that.
+// Those may have crossed a slow uplink, while its pairs within its own switch were only disturbed.
+func (s *suspectHost) untriedBest() []int {
+	record := s.records[s.direction][s.host]
+	isNearlyAsGood := func(partner int) bool {
+		return float64(s.matrix.Score(s.edgeTo(partner))) >= s.slowShare*float64(record.best)
+	}
+	best := s.edgeTo(record.bestWith)
+	isTried := s.matrix.At(best).Alone > 0 || slices.ContainsFunc(s.retested, isNearlyAsGood)
+	if len(s.untried) > 0 || isTried || !s.survey.Testable(best) {
+		return nil
+	}
+	return []int{record.bestWith}
+}
+
 // decide asks for the retests that are still wanted, and blames the host if there are none.
 func (s *suspectHost) decide() {
-	pending := slices.Concat(s.untried, s.unmetPartners())
+	pending := slices.Concat(s.untried, s.unmetPartners(), s.untriedBest())
 	switch {
 	case len(pending) > 0:
 		for _, partner := range pending {

@@ -24,7 +24,7 @@ type Speed struct {
 	Starved []graph.Edge
 	// Islands are groups that are fast inside and slow between them, the largest first.
 	Islands []graph.Group
-	// Pieces are the sets of hosts that good pairs join, down to single hosts. They are sought only if no groups are known.
+	// Pieces are the sets of hosts that good pairs join, down to single hosts, if no groups are known.
 	Pieces []graph.Group
 	// HasMainIsland says that most hosts are in the first island, so that the uplinks of the others are at fault.
 	HasMainIsland bool

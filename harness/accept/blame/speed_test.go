@@ -113,3 +113,17 @@ func TestControlsLowerTheReference(t *testing.T) {
 	equal(t, "by a slow edge", withoutBursts(100, []survey.Control{{Alone: 50, Before: 50}}), 100)
 	equal(t, "after a drift", withDrift(100, []survey.Control{{Alone: 40, Before: 95}, {Alone: 9, Before: 9}}), 40)
 }
+
+func TestHostsBehindASlowUplinkAreNotBlamedForADisturbedSurvey(t *testing.T) {
+	isBehind := func(host int) bool { return host >= 5 }
+	mbPerS := halfWhere(func(e graph.Edge) bool { return isBehind(e.Src) != isBehind(e.Dst) })
+	run := surveyed(7, func(e graph.Edge) float64 {
+		if isBehind(e.Src) && isBehind(e.Dst) {
+			return 85
+		}
+		return mbPerS(e)
+	})
+	speed := settle(run, mbPerS)
+	equal(t, "hosts", speed.Hosts, nil)
+	equal(t, "islands", speed.Islands, []graph.Group{{Hosts: []int{0, 1, 2, 3, 4}}, {Hosts: []int{5, 6}}})
+}

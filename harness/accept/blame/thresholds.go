@@ -109,8 +109,8 @@ const (
 	mostSlowOthers = 0.2
 	// A bottleneck is worth a warning, without any retest, if plainShare of its streams were slow.
 	plainShare = 0.5
-	// Among equal uplinks that are seldom congested, chance may pick one out. So a bottleneck is retested only if it was
-	// congested fewestCongestedRounds times and once more for each host, up to enoughCongestedRounds.
+	// Among equal uplinks that are seldom congested, chance may pick one out. So a bottleneck is retested only if it
+	// was congested fewestCongestedRounds times and once more for each host, up to enoughCongestedRounds.
 	fewestCongestedRounds = 3
 	enoughCongestedRounds = 12
 	// It is slow if it then carries under slowBottleneck of what its peers do. Its peers may be from several

@@ -9,7 +9,7 @@ type Table[T float32 | int32] struct {
 	rows []row[T]
 }
 
-// A row is a hash table with linear probing, until that would be as large as an array of all its columns.
+// A row is a hash table with linear probing, until it is so large that it becomes an array of all its columns.
 type row[T float32 | int32] struct {
 	slots []slot[T]
 	used  int
@@ -22,7 +22,12 @@ type slot[T float32 | int32] struct {
 	value T
 }
 
-const fewestSlots = 8
+const (
+	fewestSlots = 8
+	// A row becomes an array when it needs a slot for one in denseFrom of its columns. That is quicker, and takes
+	// at most three times the memory.
+	denseFrom = 6
+)
 
 // NewTable returns an empty table for that many hosts.
 func NewTable[T float32 | int32](hosts int) Table[T] { return Table[T]{rows: make([]row[T], hosts)} }
@@ -41,8 +46,11 @@ func (t Table[T]) At(e Edge) T {
 // Place returns where an edge's number is kept. That holds until the next call.
 func (t Table[T]) Place(e Edge) *T {
 	r := &t.rows[e.Src]
+	if r.dense != nil {
+		return &r.dense[e.Dst]
+	}
 	// Probing gets slow in a row that is over three quarters full.
-	if r.dense == nil && 4*r.used >= 3*len(r.slots) {
+	if 4*r.used >= 3*len(r.slots) {
 		r.grow(len(t.rows))
 	}
 	return r.place(e.Dst)
@@ -65,13 +73,13 @@ func (t Table[T]) Row(src int) iter.Seq2[int, T] {
 	}
 }
 
-// find returns a column's slot, or the free slot that it would get.
+// find returns a column's slot, or the free slot that it would get. The number of slots is a power of two.
 func (r *row[T]) find(column int) *slot[T] {
 	// Fibonacci hashing spreads columns that are evenly spaced, as the partners in a round-robin are.
 	const goldenRatio = 0x9e3779b9
 	i := int(uint64(uint32(column)*goldenRatio) * uint64(len(r.slots)) >> 32)
 	for r.slots[i].key != 0 && r.slots[i].key != int32(column+1) {
-		i = (i + 1) % len(r.slots)
+		i = (i + 1) & (len(r.slots) - 1)
 	}
 	return &r.slots[i]
 }
@@ -90,8 +98,7 @@ func (r *row[T]) place(column int) *T {
 
 func (r *row[T]) grow(columns int) {
 	old := r.slots
-	// A slot is twice as large as a number.
-	if slots := max(fewestSlots, 2*len(old)); 2*slots < columns {
+	if slots := max(fewestSlots, 2*len(old)); denseFrom*slots < columns {
 		*r = row[T]{slots: make([]slot[T], slots)}
 	} else {
 		*r = row[T]{dense: make([]T, columns)}

@@ -12,8 +12,14 @@ import (
 type Matrix struct {
 	scores graph.Table[float32]
 	count  int
+	noted  []notedScore
 	// alone has, for each source, the records of the few edges that were measured alone, by their destination.
 	alone []map[int]aloneRecord
+}
+
+type notedScore struct {
+	graph.Edge
+	score float32
 }
 
 // An aloneRecord is the part of a Cell that only an edge which was measured alone has.
@@ -97,15 +103,27 @@ func (m *Matrix) MeasuredAlone() []graph.Edge {
 	return edges
 }
 
+// note takes a measurement, which counts from the next commit on.
 func (m *Matrix) note(e graph.Edge, score float64, alone, disturbed bool) {
-	best := m.scores.Place(e)
-	if *best == 0 {
-		m.count++
-	}
 	if alone {
-		m.noteAlone(e, *best, disturbed)
+		m.noteAlone(e, m.Score(e), disturbed)
 	}
-	*best = max(*best, float32(score))
+	m.noted = append(m.noted, notedScore{Edge: e, score: float32(score)})
+}
+
+// commit stores the scores of a round. Each lies in another part of the memory, and a loop that does nothing else
+// lets the processor fetch many of them at once.
+func (m *Matrix) commit() {
+	for _, noted := range m.noted {
+		best := m.scores.Place(noted.Edge)
+		if *best == 0 {
+			m.count++
+		}
+		if noted.score > *best {
+			*best = noted.score
+		}
+	}
+	m.noted = m.noted[:0]
 }
 
 func (m *Matrix) noteAlone(e graph.Edge, before float32, disturbed bool) {

@@ -10,7 +10,8 @@ import (
 
 // surveyedPurposes are those of the rounds that the survey reads. It passes over all others.
 var surveyedPurposes = []results.Purpose{
-	results.PurposeSurvey, results.PurposeRetest, results.PurposeLossRetest, results.PurposeUplink, results.PurposeCrowd,
+	results.PurposeSurvey, results.PurposeRetest, results.PurposeLossRetest,
+	results.PurposeUplink, results.PurposeCrowd,
 }
 
 // An entry is one team's figures in a round.
@@ -62,6 +63,8 @@ func (s *Survey) addRound(round *results.Measurement, start *results.Start, host
 			}
 		}
 	}
+	s.Bandwidths.commit()
+	s.Latencies.commit()
 	if len(flows) > 1 {
 		s.Concurrent = append(s.Concurrent, flows)
 	}

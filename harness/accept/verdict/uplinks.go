@@ -88,7 +88,8 @@ func (j *judge) judgeBottleneck() {
 // hadCrowds reports whether the run searched for a shared uplink, and so meant to retest what it found.
 func (j *judge) hadCrowds() bool {
 	isCrowd := func(round *results.Measurement) bool { return round.Purpose == results.PurposeCrowd }
-	return slices.ContainsFunc(j.run.Launches, func(l *results.Launch) bool { return slices.ContainsFunc(l.Rounds, isCrowd) })
+	hasCrowd := func(launch *results.Launch) bool { return slices.ContainsFunc(launch.Rounds, isCrowd) }
+	return slices.ContainsFunc(j.run.Launches, hasCrowd)
 }
 
 // withoutSlowUplinks leaves out the edges that cross an uplink which is confirmed to be slow.

@@ -1,7 +1,6 @@
 package simulated
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -45,9 +44,28 @@ type cableLoad struct {
 	flows  int
 }
 
+type cableLoads map[int]*cableLoad
+
+// limitOf returns what a flow would get if all its cables were shared evenly.
+func (loads cableLoads) limitOf(fl *flow) float64 {
+	limit := fl.mbPerS
+	for _, cable := range fl.cables {
+		limit = min(limit, loads[cable].mbPerS/float64(loads[cable].flows))
+	}
+	return limit
+}
+
+func (loads cableLoads) grant(fl *flow, mbPerS float64) {
+	fl.mbPerS = mbPerS
+	for _, cable := range fl.cables {
+		loads[cable].mbPerS -= mbPerS
+		loads[cable].flows--
+	}
+}
+
 // shareCables gives the flows their max-min fair shares: all speed up together, and each stops at its first limit.
 func (f *Fabric) shareCables(flows []flow) {
-	loads := map[int]*cableLoad{}
+	loads := cableLoads{}
 	var rising []*flow
 	for i := range flows {
 		for _, cable := range flows[i].cables {
@@ -60,26 +78,18 @@ func (f *Fabric) shareCables(flows []flow) {
 			rising = append(rising, &flows[i])
 		}
 	}
-	limitOf := func(fl *flow) float64 {
-		limit := fl.mbPerS
-		for _, cable := range fl.cables {
-			limit = math.Min(limit, loads[cable].mbPerS/float64(loads[cable].flows))
-		}
-		return limit
-	}
 	for len(rising) > 0 {
 		const rounding = 1 + 1e-9
-		level := limitOf(slices.MinFunc(rising, func(a, b *flow) int { return cmp.Compare(limitOf(a), limitOf(b)) }))
+		level := math.Inf(1)
+		for _, fl := range rising {
+			level = min(level, loads.limitOf(fl))
+		}
 		rising = slices.DeleteFunc(rising, func(fl *flow) bool {
-			if limitOf(fl) > level*rounding {
-				return false
+			stops := loads.limitOf(fl) <= level*rounding
+			if stops {
+				loads.grant(fl, level)
 			}
-			fl.mbPerS = level
-			for _, cable := range fl.cables {
-				loads[cable].mbPerS -= level
-				loads[cable].flows--
-			}
-			return true
+			return stops
 		})
 	}
 }
