@@ -11,6 +11,10 @@ import (
 	"commbench/harness/wire"
 )
 
+// The guest's virtual adapters are on no NUMA node, so these commands put a made-up one in their place.
+const onlyAPortOnNode3 = `mount -t tmpfs none /sys/class/infiniband && mount -t tmpfs none /sys/class/net &&
+	cd /sys/class/net && mkdir -p eth1/device && echo up >eth1/operstate && echo 3 >eth1/device/numa_node`
+
 // The guest has two sockets, each with two NUMA nodes of two cores.
 func TestSeatsOnALargeHost(t *testing.T) {
 	t.Setenv("RDMALAB_NODES", "2")
@@ -38,7 +42,7 @@ func TestSeatsOnALargeHost(t *testing.T) {
 	run.Says("by the launcher", "NUMA node 1 (across sockets)")
 
 	// These ranks are told what those of several hosts are told. They get no step, and end.
-	lab.Do("node01 echo 3 >/sys/class/net/eth1/device/../numa_node")
+	lab.Do("node01 " + onlyAPortOnNode3)
 	config := wire.Config{Library: "libmpich.so.12", Env: env, Timeout: 2 * time.Minute, Bind: true}
 	config.Seating = plan.Seating{NearPorts: true}
 	ranks := strings.Join([]string{testbed.Binary(), launch.RankCommand, config.Encode()}, " ")

@@ -47,7 +47,8 @@ func TestStepsOfAnySizeArriveInPortions(t *testing.T) {
 		feeder := NewFeeder(pipe)
 		steps := NewSteps(pipe, answers{feeder})
 		nearAPortion := rapid.IntRange(portionBytes-200, portionBytes)
-		for _, size := range rapid.SliceOf(rapid.OneOf(nearAPortion, rapid.IntRange(0, 5*portionBytes))).Draw(t, "sizes") {
+		anySize := rapid.OneOf(nearAPortion, rapid.IntRange(0, 5*portionBytes))
+		for _, size := range rapid.SliceOf(anySize).Draw(t, "sizes") {
 			feeder.Send(&plan.Step{Kernel: strings.Repeat("k", size)})
 			if step := steps.Next(); step == nil || len(step.Kernel) != size {
 				t.Fatalf("a step of %d bytes did not arrive", size)

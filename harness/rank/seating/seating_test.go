@@ -36,8 +36,9 @@ func (m machine) sysfs(t *testing.T) host.Root {
 	root := t.TempDir()
 	write := func(content any, format string, numbers ...any) {
 		path := filepath.Join(root, "sys/devices/system", fmt.Sprintf(format, numbers...))
-		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, fmt.Appendln(nil, content), 0o644) != nil {
-			t.Fatal("cannot write", path)
+		_ = os.MkdirAll(filepath.Dir(path), 0o755) // the write then fails too
+		if err := os.WriteFile(path, fmt.Appendln(nil, content), 0o644); err != nil {
+			t.Fatal(err)
 		}
 	}
 	for _, cpu := range m.cpus() {

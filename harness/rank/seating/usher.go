@@ -115,6 +115,8 @@ func (u *Usher) seat(ranks []int, moves []Move) {
 			moves[rank] = Move{To: coreOfNode, Index: onNode[*claim.Wanted.NUMA]}
 		case len(ranks) <= claim.Cores:
 			moves[rank] = Move{To: coreOfMachine, Index: i}
+		default:
+			moves[rank] = Move{To: wholeNode}
 		}
 		onNode[*claim.Wanted.NUMA]++
 	}

@@ -31,6 +31,18 @@ func ownShare(whole *Share, rank int) *Share {
 	return down(rank).For(plan.Branch{First: rank, End: rank + 1})
 }
 
+// stepOf returns the step as a rank should hear it, if the first few teams run its own task.
+func stepOf(rank int, teams [][]int, own int) *plan.Step {
+	step := &plan.Step{Bytes: 8, Background: []plan.Task{{Bytes: 16}}}
+	switch i := slices.IndexFunc(teams, func(team []int) bool { return slices.Contains(team, rank) }); {
+	case i >= own:
+		step.Background[0].Teams = teams[i : i+1]
+	case i >= 0:
+		step.Teams = teams[i : i+1]
+	}
+	return step
+}
+
 func TestARankHearsOfItsOwnTeamAlone(t *testing.T) {
 	start := resultstest.StartWith(1<<30, slices.Repeat([]int{3}, 70)...)
 	rapid.Check(t, func(t *rapid.T) {
@@ -42,13 +54,7 @@ func TestARankHearsOfItsOwnTeamAlone(t *testing.T) {
 
 		readers := map[int]int{}
 		for rank, host := range start.HostOf {
-			want := &plan.Step{Bytes: 8, Background: []plan.Task{{Bytes: 16}}}
-			switch i := slices.IndexFunc(teams, func(team []int) bool { return slices.Contains(team, rank) }); {
-			case i >= own:
-				want.Background[0].Teams = teams[i : i+1]
-			case i >= 0:
-				want.Teams = teams[i : i+1]
-			}
+			want := stepOf(rank, teams, own)
 			mine := ownShare(whole, rank)
 			if got := mine.OwnStep(); !reflect.DeepEqual(got, want) {
 				t.Fatalf("rank %d got %+v, want %+v", rank, got, want)
