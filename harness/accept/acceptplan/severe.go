@@ -25,7 +25,8 @@ func hasSevereLoss(round *results.Measurement, start *results.Start) bool {
 	for team := range round.Stalled {
 		src, dst := start.HostOf[round.Src[team]], start.HostOf[round.Dst[team]]
 		resent := round.Hosts[src].Resent() + round.Hosts[dst].Resent()
-		if resent >= fewestSevereLosses && resent*severeLossTrips >= int64(round.Samples[team]) {
+		isTelling := resent >= fewestSevereLosses || round.MaxUs[team] > longRecoveryUs
+		if isTelling && resent*severeLossTrips >= int64(round.Samples[team]) {
 			return true
 		}
 	}

@@ -128,6 +128,8 @@ const (
 	// Loss is severe from one packet in severeLossTrips round trips, and at least fewestSevereLosses packets.
 	severeLossTrips    = 300
 	fewestSevereLosses = 2
+	// One packet will do if it stalled for over longRecoveryUs, as with RDMA: a round has no time for a second.
+	longRecoveryUs = 500e3
 	// A bandwidth is severely low under severeBandwidthShare of the typical link's.
 	severeBandwidthShare = 0.25
 	// mostInterruptions bounds how often the survey stops to look at a severe fault.

@@ -33,8 +33,8 @@ func (j *judge) judgeLoad() {
 	j.Loads = curves.AllSizes(loads)
 	totals := curves.TotalsOf(j.Loads)
 	cause := TroubleUnderLoad{Stalls: totals.Stalls, Samples: totals.Samples}
-	// Hosts that lose packets are left out of the load. A link that loses them is not, and would look congested.
-	if j.Diagnosis.Loss.Links == nil {
+	// Hosts that lose packets are left out of the load. A lossy link or cable is not, and would look congested.
+	if j.Diagnosis.Loss.Links == nil && !j.hasLossyCable() {
 		cause.Congested = curves.SizesWhere(loads, curves.CurveSize.Overflows)
 	}
 	isCongested := len(cause.Congested) > 0
