@@ -15,7 +15,7 @@ const (
 	cableCoverUntil  = 0.3
 	cableRetestUntil = 0.45
 	// The round trips are planned up to cableTripPasses times, since a slow network makes too few in one round.
-	cableTripPasses = 3
+	cableTripPasses = 8
 	// cableRetestPasses bounds how often the suspect cables are asked what they want next.
 	cableRetestPasses = 16
 	// cableLossBudget has room for a dozen of TCP's timeouts, which tells the rate of loss well enough.

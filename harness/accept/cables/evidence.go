@@ -31,6 +31,8 @@ type tripCount struct {
 	measurements, lossy, lossyRetests int
 }
 
+func (c *tripCount) mayBeChance() bool { return c.lost < repeatedLosses && c.lossy == 1 }
+
 // A pathClass has the paths that should have the same bandwidth.
 type pathClass struct{ parts, adapterMbit int }
 
@@ -137,7 +139,7 @@ func (e *evidence) tripsCarried() []int64 {
 	counts := make([]int64, e.parts())
 	for path, count := range e.roundTrips {
 		trips := count.trips
-		if count.lost > 0 {
+		if count.lost > 0 && !count.mayBeChance() {
 			trips = max(trips, enoughTrips)
 		}
 		for _, p := range e.bothWays(path) {

@@ -234,7 +234,7 @@ func TestALossyCableIsNamedAloneFromFewRoundTrips(t *testing.T) {
 	tree := fabrictest.TwoTiers(t, 3, 3, 3)
 	for cable := range tree.Wiring.Cables {
 		c := newCluster(tree, uint64(cable))
-		c.mostTrips = 2500
+		c.mostTrips = 800
 		c.expect(t, report.Fail, c.lose(cable, 0.001))
 	}
 }

@@ -125,7 +125,7 @@ func (c *chooser) choose() []Path {
 	mostTries := retestsPerConfirmation * c.needed
 	for _, s := range c.open {
 		if s.once {
-			c.repeat(s.Path, 1)
+			c.repeat(s.Path, mostTries)
 			continue
 		}
 		c.isolateAll(s.suspects, mostTries)

@@ -34,13 +34,13 @@ func (s *symptom) links() []link {
 	return slices.Compact(links)
 }
 
-// lossSymptoms passes over a path that lost a packet or two, and none when it was measured again.
+// lossSymptoms passes over a path that lost a packet or two, and none when it was measured again at length.
 func (e *evidence) lossSymptoms() []*symptom {
 	cleanTrips := make([]int64, e.parts())
 	var symptoms []*symptom
 	for _, path := range sortedPaths(e.roundTrips) {
 		count := e.roundTrips[path]
-		once := count.lost < repeatedLosses && count.lossy == 1
+		once := count.mayBeChance()
 		switch {
 		case count.lost == 0:
 			for _, p := range e.bothWays(path) {
@@ -48,7 +48,7 @@ func (e *evidence) lossSymptoms() []*symptom {
 			}
 		case !once:
 			symptoms = append(symptoms, &symptom{Path: path, confirmations: count.lossyRetests, tripCount: *count})
-		case count.measurements == 1:
+		case count.measurements == 1 || count.trips < enoughTrips:
 			symptoms = append(symptoms, &symptom{Path: path, once: true, tripCount: *count})
 		}
 	}
