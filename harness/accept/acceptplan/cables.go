@@ -17,7 +17,8 @@ const (
 	// The round trips are planned up to cableTripPasses times, since a slow network makes too few in one round.
 	cableTripPasses = 8
 	// cableRetestPasses bounds how often the suspect cables are asked what they want next.
-	cableRetestPasses = 16
+	// It has room for all the cables of one bad switch.
+	cableRetestPasses = 40
 	// cableLossBudget has room for a dozen of TCP's timeouts, which tells the rate of loss well enough.
 	cableLossBudget = 2500 * time.Millisecond
 	// A bad host is shown to the survey with shownPartners, which is what blaming it takes.

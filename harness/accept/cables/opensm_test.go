@@ -104,7 +104,7 @@ func TestAllTheCablesOfABadSpineAreOneFinding(t *testing.T) {
 	r := reportOf(c.measure(t))
 	failures := slices.DeleteFunc(r.Findings, func(f report.Finding) bool { return f.Severity != report.SeverityFail })
 	if len(failures) != 1 || len(failures[0].Cables) != 64 {
-		t.Fatalf("got %.2000s", fmt.Sprint(failures))
+		t.Fatalf("got %d failures: %.4000s", len(failures), fmt.Sprint(failures))
 	}
 	expectPhrase(t, r, "they all end at spine3")
 }
