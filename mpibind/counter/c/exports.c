@@ -115,10 +115,15 @@ __attribute__((constructor)) static void match_library(void) {
   has_run = true;
 }
 
+static void do_nothing(void) {}
+
 /* Every shared object has a weak reference to this name, and calls it, if it exists, before its constructors.
  * After the first such call it is an indirect function, which the loader itself calls as it binds each new object.
- * So a library that is opened late, as Python opens it, is seen before the objects that use it are bound. */
+ * So a library that is opened late, as Python opens it, is seen before the objects that use it are bound.
+ *
+ * The result must be a function. On aarch64 an object tests the reference that was bound first, and then calls through
+ * a second one, which may be bound only then. */
 EXPORTED void *__gmon_start__(void) {
   match_library();
-  return NULL;
+  return do_nothing;
 }
