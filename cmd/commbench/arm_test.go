@@ -28,6 +28,8 @@ func TestThePackageForArm(t *testing.T) {
 			host := testbed.ArmHost(t, filepath.Join(folder, "bin/commbench"))
 			// With no compiler, the package's own counter must serve. QEMU has no process_vm_readv.
 			host.Env = append(host.Env, "CC=/bin/false", "OMPI_MCA_btl_vader_single_copy_mechanism=none")
+			// With UCX's default transports, the emulated MPICH has been seen to hang at its end.
+			host.Env = append(host.Env, "UCX_TLS=self,sysv")
 			host.Run(0, "commbench --version").Says("linux/arm64")
 			const pingPong = "commbench pingpong --sizes 8,64K --reps 5 --timeout 1m --format csv --mpi "
 			host.Run(0, pingPong+c.family).HasRows("bytes,samples", "8,5", "65536,5")
