@@ -1,8 +1,10 @@
 package results
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 )
 
 // Host holds the facts of one host.
@@ -95,6 +97,17 @@ func (h *Host) Port(name string) Port {
 		return Port{}
 	}
 	return h.Ports[i]
+}
+
+// PortSet describes the active ports that could be rails. It is the same on hosts that have the same ones.
+func (h *Host) PortSet() string {
+	var set strings.Builder
+	for _, port := range h.Ports {
+		if !port.Down && (port.RDMA || port.Address.IsValid()) {
+			fmt.Fprintf(&set, "%s=%d ", port.Name, port.Mbit)
+		}
+	}
+	return set.String()
 }
 
 // Beneath names the interfaces that a port's packets pass through on their way to the cable.

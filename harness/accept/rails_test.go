@@ -53,7 +53,7 @@ func (c *railed) Start(ctx context.Context, launch plan.Launch) (session.Job, []
 	start := records[0].Start
 	start.Settings = c.settings
 	renaming := &renamingJob{Job: job}
-	for i, ranks := range start.RanksByHost() {
+	for i := range start.Hosts {
 		host := &start.Hosts[i]
 		host.Ports = slices.Repeat(host.Ports[:1], len(c.rails))
 		for p := range host.Ports {
@@ -65,7 +65,7 @@ func (c *railed) Start(ctx context.Context, launch plan.Launch) (session.Job, []
 		}
 		used := host.Ports[0].Name
 		if launch.Rail.Port != "" && !c.ignoresSteering {
-			used = launch.Rail.PortOf(ranks[0])
+			used = launch.Rail.PortOn(host)
 		}
 		renaming.used = append(renaming.used, used)
 	}

@@ -3,16 +3,18 @@ package host
 import (
 	"os"
 
+	"commbench/harness/plan"
 	"commbench/harness/transport"
 	"commbench/results"
 )
 
-// Steering returns the variables that keep every kind of library to one port. It returns none without a port's name.
-func (r Root) Steering(name string) []string {
-	if name == "" {
+// Steering returns the variables that keep every kind of library to a rail. It returns none for a zero rail.
+func (r Root) Steering(rail plan.Rail) []string {
+	if rail.Port == "" {
 		return nil
 	}
-	host := results.Host{Ports: r.Ports()}
+	host := &results.Host{Ports: r.Ports()}
+	name := rail.PortOn(host)
 	port := host.Port(name)
 	// A host that lacks the port must fail to use it, and not use another.
 	port.Name = name

@@ -3,8 +3,8 @@
 package plan
 
 import (
+	"cmp"
 	"iter"
-	"slices"
 
 	"commbench/results"
 )
@@ -32,21 +32,12 @@ type Launch struct {
 type Rail struct {
 	// Port is its name on most hosts.
 	Port string
-	// Renamed has its other names, each with the hosts that use it. Those are numbered in the order of the layout,
-	// in which every host has RanksPerHost ranks.
-	Renamed      map[string][]int `json:",omitempty"`
-	RanksPerHost int              `json:",omitempty"`
+	// Renamed has its name on the other hosts. The key is a host's PortSet, since that is what a rank can see for itself.
+	Renamed map[string]string `json:",omitempty"`
 }
 
-// PortOf names the rail's port on a rank's host.
-func (r Rail) PortOf(rank int) string {
-	for name, hosts := range r.Renamed {
-		if slices.Contains(hosts, rank/r.RanksPerHost) {
-			return name
-		}
-	}
-	return r.Port
-}
+// PortOn names the rail's port on a host.
+func (r Rail) PortOn(host *results.Host) string { return cmp.Or(r.Renamed[host.PortSet()], r.Port) }
 
 // Repeat makes the same launch that many times, or until one goes wrong.
 func Repeat(launch Launch, steps func(*results.Run) iter.Seq[Step], times int) Plan {

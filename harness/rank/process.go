@@ -33,7 +33,7 @@ func Prepare(config wire.Config, number int) error {
 	}
 	set(config.Inherited, false)
 	set(config.Env, true)
-	set(host.This.Steering(config.Rail.PortOf(number)), true)
+	set(host.This.Steering(config.Rail), true)
 	set(wire.QuietSignals, false)
 	set([]string{prepared + "=1", "GODEBUG=asyncpreemptoff=1"}, true)
 	// LD_PRELOAD cannot hold these characters; such a library is loaded a moment later instead.

@@ -120,7 +120,7 @@ func (q *launchQueue) launch(try attempt) bool {
 		Contact: q.contactAmong(len(try.hosts), q.streams),
 		Steps:   func(yield func(plan.Step) bool) { end = q.measure(try, yield) },
 	}
-	launch.Rail = q.rail.steering(launch.Layout)
+	launch.Rail = q.rail.Rail
 	if try.patient {
 		launch.Contact.Screen = false
 	}
@@ -153,7 +153,7 @@ func (q *launchQueue) measure(try attempt, yield func(plan.Step) bool) earlyEnd 
 		return earlyEnd{needsMoreStreams: true}
 	}
 	q.keepTimeForRails()
-	try.onlyLinks = q.rail.name != ""
+	try.onlyLinks = q.rail.Port != ""
 	steps := newStepper(q.Planner, q.run, try, yield)
 	steps.runStages(try)
 	return earlyEnd{excluded: steps.excluded}
@@ -166,7 +166,7 @@ func (q *launchQueue) afterFailedContact(contact *results.Contact, again attempt
 			Layout:  plan.Even(hosts, 1),
 			Contact: plan.Contact{All: true, Fine: true, Patience: patienceAmong(len(hosts))},
 		}
-		secondLook.Rail = q.rail.steering(secondLook.Layout)
+		secondLook.Rail = q.rail.Rail
 		if !q.yield(secondLook) {
 			return false
 		}

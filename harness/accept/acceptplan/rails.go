@@ -15,11 +15,9 @@ const railsShare = 0.4
 
 // A rail is one port of every host, which is tested by itself.
 type rail struct {
-	name string
-	// portOn names the port on each host that is known to have it.
-	portOn map[string]string
-	// unfit marks the hosts that are known to lack it, or that cannot use it.
-	unfit map[string]bool
+	plan.Rail
+	// fits says, for each host whose ports are known, whether it has the port and can use it.
+	fits map[string]bool
 }
 
 // railsOf returns the rails that a run has shown, if there are several.
@@ -36,37 +34,25 @@ func railsOf(run *results.Run) []rail {
 	}
 	var rails []rail
 	for _, role := range roles {
-		found := rail{name: role.Typical.Name, portOn: map[string]string{}, unfit: map[string]bool{}}
+		found := rail{Port: role.Typical.Name, Renamed: map[string]string{}, fits: map[string]bool{}}
 		for i, n := range nodes {
 			port, hasPort := role.On(i)
 			lacksRDMA := role.Typical.RDMA && n.Carrier.Name != "" && !n.Carrier.RDMA
-			found.portOn[n.Name] = port.Name
-			found.unfit[n.Name] = !hasPort || lacksRDMA
+			found.fits[n.Name] = hasPort && !lacksRDMA
+			if hasPort && port.Name != found.Port {
+				found.Renamed[n.PortSet()] = port.Name
+			}
 		}
 		rails = append(rails, found)
 	}
 	return rails
 }
 
-// steering keeps the ranks of a layout to the rail. A zero rail keeps them to nothing.
-func (r rail) steering(layout plan.Layout) plan.Rail {
-	if r.name == "" {
-		return plan.Rail{}
-	}
-	steering := plan.Rail{Port: r.name, Renamed: map[string][]int{}, RanksPerHost: layout.Slots[0]}
-	for i, host := range layout.Hosts {
-		if port := r.portOn[host]; port != "" && port != r.name {
-			steering.Renamed[port] = append(steering.Renamed[port], i)
-		}
-	}
-	return steering
-}
-
 // keepTimeForRails shortens the time limit of the main launches, if the hosts seem to have several rails.
 func (q *launchQueue) keepTimeForRails() {
 	start := q.run.Last().Start
 	likely := transport.InLaunch(start).Likely(start.Hosts[0].Ports)
-	if len(likely) > 1 && q.rail.name == "" && q.canRelaunch() {
+	if len(likely) > 1 && q.rail.Port == "" && q.canRelaunch() {
 		q.Limit = time.Duration((1 - railsShare) * float64(q.wholeLimit))
 	}
 }
@@ -84,7 +70,7 @@ func (q *launchQueue) testRails() {
 				return
 			}
 		}
-		launches := planner.newQueue(q.run.OnRail(rail.name), q.yield)
+		launches := planner.newQueue(q.run.OnRail(rail.Port), q.yield)
 		launches.rail = rail
 		if !launches.testRail(without(q.Hosts, deadHosts(q.run))) {
 			return
@@ -95,14 +81,17 @@ func (q *launchQueue) testRails() {
 // testRail reports whether the plan should go on.
 func (q *launchQueue) testRail(hosts []string) bool {
 	// A host that never made contact may have one dead port, which only this can name.
-	hosts = slices.DeleteFunc(hosts, func(host string) bool { return q.rail.unfit[host] })
+	hosts = slices.DeleteFunc(hosts, func(host string) bool {
+		fits, isKnown := q.rail.fits[host]
+		return isKnown && !fits
+	})
 	q.putFirst(attempt{hosts: hosts})
 	if !q.drain() {
 		return false
 	}
-	known := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return q.rail.portOn[host] == "" })
-	measuredAny := slices.ContainsFunc(q.run.Launches, func(launch *results.Launch) bool { return launch.Rounds != nil })
-	if measuredAny || len(known) == len(hosts) {
+	known := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !q.rail.fits[host] })
+	hasRounds := func(launch *results.Launch) bool { return launch.Rounds != nil }
+	if slices.ContainsFunc(q.run.Launches, hasRounds) || len(known) == len(hosts) {
 		return true
 	}
 	// Such a host may also lack the port, and have kept the others from starting.
