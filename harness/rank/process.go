@@ -18,7 +18,7 @@ const prepared = "COMMBENCH_PREPARED"
 
 // Prepare starts the process afresh with the rank's environment, and returns only in that fresh process.
 // The library is preloaded, after any PMPI tool, since one that hooks malloc must be there from the start.
-func Prepare(config wire.Config, number int) error {
+func Prepare(config wire.Config) error {
 	if os.Getenv(prepared) != "" {
 		setTimerSlack(defaultSlack)
 		return nil

@@ -19,14 +19,14 @@ func Supervised(encodedConfig string) error {
 	if err != nil {
 		return err
 	}
-	number := launch.GivenRank()
-	if err := rank.Prepare(config, number); err != nil {
+	if err := rank.Prepare(config); err != nil {
 		return err
 	}
 	supervisor, err := rank.Supervise()
 	if err != nil {
 		return err
 	}
+	number := launch.GivenRank()
 	if err := rank.Serve(config, number, supervisor); err != nil {
 		// The supervisor tells the user, so this process ends without a word.
 		supervisor.Report(rank.GivingUp(number, err))

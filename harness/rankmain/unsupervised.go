@@ -50,7 +50,7 @@ func Unsupervised(placed *launch.Placement, where *site.Site, contact plan.Conta
 	if err != nil {
 		return err
 	}
-	if err := rank.Prepare(config, placed.Rank); err != nil {
+	if err := rank.Prepare(config); err != nil {
 		return exit.AsUnfinished(err)
 	}
 	if placed.Rank == 0 {
