@@ -24,9 +24,9 @@ var gapPhrases = [verdict.GapKinds]string{
 	verdict.UncountedDrops:   "drops under load on {hosts}, which the spec forbids",
 	verdict.UncountedPort:    "link errors on {hosts}: no port counted both the bytes that MPI sent and its own errors",
 	verdict.StuckCounter:     "link errors on {hosts}: an error counter is stuck at its maximum",
-	verdict.UnknownInterface: "link errors on {hosts}: the file does not say whether MPI's RDMA port sends through {name}",
-	verdict.TooFewStreams: "whether the links reach their ports' rate: that takes more ranks on each host than {count}, " +
-		"or else --min-bandwidth",
+	verdict.UnknownInterface: "link errors on {hosts}: {name} may lie beneath MPI's RDMA port",
+	verdict.TooFewStreams: "whether the links reach their ports' rate: " +
+		"that takes more ranks on each host than {count}, or else --min-bandwidth",
 	verdict.SilentRail:    "port {name} by itself: the ranks could not start or make contact on it",
 	verdict.UnsteeredRail: "port {name} by itself: the library could not be kept to it",
 

@@ -25,7 +25,8 @@ var properties = map[verdict.Property]struct{ name, unit, next string }{
 	verdict.Transport: {name: "transport", next: "Check the RDMA port, its driver and the locked-memory limit."},
 	verdict.State: {
 		name: "state",
-		next: "For a port that is down, check its cable and switch port. For a missing one, check its adapter and driver.",
+		next: "For a port that is down, check its cable and switch port. " +
+			"For a missing one, check its adapter and driver.",
 	},
 	verdict.MTU:       {name: "MTU", next: "Set the same MTU on every host and switch port."},
 	verdict.LinkSpeed: {name: "link speed", unit: " Mbit/s", next: checkCable},
@@ -62,7 +63,7 @@ func (w wording) describePorts(f verdict.Finding) text {
 		return text{
 			message: fmt.Sprintf("on most hosts, port %s has %s, which carries about %d of the port's %d Mbit/s.",
 				cause.Port.Name, verdict.PCIeName(cause.Port), ports.UsableMbit(cause.Port), cause.Port.Mbit),
-			next: "If the hosts were not designed that way, check the adapters' slots and the firmware's PCIe settings.",
+			next: "If the hosts were not designed that way, check the slots and the firmware's PCIe settings.",
 		}
 	case verdict.BelowPortSpeed:
 		return belowPortSpeed(cause)

@@ -78,12 +78,13 @@ func TestAnInfiniBandHost(t *testing.T) {
 }
 
 func TestEachDriversCounters(t *testing.T) {
+	type files = map[string]string
 	for module, c := range map[string]struct {
-		files         map[string]string
+		files         files
 		sent, resent  int64
 		countsResends bool
 	}{
-		"mlx5_core": {map[string]string{"counters/port_xmit_data": "5", "hw_counters/roce_adp_retrans": "2"}, 20, 2, true},
+		"mlx5_core": {files{"counters/port_xmit_data": "5", "hw_counters/roce_adp_retrans": "2"}, 20, 2, true},
 		"efa":       {map[string]string{"hw_counters/tx_bytes": "5", "hw_counters/retrans_pkts": "2"}, 5, 2, true},
 		"hfi1":      {map[string]string{"counters/port_xmit_data": "5", "hw_counters/RcResend": "2"}, 20, 2, false},
 		"bnxt_en": {map[string]string{

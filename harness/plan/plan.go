@@ -32,7 +32,7 @@ type Launch struct {
 type Rail struct {
 	// Port is its name on most hosts.
 	Port string
-	// Renamed has its name on the other hosts. The key is a host's PortSet, since that is what a rank can see for itself.
+	// Renamed has its name on the other hosts. The key is a host's PortSet, which a rank can see for itself.
 	Renamed map[string]string `json:",omitempty"`
 }
 

@@ -130,13 +130,7 @@ func (c *chooser) choose() []Path {
 		}
 		c.isolateAll(s.suspects, mostTries)
 	}
-	for _, f := range c.faults {
-		if len(f.links) > 1 {
-			for _, s := range f.symptoms {
-				c.isolateAll(s.suspects, mostTries)
-			}
-		}
-	}
+	c.narrowFaults(mostTries)
 	for _, s := range c.strays {
 		if s.confirmations < c.needed && !s.faint {
 			c.repeat(s.Path, mostTries)
@@ -151,6 +145,18 @@ func (c *chooser) choose() []Path {
 		c.isolateAll(slices.DeleteFunc(slices.Clone(s.suspects), c.isHop), c.needed)
 	}
 	return c.chosen
+}
+
+// narrowFaults tries to tell apart the suspects of each fault that has several.
+func (c *chooser) narrowFaults(mostTries int) {
+	for _, f := range c.faults {
+		if len(f.links) <= 1 {
+			continue
+		}
+		for _, s := range f.symptoms {
+			c.isolateAll(s.suspects, mostTries)
+		}
+	}
 }
 
 // repeat measures a path again, unless it has had that many tries.

@@ -49,7 +49,7 @@ func Rails(roles []Role, choice transport.Choice) []Role {
 	}
 	rdma := UsesRDMA(roles[0].nodes)
 	usable := slices.DeleteFunc(slices.Clone(roles), func(role Role) bool {
-		return role.Typical.RDMA != rdma || !(rdma || role.hasOwnAddresses())
+		return role.Typical.RDMA != rdma || (!rdma && !role.hasOwnAddresses())
 	})
 	// A library may give each rank its nearest port, so one user is enough.
 	used := slices.DeleteFunc(slices.Clone(usable), func(role Role) bool { return role.users() == 0 })

@@ -36,7 +36,7 @@ type CounterRise struct {
 
 func (j *judge) judgeErrors(n *ports.Node, port results.Port) {
 	// A bond or a VLAN repeats the errors of the ports beneath it.
-	if port.Lower != nil || !(ports.IsReal(port) || n.Uses(port)) {
+	if port.Lower != nil || (!ports.IsReal(port) && !n.Uses(port)) {
 		return
 	}
 	cause := PortErrors{Host: n.Name, Port: port.Name, Used: n.Uses(port), Allowed: true}

@@ -129,7 +129,8 @@ func (j *judge) judgePortSpeed(nodes []*ports.Node) {
 		return
 	}
 	streamsAreFull := bestMbit >= portSpeedShare*float64(median.Streams*blame.MbitPerStream)
-	if streamsAreFull && !(port.RDMA && median.Streams >= ampleRDMAStreams) {
+	streamsAreAmple := port.RDMA && median.Streams >= ampleRDMAStreams
+	if streamsAreFull && !streamsAreAmple {
 		j.leave(Gap{Kind: TooFewStreams, Hosts: j.Survey.Hosts, Count: median.Streams}, CheckBandwidth)
 		return
 	}

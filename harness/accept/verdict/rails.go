@@ -121,7 +121,8 @@ func (j *judge) followsFromFaultyPort(f Finding) bool {
 }
 
 var symptomsOfAPort = []report.FindingKind{
-	report.SlowHost, report.SlowLink, report.PacketLoss, report.Stall, report.Unreachable, report.MTU, report.Corruption,
+	report.SlowHost, report.SlowLink, report.PacketLoss, report.Stall,
+	report.Unreachable, report.MTU, report.Corruption,
 }
 
 // touchesFaultyPort reports whether the hosts are one with a faulty port, or the two ends of a link of such a host.
