@@ -91,7 +91,7 @@ func TestEachDriversCounters(t *testing.T) {
 			"counters/port_xmit_data": "9", "hw_counters/tx_bytes": "5", "hw_counters/to_retransmits": "2",
 		}, 5, 2, true},
 		"ice":     {map[string]string{"hw_counters/ip4OutOctets": "5", "hw_counters/ip6OutOctets": "1"}, 6, 0, false},
-		"unknown": {map[string]string{"hw_counters/tx_bytes": "5", "hw_counters/local_ack_timeout_err": "2"}, 0, 0, false},
+		"unknown": {map[string]string{"hw_counters/tx_bytes": "5", "hw_counters/packet_seq_err": "2"}, 0, 0, false},
 	} {
 		files := map[string]string{}
 		for path, value := range c.files {
