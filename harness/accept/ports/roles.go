@@ -109,8 +109,9 @@ func (n *Node) fill(roles []Role, i int) {
 	for _, isLike := range likenesses {
 		for _, role := range roles {
 			for p, port := range n.Ports {
-				isFree := role.filled[i] == 0 && !taken[p] && n.counts(port)
-				if isFree && isSameKind(role.Typical, port) && isLike(role.Typical, port) {
+				isFree := role.filled[i] == 0 && !taken[p] && !port.Down
+				isCandidate := n.counts(port) || port.Name == role.Typical.Name
+				if isFree && isCandidate && isSameKind(role.Typical, port) && isLike(role.Typical, port) {
 					role.filled[i] = int32(p + 1)
 					taken[p] = true
 				}
