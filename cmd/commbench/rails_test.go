@@ -25,8 +25,9 @@ func TestASlowRailIsNamedOnEveryKindOfLibrary(t *testing.T) {
 }
 
 // These libraries spin, so two hosts are all that two cores can run.
-func TestUCXAndLibfabricAreKeptToEachRail(t *testing.T) {
+func TestOtherLibrariesAreKeptToEachRail(t *testing.T) {
 	for name, mpi := range map[string]func(*testing.T) string{
+		"nemesis":   func(t *testing.T) string { return testbed.NeedCached(t, "nemesis") },
 		"UCX":       func(*testing.T) string { return "mpich" },
 		"libfabric": func(t *testing.T) string { return testbed.NeedCached(t, "intel") },
 	} {

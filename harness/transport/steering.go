@@ -16,8 +16,10 @@ func Steering(port results.Port) []string {
 	}
 	variables := assign(port.Name, ucxDevices, openMPIInclude, "FI_TCP_IFACE", "FI_SOCKETS_IFACE")
 	if port.Address.IsValid() {
-		// MPICH's ch3 devices tell the other ranks to connect to this address.
-		variables = append(variables, assign(port.Address.Addr().String(), "MPIR_CVAR_CH3_INTERFACE_HOSTNAME")...)
+		// MPICH's ch3:nemesis and ch3:sock tell the other ranks to connect to this address.
+		address := port.Address.Addr().String()
+		addresses := assign(address, "MPIR_CVAR_CH3_INTERFACE_HOSTNAME", "MPICH_INTERFACE_HOSTNAME")
+		variables = append(variables, addresses...)
 	}
 	return variables
 }
