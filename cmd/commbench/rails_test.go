@@ -42,7 +42,8 @@ func TestOtherLibrariesAreKeptToEachRail(t *testing.T) {
 	}
 }
 
-// The emulated hosts are slow to start, so one lab serves all the checks. The scorecard has further faults.
+// The emulated hosts are slow to start, so one lab serves all the checks. Their speed is too unsteady for a test to
+// forbid further findings. The scorecard does that, and has more faults.
 func TestRealVerbs(t *testing.T) {
 	const pingpong = "commbench pingpong --hosts node[01-02] --sizes 64K --timeout 60s"
 	const accept = "commbench accept --quick --mpi openmpi --hosts node[01-03] --timeout 60s --format json"
@@ -54,12 +55,12 @@ func TestRealVerbs(t *testing.T) {
 
 	lab.Do("unplug node02 2")
 	deadRail := lab.Run(1, accept)
-	deadRail.HasFailures("mismatch:node02")
-	deadRail.Says(`"port": "rxe2:1"`, "down on node02")
+	deadRail.Says(`"port": "rxe2:1"`, "active on node[01,03], down on node02")
+	deadRail.DoesNotSay("could not be kept to it", "fallen back")
 
 	lab.Do("heal node02")
 	for _, host := range []string{"node01", "node02", "node03"} {
 		lab.Do("no-verbs " + host)
 	}
-	lab.Run(1, accept).HasFailures("transport:?node01,node02,node03")
+	lab.Run(1, accept).Says("has fallen back to TCP", "RoCE port rxe1:1 is active")
 }

@@ -298,3 +298,14 @@ func TestRoCEMeetsASpecsMTU(t *testing.T) {
 	run.Header.Acceptance.Limits.MTU = 4200
 	expect(t, reportOf(run), report.Fail, "mtu:n[0000-0002]")
 }
+
+func TestADeadRailExplainsItsHostsLowerBandwidth(t *testing.T) {
+	cluster := newRailed(5, 2, 1)
+	cluster.edit = onHost("n0002", func(ports []results.Port) []results.Port { return ports[:1] })
+	run := cluster.measure(t, planner{})
+	cluster.rails = newRailed(5, 2, 1).rails
+	cluster.rails[0].Sends = factors{2: 0.5}
+	// With both rails the host is slow, and on its one good rail it is not.
+	run.Launches = cluster.measure(t, planner{}).Launches
+	expect(t, reportOf(run), report.Fail, "mismatch:n0002")
+}

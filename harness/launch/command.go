@@ -61,12 +61,20 @@ func (s *Side) options(r request, hostfile string) []string {
 func (s *Side) hydraOptions(r request, hostfile string) []string {
 	var options []string
 	if r.namesHosts() {
-		options = append(options, "-f", hostfile)
+		options = append(options, s.hydraHostsOption(), hostfile)
 	}
 	if s.startsAtRoot(r) {
 		options = append(options, "-wdir", "/")
 	}
 	return options
+}
+
+// hydraHostsOption names the option that takes each host with its number of ranks. Intel's -f ignores those numbers.
+func (s *Side) hydraHostsOption() string {
+	if s.Install.Family == abi.FamilyIntel {
+		return "-machinefile"
+	}
+	return "-f"
 }
 
 func (s *Side) openMPIOptions(r request, hostfile string) []string {

@@ -245,6 +245,11 @@ func (j *judge) compare(about Disagreement, valueOf valueFunc) {
 		f.Suspects = slices.Concat(others, standard.Hosts)
 	}
 	j.find(f)
+	if about.Property == State {
+		for _, name := range f.Hosts {
+			j.hasFaultyPort[name] = true
+		}
+	}
 	if !about.Ample && about.Property != Library {
 		for _, name := range others {
 			j.oddPorts[name] = append(j.oddPorts[name], about.Port)

@@ -92,7 +92,9 @@ func (j *judge) addFaultyPorts() {
 		}
 	}
 	for name, rails := range railsAtFault {
-		j.hasFaultyPort[name] = rails < len(j.rails)
+		if rails < len(j.rails) {
+			j.hasFaultyPort[name] = true
+		}
 	}
 	for _, rail := range j.rails {
 		for _, f := range rail.Findings {

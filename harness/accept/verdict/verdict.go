@@ -96,7 +96,7 @@ type judge struct {
 	nodes      []*ports.Node
 	// rails has a judge for each rail that was tested by itself.
 	rails []*judge
-	// hasFaultyPort marks the hosts that fail on some of them, and not on all.
+	// hasFaultyPort marks the hosts that lack one of them, or that fail on some and not on all.
 	hasFaultyPort map[string]bool
 	// hasBandwidthLimit says that the user has said how fast a link must be.
 	hasBandwidthLimit bool
