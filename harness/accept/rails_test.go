@@ -112,9 +112,10 @@ func (c *railed) judge(t *testing.T) *report.Report {
 	return reportOf(c.measure(t, planner{}))
 }
 
-func onHost(odd string, edit func([]results.Port) []results.Port) func(string, []results.Port) []results.Port {
+// onOddHost edits the ports of n0002 alone.
+func onOddHost(edit func([]results.Port) []results.Port) func(string, []results.Port) []results.Port {
 	return func(host string, ports []results.Port) []results.Port {
-		if host == odd {
+		if host == "n0002" {
 			return edit(ports)
 		}
 		return ports
@@ -191,7 +192,7 @@ func TestAHostsSetOfPortsIsComparedWithItsPeers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			cluster := newRailed(5, 4, 1)
-			cluster.edit = onHost("n0002", edit)
+			cluster.edit = onOddHost(edit)
 			r := cluster.judge(t)
 			expect(t, r, report.Fail, "mismatch:n0002")
 			expectPort(t, r, railName(3))
@@ -202,7 +203,7 @@ func TestAHostsSetOfPortsIsComparedWithItsPeers(t *testing.T) {
 
 func TestARailMayHaveAnotherNameOnOneHost(t *testing.T) {
 	cluster := newRailed(6, 2, 1)
-	cluster.edit = onHost("n0002", func(ports []results.Port) []results.Port {
+	cluster.edit = onOddHost(func(ports []results.Port) []results.Port {
 		ports[1].Name = railName(7)
 		return ports
 	})
@@ -239,7 +240,7 @@ func TestARailThatTheLibraryDidNotKeepToIsUntested(t *testing.T) {
 func TestAPortThatTheUserLeftOutIsNoRail(t *testing.T) {
 	cluster := newRailed(6, 3, 1)
 	cluster.settings = map[string]string{"UCX_NET_DEVICES": "mlx5_0:1,mlx5_1:1"}
-	cluster.edit = onHost("n0002", func(ports []results.Port) []results.Port { return ports[:2] })
+	cluster.edit = onOddHost(func(ports []results.Port) []results.Port { return ports[:2] })
 	run := cluster.measure(t, planner{})
 	r := reportOf(run)
 	expect(t, r, report.Pass)
@@ -301,7 +302,7 @@ func TestRoCEMeetsASpecsMTU(t *testing.T) {
 
 func TestADeadRailExplainsItsHostsLowerBandwidth(t *testing.T) {
 	cluster := newRailed(5, 2, 1)
-	cluster.edit = onHost("n0002", func(ports []results.Port) []results.Port { return ports[:1] })
+	cluster.edit = onOddHost(func(ports []results.Port) []results.Port { return ports[:1] })
 	run := cluster.measure(t, planner{})
 	cluster.rails = newRailed(5, 2, 1).rails
 	cluster.rails[0].Sends = factors{2: 0.5}
