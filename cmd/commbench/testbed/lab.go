@@ -40,13 +40,13 @@ func Vcluster() string { return Source("scripts/vcluster") }
 // Do runs a command of vcluster, such as "cut node01 node02", and returns its output.
 func (l *Lab) Do(line string) string {
 	l.t.Helper()
-	return l.vcluster(strings.Fields(line)...)
+	return l.control(Vcluster(), strings.Fields(line)...)
 }
 
 // OnHost runs a shell command on one of the lab's hosts.
 func (l *Lab) OnHost(host, script string) {
 	l.t.Helper()
-	l.vcluster(host, script)
+	l.control(Vcluster(), host, script)
 }
 
 // UnsharedFolder returns a new folder that only the head can see into, for the commands that start from now on.
@@ -56,15 +56,16 @@ func (l *Lab) UnsharedFolder() string {
 	return folder
 }
 
-func (l *Lab) vcluster(args ...string) string {
-	l.t.Helper()
-	command := exec.Command(Vcluster(), args...)
-	command.Env = slices.Concat(os.Environ(), l.Env)
+// control runs the script of a lab, outside the lab.
+func (p *Place) control(script string, args ...string) string {
+	p.t.Helper()
+	command := exec.Command(script, args...)
+	command.Env = slices.Concat(os.Environ(), p.Env)
 	// A daemon that the command starts may keep the output open. That is an error of CombinedOutput, but no failure.
 	command.WaitDelay = time.Second
 	output, err := command.CombinedOutput()
 	if command.ProcessState.ExitCode() != 0 {
-		l.t.Fatalf("vcluster %v: %v\n%s", args, err, output)
+		p.t.Fatalf("%s %v: %v\n%s", script, args, err, output)
 	}
 	return string(output)
 }

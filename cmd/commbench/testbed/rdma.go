@@ -3,9 +3,7 @@ package testbed
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -40,11 +38,5 @@ func NewRDMALab(t *testing.T, shape string) *RDMALab {
 // Do runs a command of rdmalab, such as "unplug node02 1", and returns its output.
 func (l *RDMALab) Do(line string) string {
 	l.t.Helper()
-	command := exec.Command(Source("scripts/rdmalab"), strings.Fields(line)...)
-	command.Env = slices.Concat(os.Environ(), l.Env)
-	output, err := command.CombinedOutput()
-	if err != nil {
-		l.t.Fatalf("rdmalab %s: %v\n%s", line, err, output)
-	}
-	return string(output)
+	return l.control(Source("scripts/rdmalab"), strings.Fields(line)...)
 }

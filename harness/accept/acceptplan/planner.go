@@ -57,8 +57,6 @@ type attempt struct {
 	patient bool
 	// onlyRetests says that they have been measured, and are back only to settle a doubt.
 	onlyRetests bool
-	// onlyLinks leaves out the stages that load the whole fabric.
-	onlyLinks bool
 }
 
 // A launchQueue has the attempts that are still to be launched.
@@ -153,7 +151,6 @@ func (q *launchQueue) measure(try attempt, yield func(plan.Step) bool) earlyEnd 
 		return earlyEnd{needsMoreStreams: true}
 	}
 	q.keepTimeForRails()
-	try.onlyLinks = q.rail.Port != ""
 	steps := newStepper(q.Planner, q.run, try, yield)
 	steps.runStages(try)
 	return earlyEnd{excluded: steps.excluded}

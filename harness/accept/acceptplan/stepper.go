@@ -74,7 +74,8 @@ func (s *stepper) runStages(try attempt) {
 	switch {
 	case try.onlyRetests:
 		stages = []func() bool{s.calibrate, s.testCables, s.retest}
-	case try.onlyLinks:
+	case s.run.Rail != "":
+		// A rail leaves out the stages that load the whole fabric.
 		stages = []func() bool{s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData}
 	}
 	for _, stage := range stages {

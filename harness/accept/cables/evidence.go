@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/accept/survey"
 	"commbench/harness/fabric"
 	"commbench/harness/stats"
 	"commbench/kernels/catalog"
@@ -64,13 +65,12 @@ func (e *evidence) addRound(round *results.Measurement, start *results.Start, ad
 }
 
 func (e *evidence) addStream(path Path, round *results.Measurement, team int) {
-	jitter := (round.MaxUs[team] - round.MinUs[team]) / round.MedianUs[team]
 	e.streams = append(e.streams, stream{
 		Path:      path,
 		mbPerS:    round.MBPerS(team, round.MedianUs[team]),
 		purpose:   round.Purpose,
 		alone:     len(round.Src) == 1,
-		disturbed: round.Starved[team] > starvedShare && jitter > steadyJitter,
+		disturbed: survey.IsDisturbed(round, team),
 	})
 }
 
@@ -84,8 +84,7 @@ func (e *evidence) addRoundTrips(path Path, round *results.Measurement, team int
 	count.measurements++
 
 	// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
-	stalled := 1e3*float64(round.MaxUs[team]) > stats.StallThreshold(1e3*float64(round.MinUs[team]))
-	if resent == 0 || !stalled {
+	if resent == 0 || !survey.StalledBeyond(round, team, round.MinUs[team]) {
 		return
 	}
 	count.lost += min(resent, max(1, round.Stalled[team].Count))

@@ -16,10 +16,6 @@ const (
 	// A healthy path, measured after some retests, may read mostBurstCredit below the reference, since shaped links
 	// read high after a pause. If it reads lower still, the whole cluster had a slow spell.
 	mostBurstCredit = 0.15
-	// A stream whose ranks waited for a processor for over starvedShare of the time says little about the network,
-	// unless its repetitions lay within steadyJitter of each other.
-	starvedShare = 0.2
-	steadyJitter = 0.05
 )
 
 // What counts as lossy.

@@ -24,7 +24,7 @@ type entry struct {
 }
 
 func (e *entry) isAlone() bool   { return len(e.round.Src) == 1 }
-func (e *entry) isStarved() bool { return e.round.Starved[e.team] > starvedShare }
+func (e *entry) isStarved() bool { return isStarved(e.round, e.team) }
 
 func (e *entry) flow() Flow {
 	return Flow{Edge: e.edge, MBPerS: e.round.MBPerS(e.team, e.round.MedianUs[e.team])}
@@ -88,12 +88,12 @@ func (s *Survey) addLatency(e *entry) {
 func (s *Survey) addBandwidth(e *entry) {
 	round, team := e.round, e.team
 	mbPerS := e.flow().MBPerS
-	jitter := float64((round.MaxUs[team] - round.MinUs[team]) / round.MedianUs[team])
+	jitter := jitterOf(round, team)
 	isSteady := jitter <= steadyJitter
 	if e.isAlone() && isSteady {
 		s.BandwidthControls = append(s.BandwidthControls, Control{Alone: mbPerS, Before: s.MBPerS(e.edge)})
 	}
-	s.Bandwidths.note(e.edge, mbPerS, e.isAlone(), e.isStarved() && !isSteady)
+	s.Bandwidths.note(e.edge, mbPerS, e.isAlone(), IsDisturbed(round, team))
 	if round.Purpose == results.PurposeSurvey {
 		s.surveyStreams.Trials++
 		if e.isStarved() {

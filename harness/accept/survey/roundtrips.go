@@ -2,7 +2,6 @@ package survey
 
 import (
 	"commbench/harness/accept/graph"
-	"commbench/harness/stats"
 	"commbench/results"
 )
 
@@ -77,12 +76,6 @@ func (r *RoundTrips) RetestedForLoss(e graph.Edge) bool {
 
 func (e *entry) isLossRetest() bool { return e.round.Purpose == results.PurposeLossRetest }
 
-// stalledBeyond reports whether the team's longest round trip was a stall, given the time of a usual one.
-func (e *entry) stalledBeyond(usualUs float32) bool {
-	worstNs := 1e3 * float64(e.round.MaxUs[e.team])
-	return worstNs > stats.StallThreshold(1e3*float64(usualUs))
-}
-
 func (r *RoundTrips) addRoundTrips(e *entry) {
 	trips := e.round.Samples[e.team]
 	*r.trips.Place(e.edge.Pair()) += trips
@@ -99,7 +92,7 @@ func (r *RoundTrips) addRoundTrips(e *entry) {
 	switch {
 	case resentBySrc+resentByDst == 0:
 		r.addStalls(e)
-	case e.stalledBeyond(e.round.MinUs[e.team]):
+	case StalledBeyond(e.round, e.team, e.round.MinUs[e.team]):
 		// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
 		r.addLoss(e, resentBySrc, resentByDst)
 	}
@@ -127,7 +120,7 @@ func (r *RoundTrips) addLoss(e *entry, resentBySrc, resentByDst int64) {
 
 func (r *RoundTrips) addStalls(e *entry) {
 	worstUs := float64(e.round.MaxUs[e.team])
-	if worstUs < ShortestStallUs || !e.stalledBeyond(e.round.MedianUs[e.team]) {
+	if worstUs < ShortestStallUs || !StalledBeyond(e.round, e.team, e.round.MedianUs[e.team]) {
 		return
 	}
 	stalled := e.round.Stalled[e.team]

@@ -91,7 +91,7 @@ func (j *judge) judgeLatency() {
 	// A low bandwidth, loss and stalls all raise a host's latency too, which is then no news.
 	var findings []Finding
 	for _, slow := range latency.Hosts {
-		if !j.isCulprit[slow.Host] {
+		if !j.Diagnosis.IsCulprit(slow.Host) {
 			f := failure(CheckLatency, report.SlowHost, HighLatency{slow})
 			findings = append(findings, f.blaming(j.Survey.Hosts[slow.Host]))
 		}

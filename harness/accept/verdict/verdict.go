@@ -102,8 +102,6 @@ type judge struct {
 	hasBandwidthLimit bool
 	// oddPorts has, for each host, the ports in which it was found to differ from the others.
 	oddPorts map[string][]string
-	// isCulprit marks the hosts that the diagnosis blames.
-	isCulprit []bool
 	// isMeasured marks the hosts that were fully measured with some partner.
 	isMeasured []bool
 	// failed marks the hosts that a finding has failed so far. doubted marks all those that cannot pass.
@@ -147,9 +145,6 @@ func newJudge(run *results.Run) *judge {
 	j.judgeCables()
 	j.Diagnosis = blame.Diagnose(j.Survey, j.Limits)
 	j.corruption = blame.JudgeCorruption(j.Survey, run, plan.FewestChecked)
-	for host := range j.Survey.Hosts {
-		j.isCulprit = append(j.isCulprit, j.Diagnosis.IsCulprit(host))
-	}
 	return j
 }
 
@@ -226,7 +221,9 @@ func (f Finding) suspecting(names ...string) Finding {
 	return f
 }
 
-func (j *judge) hasCulprit(e graph.Edge) bool { return j.isCulprit[e.Src] || j.isCulprit[e.Dst] }
+func (j *judge) hasCulprit(e graph.Edge) bool {
+	return j.Diagnosis.IsCulprit(e.Src) || j.Diagnosis.IsCulprit(e.Dst)
+}
 
 // withoutCulprits leaves out the edges of blamed hosts, whose faults may have other effects too.
 func (j *judge) withoutCulprits(edges []graph.Edge) []graph.Edge {
