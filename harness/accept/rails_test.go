@@ -201,6 +201,45 @@ func TestAHostsSetOfPortsIsComparedWithItsPeers(t *testing.T) {
 	}
 }
 
+// Such a host never comes up beside another, unless it is kept to a port that works.
+func TestAPortThatKeepsItsHostFromContactIsNamed(t *testing.T) {
+	cutOff := func(f *fabric) { f.Cuts = [][2]int{{2, 0}, {2, 1}, {2, 3}, {2, 4}} }
+	crawl := func(f *fabric) { f.Crawls = func(host int) bool { return host == 2 } }
+	for name, c := range map[string]struct {
+		rails int
+		plant func(*fabric)
+		odd   results.Port
+		says  string
+	}{
+		"the only port is down":  {1, cutOff, results.Port{Down: true}, "down on n0002"},
+		"the first port is down": {2, cutOff, results.Port{Down: true}, "down on n0002"},
+		"the only port's MTU":    {1, cutOff, results.Port{MTU: 1500}, "1500 on n0002"},
+		"the first port's MTU":   {2, cutOff, results.Port{MTU: 1500}, "1500 on n0002"},
+		"an MTU that crawls":     {2, crawl, results.Port{MTU: 1500}, "1500 on n0002"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			cluster := newRailed(5, c.rails, 1)
+			c.plant(cluster.rails[0])
+			cluster.edit = func(host string, ports []results.Port) []results.Port {
+				for i := range ports {
+					ports[i].MTU = 9000
+				}
+				if host == "n0002" {
+					ports[0].Down, ports[0].MTU = c.odd.Down, c.odd.MTU
+				}
+				return ports
+			}
+			r := cluster.judge(t)
+			expect(t, r, report.Fail, "mismatch:n0002")
+			expectPort(t, r, railName(0))
+			expectGood(t, r, "n[0000-0001,0003-0004]")
+			if !strings.Contains(r.Findings[0].Message, c.says) {
+				t.Error(r.Findings[0].Message)
+			}
+		})
+	}
+}
+
 func TestARailMayHaveAnotherNameOnOneHost(t *testing.T) {
 	cluster := newRailed(6, 2, 1)
 	cluster.edit = onOddHost(func(ports []results.Port) []results.Port {

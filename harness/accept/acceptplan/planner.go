@@ -171,7 +171,28 @@ func (q *launchQueue) afterFailedContact(contact *results.Contact, again attempt
 	s := survey.Read(q.run)
 	passedSecondLook := q.run.Last().Contact == nil
 	again.patient = passedSecondLook || s.Reach.LeftToSurvey
-	q.putFirst(attemptsAroundCuts(s, again)...)
+	attempts := attemptsAroundCuts(s, again)
+	q.putFirst(attempts...)
+	return q.describeLoneHosts(attempts)
+}
+
+// describeLoneHosts launches by itself each host that reaches no other, unless it has come up before.
+// It then says what its ports are, and one that is down or has another MTU is the cause.
+func (q *launchQueue) describeLoneHosts(attempts []attempt) bool {
+	if q.rail.Port != "" {
+		return true
+	}
+	var lone []string
+	for _, try := range attempts {
+		if len(try.hosts) == 1 {
+			lone = append(lone, try.hosts...)
+		}
+	}
+	for _, host := range firstFew(without(lone, startedHosts(q.run)), mostLoneLaunches) {
+		if q.hasTime(surveyUntil) && !q.yield(plan.Launch{Layout: plan.Even([]string{host}, 1)}) {
+			return false
+		}
+	}
 	return true
 }
 
@@ -186,6 +207,16 @@ func streamsFor(start *results.Start) int {
 		streams = min(streams, host.Cores, 1+fastestMbit/blame.MbitPerStream)
 	}
 	return max(1, streams)
+}
+
+func startedHosts(run *results.Run) []string {
+	var started []string
+	for _, launch := range run.Launches {
+		if launch.Start != nil {
+			started = append(started, launch.Hosts()...)
+		}
+	}
+	return started
 }
 
 func deadHosts(run *results.Run) []string {

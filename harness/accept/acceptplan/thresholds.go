@@ -24,6 +24,8 @@ const (
 	maxDepth = 8
 	// mostRetestLaunches bounds the launches that return to earlier hosts only to retest them.
 	mostRetestLaunches = 3
+	// mostLoneLaunches bounds the launches of a single host, which each take a second or so.
+	mostLoneLaunches = 8
 	// A step may take deadlineBudgets times its budget on top of that, since its last batch cannot be stopped.
 	deadlineBudgets = 2
 	// mostStreams bounds the ranks of a host that stream, since first contact grows with the square of the ranks.

@@ -245,9 +245,17 @@ func (j *judge) compare(about Disagreement, valueOf valueFunc) {
 		f.Suspects = slices.Concat(others, standard.Hosts)
 	}
 	j.find(f)
-	if about.Property == State {
-		for _, name := range f.Hosts {
+	j.noteOddPorts(about, f.Hosts, others)
+}
+
+// noteOddPorts remembers which hosts differ in a port, and which of them are blamed for it.
+func (j *judge) noteOddPorts(about Disagreement, blamed, others []string) {
+	for _, name := range blamed {
+		if about.Property == State {
 			j.hasFaultyPort[name] = true
+		}
+		if about.Property == State || about.Property == MTU {
+			j.unfitPorts[name] = append(j.unfitPorts[name], about.Port)
 		}
 	}
 	if !about.Ample && about.Property != Library {

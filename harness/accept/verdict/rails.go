@@ -40,7 +40,11 @@ func (j *judge) judgeEachRail() {
 		for _, n := range rail.nodes {
 			if known[n.Name] != nil {
 				known[n.Name].Add(n)
+				continue
 			}
+			// This host came up only when it was kept to one of its ports.
+			known[n.Name] = new(*n)
+			j.nodes = append(j.nodes, known[n.Name])
 		}
 	}
 }
@@ -120,6 +124,25 @@ func (j *judge) followsFromFaultyPort(f Finding) bool {
 		return false
 	}
 	return j.touchesFaultyPort(slices.Concat(f.Hosts, f.Suspects))
+}
+
+// followsFromUnfitPort reports whether a finding is the failed contact of a host whose port is known to be down,
+// or to have another MTU than its peers'.
+func (j *judge) followsFromUnfitPort(f Finding) bool {
+	cause := f.Cause
+	if onRail, isOfRail := cause.(OnRail); isOfRail {
+		cause = onRail.Cause
+	}
+	switch cause.(type) {
+	case NoContact, BlackHole, Crawling, Stalling:
+	default:
+		return false
+	}
+	if len(f.Hosts) != 1 {
+		return false
+	}
+	unfit := j.unfitPorts[f.Hosts[0]]
+	return len(unfit) > 0 && (f.Port == "" || slices.Contains(unfit, f.Port))
 }
 
 var symptomsOfAPort = []report.FindingKind{

@@ -102,6 +102,8 @@ type judge struct {
 	hasBandwidthLimit bool
 	// oddPorts has, for each host, the ports in which it was found to differ from the others.
 	oddPorts map[string][]string
+	// unfitPorts has those of them that can keep a host from making contact: by their state, or by their MTU.
+	unfitPorts map[string][]string
 	// isMeasured marks the hosts that were fully measured with some partner.
 	isMeasured []bool
 	// failed marks the hosts that a finding has failed so far. doubted marks all those that cannot pass.
@@ -134,6 +136,7 @@ func newJudge(run *results.Run) *judge {
 		run:           run,
 		hasFaultyPort: map[string]bool{},
 		oddPorts:      map[string][]string{},
+		unfitPorts:    map[string][]string{},
 		failed:        map[string]bool{},
 		doubted:       map[string]bool{},
 	}
@@ -160,7 +163,7 @@ func (j *judge) judgeLinksOfHosts() {
 }
 
 func (j *judge) find(f Finding) {
-	if j.followsFromFaultyPort(f) {
+	if j.followsFromFaultyPort(f) || j.followsFromUnfitPort(f) {
 		return
 	}
 	j.Findings = append(j.Findings, f)
