@@ -96,8 +96,8 @@ func (d *Distribution) Weighted() (ns, counts []float64) {
 	return ns, counts
 }
 
-// consistent reports whether the parts agree, as they do unless a file was damaged.
-func (d *Distribution) consistent() bool {
+// Consistent reports whether the parts agree, as they do unless a file was damaged.
+func (d *Distribution) Consistent() bool {
 	held := int64(len(d.Samples))
 	for _, count := range d.Histogram {
 		if count <= 0 {

@@ -32,7 +32,7 @@ func TestADistributionsTotalsAreExactAndItsSizeIsBounded(t *testing.T) {
 		}
 		got := []int64{d.Count, d.Sum, d.Min, d.Max}
 		want := []int64{int64(len(samples)), sum, slices.Min(samples), slices.Max(samples)}
-		if !slices.Equal(got, want) || !d.consistent() {
+		if !slices.Equal(got, want) || !d.Consistent() {
 			t.Fatalf("count, sum, min and max are %v, and should be %v", got, want)
 		}
 		if len(samples) > SampleCap {

@@ -2,8 +2,11 @@ package results
 
 import "cmp"
 
-// PurposeCrowd is that of the rounds in which half of the hosts stream to the others, to find a shared uplink.
-const PurposeCrowd Purpose = "crowd"
+// The purposes of the rounds that look for an uplink which no topology names.
+const (
+	PurposeCrowd      Purpose = "crowd"      // half of the hosts stream to the others
+	PurposeBottleneck Purpose = "bottleneck" // the hosts that stood out in those rounds, or their peers, alone
+)
 
 // Pairs holds a round: many disjoint teams that ran at once, each sending from its first half to its second.
 // It has columns with an entry for each team, since 4,000 hosts make 24 million of them.

@@ -1,4 +1,4 @@
-// Package results holds what a run records, and the file that keeps it.
+// Package results holds what a run records. Package resultfile keeps that in a file.
 // Records state what happened and no opinion.
 package results
 

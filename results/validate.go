@@ -79,7 +79,7 @@ func (s *Start) validPoint(point *Measurement) bool {
 		}
 	}
 	for _, series := range point.Series {
-		if series == nil || !series.consistent() {
+		if series == nil || !series.Consistent() {
 			return false
 		}
 	}

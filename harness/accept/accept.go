@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"strings"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/survey"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/curves"
@@ -39,7 +40,7 @@ func Report(r *report.Report, run *results.Run) {
 	r.Sections = w.sections()
 	r.Data = w.linkTable()
 
-	failures := map[verdict.Check][]string{}
+	failures := map[claim.Check][]string{}
 	for _, f := range w.Findings {
 		worded := w.finding(f)
 		r.Findings = append(r.Findings, worded)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"commbench/harness/accept/cables"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/fabric"
 	"commbench/harness/notation"
@@ -24,7 +25,7 @@ const (
 		"If the fabric routes adaptively or by hash, leave out --routes."
 )
 
-func (w wording) describeCables(f verdict.Finding) text {
+func (w wording) describeCables(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.DegradedCable:
 		t := degradedCable(f, cause.Degraded)
@@ -62,7 +63,7 @@ func healthyCables(coverage cables.Coverage) text {
 		"or lossy. They could have missed a packet loss of up to %s on one.", coverage.Tested, all, missable)}
 }
 
-func degradedCable(f verdict.Finding, degraded fabric.Degraded) text {
+func degradedCable(f claim.Finding, degraded fabric.Degraded) text {
 	share := words.Percent(float64(fabric.Mbit(degraded.Rate)) / float64(fabric.Mbit(degraded.Peers)))
 	return text{
 		message: fmt.Sprintf("the cable %s runs at %s, which is %s of its peers' %s.",
@@ -72,7 +73,7 @@ func degradedCable(f verdict.Finding, degraded fabric.Degraded) text {
 	}
 }
 
-func (w wording) badCable(f verdict.Finding, fault cables.Fault) text {
+func (w wording) badCable(f claim.Finding, fault cables.Fault) text {
 	evidence := []string{w.badPaths(fault), "the hosts and the other cables on those paths were healthy on other paths"}
 	if wiring := w.run.Header.Acceptance.Wiring; len(fault.Hops) == 1 {
 		evidence = append(evidence, "only the direction from "+fabric.PortName(wiring, fault.Hops[0].From(wiring))+
@@ -85,7 +86,7 @@ func (w wording) badCable(f verdict.Finding, fault cables.Fault) text {
 	}
 }
 
-func (w wording) oneOfSeveralCables(f verdict.Finding, fault cables.Fault) text {
+func (w wording) oneOfSeveralCables(f claim.Finding, fault cables.Fault) text {
 	t := text{
 		message:  blameCables(f, whatCableDoes(fault)),
 		evidence: []string{w.badPaths(fault), "no path between these hosts tells them apart for certain"},
@@ -98,7 +99,7 @@ func (w wording) oneOfSeveralCables(f verdict.Finding, fault cables.Fault) text 
 }
 
 // blameCables says that a finding's cable does something, or that one of its cables and its suspects' links does.
-func blameCables(f verdict.Finding, does string) string {
+func blameCables(f claim.Finding, does string) string {
 	names := slices.Clone(f.Cables)
 	if len(names) > mostNamedCables {
 		names = append(names[:mostNamedCables], fmt.Sprintf("%d more", len(names)-mostNamedCables))
@@ -112,7 +113,7 @@ func blameCables(f verdict.Finding, does string) string {
 	return fmt.Sprintf("at least one of these cables %s: %s.", does, strings.Join(names, "; "))
 }
 
-func brokenCable(f verdict.Finding, cause verdict.BrokenCable) text {
+func brokenCable(f claim.Finding, cause verdict.BrokenCable) text {
 	does := map[report.FindingKind]string{
 		report.Unreachable: "passes no messages",
 		report.MTU:         "passes messages of " + words.Bytes(int64(cause.Passed)) + ", and no larger ones",
@@ -150,7 +151,7 @@ func (w wording) badPaths(fault cables.Fault) string {
 	return fmt.Sprintf("slow in %s, each alone, on %s, such as %s", retests, paths, w.nameEdge(fault.Paths[0]))
 }
 
-func (w wording) unexplainedPaths(f verdict.Finding, cause verdict.UnexplainedPaths) text {
+func (w wording) unexplainedPaths(f claim.Finding, cause verdict.UnexplainedPaths) text {
 	what := "slow"
 	if f.Kind == report.PacketLoss {
 		what = "lossy"

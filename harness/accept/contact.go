@@ -3,6 +3,7 @@ package accept
 import (
 	"fmt"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/reach"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/contact"
@@ -12,7 +13,7 @@ import (
 	"commbench/results/words"
 )
 
-func (w wording) describeContact(f verdict.Finding) text {
+func (w wording) describeContact(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.DeadHost:
 		return text{

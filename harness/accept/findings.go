@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/notation"
@@ -20,7 +21,7 @@ type text struct {
 	next     string
 }
 
-func (w wording) finding(f verdict.Finding) report.Finding {
+func (w wording) finding(f claim.Finding) report.Finding {
 	t := w.describe(f)
 	if f.Because != nil {
 		cause := w.describe(*f.Because)
@@ -41,8 +42,8 @@ func (w wording) finding(f verdict.Finding) report.Finding {
 }
 
 // describe asks each topic in turn. A topic returns no message for a cause that belongs to another.
-func (w wording) describe(f verdict.Finding) text {
-	topics := []func(verdict.Finding) text{
+func (w wording) describe(f claim.Finding) text {
+	topics := []func(claim.Finding) text{
 		w.describeContact, w.describePorts, w.describeSpeed, w.describeUplinks, w.describeLoss,
 		w.describeCables, w.describeOthers,
 	}
@@ -54,7 +55,7 @@ func (w wording) describe(f verdict.Finding) text {
 	return text{}
 }
 
-func (w wording) describeOthers(f verdict.Finding) text {
+func (w wording) describeOthers(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.MostHosts:
 		return w.mostHosts(f, cause)
@@ -68,21 +69,21 @@ func (w wording) describeOthers(f verdict.Finding) text {
 	return text{}
 }
 
-var whatMostHostsDo = map[verdict.Check]string{
-	verdict.CheckBandwidth: "are slower than the best",
-	verdict.CheckLatency:   "have a higher latency than the best",
-	verdict.CheckLoss:      "lose packets when idle",
+var whatMostHostsDo = map[claim.Check]string{
+	claim.CheckBandwidth: "are slower than the best",
+	claim.CheckLatency:   "have a higher latency than the best",
+	claim.CheckLoss:      "lose packets when idle",
 }
 
-func (w wording) mostHosts(f verdict.Finding, cause verdict.MostHosts) text {
+func (w wording) mostHosts(f claim.Finding, cause verdict.MostHosts) text {
 	return text{
 		message:  fmt.Sprintf("most hosts %s: %s.", whatMostHostsDo[f.Check], notation.Compress(f.Suspects)),
-		evidence: examples(cause.Findings, func(one verdict.Finding) string { return w.describe(one).message }),
+		evidence: examples(cause.Findings, func(one claim.Finding) string { return w.describe(one).message }),
 		next:     "Look first for what they share: a switch, a setting, a driver.",
 	}
 }
 
-func wrongData(f verdict.Finding, cause verdict.WrongData) text {
+func wrongData(f claim.Finding, cause verdict.WrongData) text {
 	where := notation.Compress(f.Suspects)
 	if f.Hosts != nil {
 		where = f.Hosts[0] + ", with several partners"

@@ -17,6 +17,7 @@ import (
 	"commbench/results"
 	"commbench/results/render"
 	"commbench/results/report"
+	"commbench/results/resultfile"
 )
 
 var largest = flag.Bool("largest", false, "run the surveys that take gigabytes")
@@ -67,7 +68,7 @@ func TestASavedRunOfManyHostsGivesTheSameVerdict(t *testing.T) {
 		hosts = 16384
 	}
 	path := filepath.Join(t.TempDir(), "accept.jsonl")
-	file, err := results.Create(path, false)
+	file, err := resultfile.Create(path, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +88,7 @@ func TestASavedRunOfManyHostsGivesTheSameVerdict(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer saved.Close()
-	run, err := results.Read(saved)
+	run, err := resultfile.Read(saved)
 	if err != nil {
 		t.Fatal(err)
 	}

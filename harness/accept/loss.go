@@ -3,6 +3,7 @@ package accept
 import (
 	"fmt"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/curves"
@@ -14,7 +15,7 @@ import (
 
 const lossOrPauses = "Lost packets do that, and so do pauses of a host or its adapter."
 
-func (w wording) describeLoss(f verdict.Finding) text {
+func (w wording) describeLoss(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.LossyHost:
 		return w.lossyHost(cause)
@@ -107,7 +108,7 @@ func (w wording) stallingHost(cause verdict.StallingHost) text {
 	return t
 }
 
-func (w wording) troubleUnderLoad(f verdict.Finding, cause verdict.TroubleUnderLoad) text {
+func (w wording) troubleUnderLoad(f claim.Finding, cause verdict.TroubleUnderLoad) text {
 	t := text{
 		message:  "repetitions stall under load, and no counter shows a queue overflowing.",
 		evidence: curves.WorstStalls(w.Loads),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/ports"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/notation"
@@ -34,7 +35,7 @@ var properties = map[verdict.Property]struct{ name, unit, next string }{
 	verdict.PCIe:      {name: "PCIe link", next: checkSlot},
 }
 
-func (w wording) describePorts(f verdict.Finding) text {
+func (w wording) describePorts(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.OnRail:
 		t := wording{Verdict: cause.Verdict, run: cause.Run}.describe(cause.Finding)

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/notation"
 	"commbench/results/words"
 )
 
-func (w wording) describeSpeed(f verdict.Finding) text {
+func (w wording) describeSpeed(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.LowTypicalBandwidth:
 		return w.lowTypicalBandwidth(cause)
@@ -108,9 +109,9 @@ func slowLinks(message string) text {
 	}
 }
 
-func (w wording) unconfirmed(f verdict.Finding, cause verdict.Unconfirmed) text {
+func (w wording) unconfirmed(f claim.Finding, cause verdict.Unconfirmed) text {
 	trouble := "looked slow"
-	if f.Check == verdict.CheckLoss {
+	if f.Check == claim.CheckLoss {
 		trouble = "lost small messages"
 	}
 	return text{
@@ -122,11 +123,11 @@ func (w wording) unconfirmed(f verdict.Finding, cause verdict.Unconfirmed) text 
 }
 
 // linkDescriber returns the function that gives a link's figures for a check.
-func (w wording) linkDescriber(check verdict.Check) func(graph.Edge) string {
+func (w wording) linkDescriber(check claim.Check) func(graph.Edge) string {
 	switch check {
-	case verdict.CheckLatency:
+	case claim.CheckLatency:
 		return w.linkLatency
-	case verdict.CheckLoss:
+	case claim.CheckLoss:
 		return w.linkLoss
 	}
 	return w.linkBandwidth

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/verdict"
 	"commbench/results/words"
 )
 
-func (w wording) describeUplinks(f verdict.Finding) text {
+func (w wording) describeUplinks(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case verdict.Tiers:
 		tiers := fmt.Sprintf("the fabric has tiers: %s MB/s within the groups %s, and %s between them.",

@@ -82,3 +82,17 @@ func TestHostsOutOfOrderTakeAboutAsManyRoundsInALargeCluster(t *testing.T) {
 		t.Errorf("the rounds are %v", rounds)
 	}
 }
+
+// Noise can make the latencies look like switches that are not the real ones.
+func TestFalseTiersDoNotHideASlowUplink(t *testing.T) {
+	f := withUplinks(inOrder(9, 3), 4, 1, 1)
+	f.Latency = func(src, dst int) float64 {
+		if src%2 == dst%2 {
+			return 1
+		}
+		return 1.5
+	}
+	f.CableSpeed[0] /= 4
+	f.CableSpeed[1] /= 4
+	expect(t, judge(t, f, planner{}), report.Fail, "slow-link:?n[0000-0002]")
+}

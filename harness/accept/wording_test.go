@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/reach"
 	"commbench/harness/accept/survey"
@@ -13,8 +14,8 @@ import (
 )
 
 func TestEveryGapHasAPhrase(t *testing.T) {
-	for kind := range verdict.GapKinds {
-		phrase := describeGap(verdict.Gap{Kind: kind, Hosts: []string{"a"}, Name: "name"})
+	for kind := range claim.GapKinds {
+		phrase := describeGap(claim.Gap{Kind: kind, Hosts: []string{"a"}, Name: "name"})
 		if phrase == "" || strings.ContainsAny(phrase, "{}") {
 			t.Errorf("gap %d is worded %q", kind, phrase)
 		}
@@ -30,7 +31,7 @@ func TestCausesAreWorded(t *testing.T) {
 	sender := []blame.SlowHost{{Direction: blame.Sending, Score: 50}}
 	speeds := []verdict.SharedValue{{Value: "100", Hosts: []string{"b"}}, {Value: "25", Hosts: []string{"a"}}}
 	pairs := []graph.Edge{graph.Pair(0, 2)}
-	for want, cause := range map[string]verdict.Cause{
+	for want, cause := range map[string]claim.Cause{
 		"a is dead or unreachable.":                                verdict.DeadHost{},
 		"a cannot reach b.":                                        verdict.NoContact{Cut: link},
 		"the largest message that passes is 1400 bytes":            verdict.BlackHole{Cut: host},
@@ -46,7 +47,7 @@ func TestCausesAreWorded(t *testing.T) {
 			Property: verdict.LinkSpeed, Values: speeds,
 		},
 	} {
-		got := w.describe(verdict.Finding{Hosts: []string{"a"}, Cause: cause})
+		got := w.describe(claim.Finding{Hosts: []string{"a"}, Cause: cause})
 		if !strings.Contains(got.message, want) || got.next == "" {
 			t.Errorf("%T: got %+v, want %q and a next step", cause, got, want)
 		}

@@ -10,6 +10,7 @@ import (
 	"commbench/harness/redact"
 	"commbench/results"
 	"commbench/results/render"
+	"commbench/results/resultfile"
 )
 
 // An Output says how a report is shown, and where the records are saved.
@@ -42,7 +43,7 @@ func (o *Output) Check(kind results.Kind) error {
 		return errors.New("-o and --plot name the same file. Give each a file of its own")
 	}
 	// Closing the file removes it again, since nothing was written to it.
-	trial, err := results.Create(o.PlotPath, o.Force)
+	trial, err := resultfile.Create(o.PlotPath, o.Force)
 	if err != nil {
 		return err
 	}
@@ -56,14 +57,14 @@ func isSamePath(a, b string) bool {
 }
 
 // Open does what Check does, and then opens the result file. The file is nil if the user asked for none.
-func (o *Output) Open(kind results.Kind) (*results.Writer, error) {
+func (o *Output) Open(kind results.Kind) (*resultfile.Writer, error) {
 	if err := o.Check(kind); err != nil {
 		return nil, err
 	}
 	if o.ResultPath == "" {
 		return nil, nil
 	}
-	return results.Create(o.ResultPath, o.Force)
+	return resultfile.Create(o.ResultPath, o.Force)
 }
 
 // Header describes this process's run, without any secret that its arguments or labels hold.

@@ -13,6 +13,7 @@ import (
 	"commbench/harness/transfer"
 	"commbench/mpibind/counter"
 	"commbench/results"
+	"commbench/results/resultfile"
 )
 
 // A Mode is how much the counter does.
@@ -37,7 +38,7 @@ type Job struct {
 	Mode    Mode
 	Header  results.Header
 	// File may be nil.
-	File *results.Writer
+	File *resultfile.Writer
 
 	injection injection
 	collector collector

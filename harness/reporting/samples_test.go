@@ -10,6 +10,7 @@ import (
 
 	"commbench/results"
 	"commbench/results/render"
+	"commbench/results/resultfile"
 )
 
 // kindsOfResult is how many kinds of result file there are.
@@ -38,7 +39,7 @@ func readSample(t testing.TB, path string) []byte {
 func TestSamplesOfEveryFormatOpenWhole(t *testing.T) {
 	csv, _ := render.Find("csv")
 	for _, path := range samplePaths(t) {
-		run, err := results.Read(bytes.NewReader(readSample(t, path)))
+		run, err := resultfile.Read(bytes.NewReader(readSample(t, path)))
 		if err != nil {
 			t.Fatal(path, err)
 		}
@@ -60,7 +61,7 @@ func FuzzReport(f *testing.F) {
 		f.Add(readSample(f, path))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		run, err := results.Read(bytes.NewReader(content))
+		run, err := resultfile.Read(bytes.NewReader(content))
 		if err != nil || run.Header.Format == 0 {
 			return
 		}

@@ -11,6 +11,7 @@ import (
 
 	"commbench/harness/plan"
 	"commbench/results"
+	"commbench/results/resultfile"
 )
 
 // A Starter starts launches.
@@ -31,7 +32,7 @@ type Job interface {
 type Session struct {
 	Starter Starter
 	// File, Switch and Progress may be nil.
-	File   *results.Writer
+	File   *resultfile.Writer
 	Switch *SwitchCounters
 	// Progress is called before each step, and with an empty step before each launch.
 	Progress func(launch int, step plan.Step, done int)

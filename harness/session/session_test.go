@@ -15,6 +15,7 @@ import (
 
 	"commbench/harness/plan"
 	"commbench/results"
+	"commbench/results/resultfile"
 	"commbench/results/resultstest"
 )
 
@@ -81,7 +82,7 @@ func runOverAFile(t *testing.T, s *Session, header results.Header, p plan.Plan) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.File, err = results.Create(path, true)
+	s.File, err = resultfile.Create(path, true)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,7 +107,7 @@ func TestAPlanIsRunInOrderAndSaved(t *testing.T) {
 	if got := strings.Join(shown, " "); got != "1:0:0 1:8:0 1:0:1 1:8:2 2:0:0 2:8:0 2:0:1 2:8:2" {
 		t.Error(got)
 	}
-	saved, err := results.Read(strings.NewReader(content))
+	saved, err := resultfile.Read(strings.NewReader(content))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -167,7 +168,7 @@ func TestARunThatIsCutShortKeepsWhatHadFinished(t *testing.T) {
 }
 
 func TestAFileThatCannotBeWrittenEndsTheRunAndItsJob(t *testing.T) {
-	file, err := results.Create(filepath.Join(t.TempDir(), "run.jsonl"), false)
+	file, err := resultfile.Create(filepath.Join(t.TempDir(), "run.jsonl"), false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"commbench/results"
+	"commbench/results/resultfile"
 	"commbench/results/textfile"
 )
 
@@ -49,7 +50,7 @@ func readAnyKind(file *os.File) (*results.Run, error) {
 	case len(opening) == 0:
 		return nil, err
 	case bytes.HasPrefix(bytes.TrimSpace(opening), []byte("{")):
-		return results.Read(text)
+		return resultfile.Read(text)
 	}
 
 	// Read has the same limit, but finds a file too large only after it has read that much.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 	"commbench/results"
 )
@@ -45,7 +46,7 @@ func secondLookHosts(contact *results.Contact) []string {
 		return host == unknownHost || failures[host] > 0
 	})
 	hosts := slices.Collect(maps.Keys(chosen))
-	hosts = append(hosts, firstFew(slices.Compact(bystanders), secondLookBystanders)...)
+	hosts = append(hosts, graph.FirstFew(slices.Compact(bystanders), secondLookBystanders)...)
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
 }
@@ -67,8 +68,6 @@ func failedHostPairs(contact *results.Contact) []hostPair {
 	}
 	return pairs
 }
-
-func firstFew[T any](all []T, most int) []T { return all[:min(len(all), most)] }
 
 // unreachable has, for each host, the hosts that it cannot reach.
 type unreachable map[string]map[string]bool
@@ -114,7 +113,7 @@ func measurable(s *survey.Survey, hosts []string) []string {
 	for _, duplicate := range s.Reach.Duplicates {
 		unwanted = append(unwanted, duplicate.Hosts[1:]...)
 	}
-	return without(hosts, unwanted)
+	return graph.Without(hosts, unwanted)
 }
 
 // divide puts each host in the first set whose hosts it can all reach. Hosts with fewer failures choose first.

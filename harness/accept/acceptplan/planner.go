@@ -1,5 +1,5 @@
-// Package acceptplan decides what an acceptance launches and measures next. It surveys the pairs of hosts,
-// retests what package blame suspects, and starts the ranks again around whatever stops a launch.
+// Package acceptplan decides what an acceptance launches next. It starts the ranks again around whatever stops a
+// launch, and once for each rail. Package stages has the steps within a launch.
 package acceptplan
 
 import (
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/stages"
 	"commbench/harness/accept/survey"
 	"commbench/harness/plan"
 	"commbench/results"
@@ -40,9 +42,9 @@ func (p Planner) Plan(run *results.Run) iter.Seq[plan.Launch] {
 func (p Planner) canRelaunch() bool { return p.Hosts != nil }
 
 // hasTime reports whether less than a share of the time limit has passed.
-func (p Planner) hasTime(share float64) bool {
-	return p.Limit == 0 || float64(p.Elapsed()) < share*float64(p.Limit)
-}
+func (p Planner) hasTime(share float64) bool { return p.clock().HasTime(share) }
+
+func (p Planner) clock() stages.Clock { return stages.Clock{Limit: p.Limit, Elapsed: p.Elapsed} }
 
 // An attempt is a set of hosts to launch.
 type attempt struct {
@@ -94,7 +96,7 @@ func (q *launchQueue) drain() bool {
 	for len(q.waiting) > 0 && q.hasTime(launchUntil) {
 		next := q.waiting[0]
 		q.waiting = q.waiting[1:]
-		next.hosts = without(next.hosts, deadHosts(q.run))
+		next.hosts = graph.Without(next.hosts, deadHosts(q.run))
 		tooFewHosts := q.canRelaunch() && len(next.hosts) < 2
 		if tooFewHosts || next.depth > maxDepth {
 			continue
@@ -102,7 +104,7 @@ func (q *launchQueue) drain() bool {
 		if goOn := q.launch(next); !goOn {
 			return false
 		}
-		if len(q.waiting) == 0 && q.retestLaunches < mostRetestLaunches && q.hasTime(retestUntil) {
+		if len(q.waiting) == 0 && q.retestLaunches < mostRetestLaunches && q.hasTime(retestLaunchUntil) {
 			q.retestLaunches++
 			q.waiting = attemptsForDoubts(q.run)
 		}
@@ -134,7 +136,7 @@ func (q *launchQueue) launch(try attempt) bool {
 		q.streams = streamsFor(last.Start)
 		q.putFirst(again)
 	case end.excluded != nil:
-		again.hosts = without(again.hosts, end.excluded)
+		again.hosts = graph.Without(again.hosts, end.excluded)
 		q.putFirst(again)
 	case last.Contact != nil:
 		return q.afterFailedContact(last.Contact, again)
@@ -151,9 +153,16 @@ func (q *launchQueue) measure(try attempt, yield func(plan.Step) bool) earlyEnd 
 		return earlyEnd{needsMoreStreams: true}
 	}
 	q.keepTimeForRails()
-	steps := newStepper(q.Planner, q.run, try, yield)
-	steps.runStages(try)
-	return earlyEnd{excluded: steps.excluded}
+	settings := stages.Settings{
+		Clock:       q.clock(),
+		Quick:       q.Quick,
+		CanRelaunch: q.canRelaunch(),
+		OnlyRetests: try.onlyRetests,
+	}
+	if q.canRelaunch() && !try.patient {
+		settings.Patience = patienceAmong(len(q.run.Last().Start.HostOf))
+	}
+	return earlyEnd{excluded: stages.Run(settings, q.run, yield)}
 }
 
 // afterFailedContact takes a second look at the failure, in a launch of its own, and then plans around it.
@@ -188,8 +197,8 @@ func (q *launchQueue) describeLoneHosts(attempts []attempt) bool {
 			lone = append(lone, try.hosts...)
 		}
 	}
-	for _, host := range firstFew(without(lone, startedHosts(q.run)), mostLoneLaunches) {
-		if q.hasTime(surveyUntil) && !q.yield(plan.Launch{Layout: plan.Even([]string{host}, 1)}) {
+	for _, host := range graph.FirstFew(graph.Without(lone, startedHosts(q.run)), mostLoneLaunches) {
+		if q.hasTime(loneLaunchUntil) && !q.yield(plan.Launch{Layout: plan.Even([]string{host}, 1)}) {
 			return false
 		}
 	}
@@ -198,7 +207,7 @@ func (q *launchQueue) describeLoneHosts(attempts []attempt) bool {
 
 // streamsFor gives a fast link several ranks, since one core cannot fill it. Every host gets the same number.
 func streamsFor(start *results.Start) int {
-	streams := mostStreams
+	streams := stages.MostStreams
 	for _, host := range start.Hosts {
 		fastestMbit := 0
 		for _, port := range host.Ports {
@@ -229,12 +238,4 @@ func deadHosts(run *results.Run) []string {
 		}
 	}
 	return dead
-}
-
-func without[T comparable](hosts, unwanted []T) []T {
-	isUnwanted := map[T]bool{}
-	for _, host := range unwanted {
-		isUnwanted[host] = true
-	}
-	return slices.DeleteFunc(slices.Clone(hosts), func(host T) bool { return isUnwanted[host] })
 }

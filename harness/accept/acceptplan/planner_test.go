@@ -5,8 +5,12 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"commbench/harness/accept/graph"
 	"commbench/harness/fabric/simulated"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
@@ -79,7 +83,7 @@ func TestTheStagesOfAHealthyCluster(t *testing.T) {
 func TestAQuickSurveyHasThreeRounds(t *testing.T) {
 	for quick, rounds := range map[bool]int{false: 11, true: 3} {
 		seen := traceOf(t, &simulated.Fabric{Hosts: 12}, Planner{Quick: quick})
-		equal(t, "steps", len(seen.stepsFor(results.PurposeSurvey)), stepsPerRound*rounds)
+		equal(t, "steps", len(seen.stepsFor(results.PurposeSurvey)), 3*rounds)
 	}
 }
 
@@ -137,4 +141,32 @@ func TestASecondLookCountsHostsAndNotRanks(t *testing.T) {
 		}
 	}
 	equal(t, "hosts", secondLookHosts(contact), []string{"a", "b", "c", "d"})
+}
+
+func TestNoLaunchAroundCutsHasACut(t *testing.T) {
+	const drawnHosts = 12
+	anyPair := rapid.SliceOfNDistinct(rapid.IntRange(0, drawnHosts-1), 2, 2, rapid.ID)
+	rapid.Check(t, func(t *rapid.T) {
+		cuts := unreachable{}
+		for _, pair := range rapid.SliceOf(anyPair).Draw(t, "cuts") {
+			cuts.add(strconv.Itoa(pair[0]), strconv.Itoa(pair[1]))
+			cuts.add(strconv.Itoa(pair[1]), strconv.Itoa(pair[0]))
+		}
+		var hosts []string
+		for host := range drawnHosts {
+			hosts = append(hosts, strconv.Itoa(host))
+		}
+		sets := cuts.divide(hosts)
+		if len(slices.Concat(sets...)) != drawnHosts {
+			t.Fatalf("the sets are %v", sets)
+		}
+		for _, set := range sets {
+			launched := cuts.withHealthyPartners(set, graph.Without(sets[0], set))
+			for _, host := range launched {
+				if slices.ContainsFunc(launched, func(other string) bool { return cuts[host][other] }) {
+					t.Fatalf("%v has a cut", launched)
+				}
+			}
+		}
+	})
 }

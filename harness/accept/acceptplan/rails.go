@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"commbench/harness/accept/graph"
 	"commbench/harness/accept/ports"
 	"commbench/harness/plan"
 	"commbench/harness/transport"
@@ -72,7 +73,7 @@ func (q *launchQueue) testRails() {
 		}
 		launches := planner.newQueue(q.run.OnRail(rail.Port), q.yield)
 		launches.rail = rail
-		if !launches.testRail(without(q.Hosts, deadHosts(q.run))) {
+		if !launches.testRail(graph.Without(q.Hosts, deadHosts(q.run))) {
 			return
 		}
 	}

@@ -46,6 +46,13 @@ func (b *Bottleneck) carriesUnder(share float64) bool {
 	return b.IsRetested() && max(b.Loads[Sending], b.Loads[Receiving]) < share*b.PeersMBPerS
 }
 
+// MayHideBottleneck reports whether a slow uplink could lie elsewhere than between the known groups. Groups that were
+// guessed from the latencies may be mere noise, so they count only if one of them has proved to have a slow uplink.
+func (d *Diagnosis) MayHideBottleneck(uplinks []Uplink) bool {
+	isKnown := func(u Uplink) bool { return u.Group.Name != "" || u.Loads[Sending].Slow || u.Loads[Receiving].Slow }
+	return d.Bandwidth.Islands == nil && !slices.ContainsFunc(uplinks, isKnown)
+}
+
 // HasCongestion reports whether some round had several streams that were slow, and that no culprit explains.
 func HasCongestion(s *survey.Survey, d *Diagnosis) bool {
 	isCongested := func(s sample) bool { return s.level < math.Log(congestedShare) }
@@ -88,7 +95,7 @@ func FindBottleneck(s *survey.Survey, d *Diagnosis) *Bottleneck {
 	b.MBPerS = stats.Median(totals)
 	if len(totals) >= min(fewestCongestedRounds+len(inside), enoughCongestedRounds) {
 		b.choosePeers(outside, samples, len(s.Hosts))
-		b.readRetests(s.UplinkFlows)
+		b.readRetests(s.BottleneckFlows)
 	}
 	return b
 }
@@ -145,7 +152,7 @@ func (b *Bottleneck) choosePeers(others []int, samples []sample, hosts int) {
 	b.Peers = [2][]int{first[:size], second[len(second)-size:]}
 }
 
-func (b *Bottleneck) readRetests(flows []survey.UplinkFlow) {
+func (b *Bottleneck) readRetests(flows []survey.Flow) {
 	for _, flow := range flows {
 		switch {
 		case b.has(flow.Src):

@@ -3,7 +3,6 @@ package blame
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
@@ -11,20 +10,12 @@ import (
 
 // TopologyGroups returns the switches of the user's topology, if the hosts are on several of them.
 func TopologyGroups(s *survey.Survey) []graph.Group {
-	// A topology may name a host with or without its domain. The whole name has priority.
-	numbers := map[string]int{}
-	for host, name := range s.Hosts {
-		shortName, _, _ := strings.Cut(strings.ToLower(name), ".")
-		numbers[shortName] = host
-	}
-	for host, name := range s.Hosts {
-		numbers[strings.ToLower(name)] = host
-	}
+	find := s.Matcher()
 	var groups []graph.Group
 	for _, leaf := range s.Switches {
 		group := graph.Group{Name: leaf.Name}
 		for _, name := range leaf.Hosts {
-			if host, known := numbers[name]; known {
+			if host, known := find(name); known {
 				group.Hosts = append(group.Hosts, host)
 			}
 		}

@@ -28,14 +28,11 @@ func FindOwners(run *results.Run, roster *graph.Roster) *Owners {
 	wiring := run.Header.Acceptance.Wiring
 	o := &Owners{wiring: wiring, roster: roster, adaptersOf: make([][]int, len(roster.Hosts))}
 	byGUID := hostsByGUID(run, roster)
-	byName := hostsByName(roster)
+	findByName := roster.Matcher()
 	for i, adapter := range wiring.Adapters {
 		host, found := byGUID[adapter.GUID]
 		if !found {
-			host, found = byName[adapter.Host]
-		}
-		if !found {
-			host, found = byName[withoutDomain(adapter.Host)]
+			host, found = findByName(adapter.Host)
 		}
 		if found {
 			o.adaptersOf[host] = append(o.adaptersOf[host], i)
@@ -64,28 +61,6 @@ func hostsByGUID(run *results.Run, roster *graph.Roster) map[string]int {
 	}
 	delete(byGUID, "")
 	return byGUID
-}
-
-// hostsByName has each host with and without its domain. The whole name has priority.
-func hostsByName(roster *graph.Roster) map[string]int {
-	byName := map[string]int{}
-	for host, name := range roster.Hosts {
-		byName[withoutDomain(strings.ToLower(name))] = host
-	}
-	for host, name := range roster.Hosts {
-		byName[strings.ToLower(name)] = host
-	}
-	delete(byName, "")
-	return byName
-}
-
-// withoutDomain leaves an address as it is.
-func withoutDomain(name string) string {
-	short, _, _ := strings.Cut(name, ".")
-	if _, err := strconv.Atoi(short); err == nil {
-		return name
-	}
-	return short
 }
 
 // presumed returns the adapters that a host which never came up would have used.

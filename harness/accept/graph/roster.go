@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -29,6 +30,31 @@ func (r *Roster) Add(names ...string) {
 func (r *Roster) Find(name string) (host int, known bool) {
 	host, known = r.numbers[strings.ToLower(name)]
 	return host, known
+}
+
+// Matcher returns a function like Find, for names from another source, which may have a domain where the roster's
+// have none or the reverse. The whole name has priority.
+func (r *Roster) Matcher() func(name string) (host int, known bool) {
+	byShortName := map[string]int{}
+	for host, name := range r.Hosts {
+		byShortName[withoutDomain(name)] = host
+	}
+	return func(name string) (int, bool) {
+		if host, known := r.Find(name); known {
+			return host, true
+		}
+		host, known := byShortName[withoutDomain(name)]
+		return host, known
+	}
+}
+
+// withoutDomain returns a name's first part in lower case. It leaves an address as it is.
+func withoutDomain(name string) string {
+	short, _, _ := strings.Cut(name, ".")
+	if _, err := strconv.Atoi(short); err == nil {
+		return name
+	}
+	return strings.ToLower(short)
 }
 
 // Index returns the number of a host that has been added.

@@ -11,8 +11,11 @@ import (
 // surveyedPurposes are those of the rounds that the survey reads. It passes over all others.
 var surveyedPurposes = []results.Purpose{
 	results.PurposeSurvey, results.PurposeRetest, results.PurposeLossRetest,
-	results.PurposeUplink, results.PurposeCrowd,
+	results.PurposeUplink, results.PurposeCrowd, results.PurposeBottleneck,
 }
+
+// loadPurposes are those of them that say nothing of a single link.
+var loadPurposes = []results.Purpose{results.PurposeUplink, results.PurposeCrowd, results.PurposeBottleneck}
 
 // An entry is one team's figures in a round.
 type entry struct {
@@ -35,7 +38,7 @@ func (s *Survey) addRound(round *results.Measurement, start *results.Start, host
 	if !slices.Contains(surveyedPurposes, round.Purpose) {
 		return
 	}
-	if round.Purpose != results.PurposeUplink && round.Purpose != results.PurposeCrowd {
+	if !slices.Contains(loadPurposes, round.Purpose) {
 		s.Revision++
 	}
 	isRoundTrip := catalog.IsRoundTrip(round.Kernel)
@@ -54,6 +57,8 @@ func (s *Survey) addRound(round *results.Measurement, start *results.Start, host
 		case round.Purpose == results.PurposeUplink:
 			flow := UplinkFlow{Flow: e.flow(), Streams: round.StreamsOf(team), Alone: e.isAlone()}
 			s.UplinkFlows = append(s.UplinkFlows, flow)
+		case round.Purpose == results.PurposeBottleneck:
+			s.BottleneckFlows = append(s.BottleneckFlows, e.flow())
 		case round.Purpose == results.PurposeCrowd:
 			flows = append(flows, e.flow())
 		default:

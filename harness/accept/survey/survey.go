@@ -38,6 +38,8 @@ type measurements struct {
 	Jitter []float64
 	// UplinkFlows are the streams between whole groups of hosts.
 	UplinkFlows []UplinkFlow
+	// BottleneckFlows are the retests of a shared uplink that no group has.
+	BottleneckFlows []Flow
 	// Concurrent has the streams that ran side by side in each crowd, and in each round of a small cluster's survey.
 	Concurrent [][]Flow
 	RoundTrips

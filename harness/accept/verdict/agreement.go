@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/ports"
 	"commbench/results"
 	"commbench/results/report"
@@ -226,11 +227,11 @@ func (j *judge) compare(about Disagreement, valueOf valueFunc) {
 			others = append(others, value.Hosts...)
 		}
 	}
-	f := failure(CheckAgreement, report.Mismatch, about)
+	f := claim.Failure(claim.CheckAgreement, report.Mismatch, about)
 	f.Port = about.Port
 	if about.Property == LinkWidth {
 		// A narrow link has a lane down, which is a fault and not a setting.
-		f.Check = CheckErrors
+		f.Check = claim.CheckErrors
 		f.Kind = report.LinkErrors
 	}
 	switch {

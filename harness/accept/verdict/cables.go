@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/cables"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/fabric"
 	"commbench/results"
@@ -39,7 +40,7 @@ type (
 func (j *judge) judgeCables() {
 	wiring := j.run.Header.Acceptance.Wiring
 	if wiring == nil || (wiring.Routes == nil && !fabric.HasRates(wiring)) {
-		j.skip(CheckCables)
+		j.skip(claim.CheckCables)
 		return
 	}
 	var faults []cables.Fault
@@ -60,9 +61,9 @@ func (j *judge) judgeCables() {
 		if fault.Lossy {
 			kind = report.PacketLoss
 		}
-		f := failure(CheckCables, kind, BadCable{fault})
+		f := claim.Failure(claim.CheckCables, kind, BadCable{fault})
 		f.Cables = cableNames(wiring, fault.Cables...)
-		j.find(f.suspecting(j.Survey.Names(fault.Hosts...)...))
+		j.find(f.Suspecting(j.Survey.Names(fault.Hosts...)...))
 	}
 }
 
@@ -76,7 +77,7 @@ func (j *judge) judgeCableRates(wiring *results.Wiring, faults []cables.Fault) [
 			cause.Measured = &faults[i]
 			accounted[i] = true
 		}
-		f := failure(CheckCables, kindOfDegraded(degraded), cause)
+		f := claim.Failure(claim.CheckCables, kindOfDegraded(degraded), cause)
 		f.Cables = cableNames(wiring, degraded.Index)
 		j.find(f)
 	}
@@ -93,9 +94,9 @@ func (j *judge) judgeAdapterRates(wiring *results.Wiring) {
 	owners := cables.FindOwners(j.run, &j.Survey.Roster)
 	for _, degraded := range fabric.DegradedAdapters(wiring, owners.Owned()) {
 		host := j.Survey.Hosts[owners.HostOf[degraded.Index]]
-		f := failure(CheckCables, kindOfDegraded(degraded), DegradedAdapter{degraded})
+		f := claim.Failure(claim.CheckCables, kindOfDegraded(degraded), DegradedAdapter{degraded})
 		f.Cables = []string{fabric.AdapterCableName(wiring, degraded.Index, host)}
-		j.find(f.suspecting(host))
+		j.find(f.Suspecting(host))
 	}
 }
 
@@ -127,7 +128,7 @@ func (j *judge) judgeBreak(study *cables.Study) []int {
 	if kind == report.SlowHost {
 		kind = report.SlowLink
 	}
-	f := failure(CheckCables, kind, BrokenCable{Break: *broken, Passed: cut.Passed})
+	f := claim.Failure(claim.CheckCables, kind, BrokenCable{Break: *broken, Passed: cut.Passed})
 	f.Cables = cableNames(study.Wiring, broken.Cables...)
 	j.find(f)
 	reach.Degraded, reach.Cuts, reach.Recovered = nil, nil, nil
@@ -143,26 +144,26 @@ func (j *judge) judgePaths(study *cables.Study) []cables.Fault {
 	}
 	if judgement.Unconfirmed != nil {
 		names := cableNames(study.Wiring, judgement.Unconfirmed...)
-		j.leave(Gap{Kind: NoCableRetest, Name: names[0], Count: len(names)}, CheckCables)
+		j.leave(claim.Gap{Kind: claim.NoCableRetest, Name: names[0], Count: len(names)}, claim.CheckCables)
 	}
 	coverage := study.Coverage()
 	j.judgeCableCoverage(coverage)
 	isClean := j.Findings == nil && judgement.Faults == nil && judgement.Unconfirmed == nil && coverage.Missed == 0
 	if isClean && coverage.Tested > 0 {
 		cause := HealthyCables{coverage}
-		j.find(Finding{Check: CheckCables, Kind: report.Transport, Severity: report.SeverityInfo, Cause: cause})
+		j.find(claim.Note(claim.CheckCables, report.Transport, cause))
 	}
 	return judgement.Faults
 }
 
 func (j *judge) judgeWrongRoutes(judgement cables.Judgement) {
-	j.leave(Gap{Kind: WrongRoutes}, CheckCables)
+	j.leave(claim.Gap{Kind: claim.WrongRoutes}, claim.CheckCables)
 	if judgement.Collided {
-		j.find(warning(CheckCables, report.Congestion, CollidingPaths{}))
+		j.find(claim.Warning(claim.CheckCables, report.Congestion, CollidingPaths{}))
 	}
 	fail := func(kind report.FindingKind, edges []graph.Edge) {
 		if edges != nil {
-			j.find(failure(CheckCables, kind, UnexplainedPaths{edges}).suspecting(j.Survey.Ends(edges)...))
+			j.find(claim.Failure(claim.CheckCables, kind, UnexplainedPaths{edges}).Suspecting(j.Survey.Ends(edges)...))
 		}
 	}
 	fail(report.SlowLink, judgement.UnexplainedSlow)
@@ -177,13 +178,13 @@ func (j *judge) judgeCableCoverage(coverage cables.Coverage) {
 	})
 	isUndescribedRail := j.run.Rail != "" && len(unrouted) == len(j.Survey.Hosts)
 	if len(unrouted) > 0 && !isUndescribedRail {
-		j.leave(Gap{Kind: UnroutedHosts, Hosts: j.Survey.Names(unrouted...)}, CheckCables)
+		j.leave(claim.Gap{Kind: claim.UnroutedHosts, Hosts: j.Survey.Names(unrouted...)}, claim.CheckCables)
 	}
 	all := coverage.Tested + coverage.Missed + coverage.Unused
-	gap := Gap{Kind: UntestedCables, Count: all - coverage.Tested, Total: all}
+	gap := claim.Gap{Kind: claim.UntestedCables, Count: all - coverage.Tested, Total: all}
 	switch {
 	case coverage.Missed > 0:
-		j.leave(gap, CheckCables)
+		j.leave(gap, claim.CheckCables)
 	case coverage.Unused > 0 && rails == nil:
 		j.leave(gap)
 	}
@@ -199,6 +200,6 @@ func cableNames(wiring *results.Wiring, indexes ...int) []string {
 }
 
 func (j *judge) hasLossyCable() bool {
-	isLossyCable := func(f Finding) bool { return f.Cables != nil && f.Kind == report.PacketLoss }
+	isLossyCable := func(f claim.Finding) bool { return f.Cables != nil && f.Kind == report.PacketLoss }
 	return slices.ContainsFunc(j.Findings, isLossyCable)
 }

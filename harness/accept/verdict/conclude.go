@@ -4,20 +4,21 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/accept/claim"
 	"commbench/results/report"
 )
 
 // conclude sums the findings and gaps up, for each check, for each host and for the whole run.
 func (j *judge) conclude() {
 	if !j.run.Complete() {
-		j.leave(Gap{Kind: CutShort}, CheckLoad)
+		j.leave(claim.Gap{Kind: claim.CutShort}, claim.CheckLoad)
 		j.doubt(j.Survey.Hosts...)
 	}
 	if j.Diagnosis.Groups == nil {
-		j.skip(CheckUplinks)
+		j.skip(claim.CheckUplinks)
 	}
 	j.Outcome = report.Pass
-	for _, check := range allChecks {
+	for _, check := range claim.Checks {
 		outcome := j.outcomeOf(check)
 		if outcome == report.Pass && slices.Contains(j.skipped, check) {
 			continue
@@ -34,11 +35,11 @@ func (j *judge) conclude() {
 	}
 }
 
-func (j *judge) outcomeOf(check Check) report.Verdict {
+func (j *judge) outcomeOf(check claim.Check) report.Verdict {
 	switch {
-	case slices.ContainsFunc(j.Findings, func(f Finding) bool { return f.Check == check && f.Fails() }):
+	case slices.ContainsFunc(j.Findings, func(f claim.Finding) bool { return f.Check == check && f.Fails() }):
 		return report.Fail
-	case slices.ContainsFunc(j.Gaps, func(gap Gap) bool { return gap.Keeps(check) }):
+	case slices.ContainsFunc(j.Gaps, func(gap claim.Gap) bool { return gap.Keeps(check) }):
 		return report.Incomplete
 	}
 	return report.Pass

@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/reach"
 	"commbench/results"
@@ -37,7 +38,7 @@ type (
 func (j *judge) judgeReach() {
 	found := j.Survey.Reach
 	for _, name := range j.Survey.Names(found.Dead...) {
-		j.find(failure(CheckContact, report.Unreachable, DeadHost{}).blaming(name))
+		j.find(claim.Failure(claim.CheckContact, report.Unreachable, DeadHost{}).Blaming(name))
 	}
 	for _, cut := range slices.Concat(found.Degraded, found.Cuts) {
 		explained := cut.Link && cut.Degraded() && j.hasCulprit(graph.Pair(cut.Hosts[0], cut.Hosts[1]))
@@ -46,34 +47,35 @@ func (j *judge) judgeReach() {
 		}
 	}
 	for _, duplicate := range found.Duplicates {
-		j.find(failure(CheckContact, report.Unreachable, DuplicateAddress{duplicate}).suspecting(duplicate.Hosts...))
+		f := claim.Failure(claim.CheckContact, report.Unreachable, DuplicateAddress{duplicate})
+		j.find(f.Suspecting(duplicate.Hosts...))
 	}
 	if pairs := j.withoutCulprits(found.Recovered); len(pairs) > 0 {
-		j.find(warning(CheckContact, report.Stall, Recovered{pairs}).suspecting(j.Survey.Ends(pairs)...))
+		j.find(claim.Warning(claim.CheckContact, report.Stall, Recovered{pairs}).Suspecting(j.Survey.Ends(pairs)...))
 	}
 }
 
 // cutFinding blames a single host. The hosts of a group, and the ends of a link, are only suspects.
-func (j *judge) cutFinding(cut reach.Cut) Finding {
+func (j *judge) cutFinding(cut reach.Cut) claim.Finding {
 	isOneHost := len(cut.Hosts) == 1
-	var f Finding
+	var f claim.Finding
 	switch {
 	case cut.Symptom() == reach.Stalling:
-		f = failure(CheckLoss, report.PacketLoss, Stalling{cut})
+		f = claim.Failure(claim.CheckLoss, report.PacketLoss, Stalling{cut})
 	case cut.Symptom() == reach.Crawling && isOneHost:
-		f = failure(CheckBandwidth, report.SlowHost, Crawling{cut})
+		f = claim.Failure(claim.CheckBandwidth, report.SlowHost, Crawling{cut})
 	case cut.Symptom() == reach.Crawling:
-		f = failure(CheckBandwidth, report.SlowLink, Crawling{cut})
+		f = claim.Failure(claim.CheckBandwidth, report.SlowLink, Crawling{cut})
 	case cut.Passed > 0:
-		f = failure(CheckContact, report.MTU, BlackHole{cut})
+		f = claim.Failure(claim.CheckContact, report.MTU, BlackHole{cut})
 	default:
-		f = failure(CheckContact, report.Unreachable, NoContact{cut})
+		f = claim.Failure(claim.CheckContact, report.Unreachable, NoContact{cut})
 	}
 	names := j.Survey.Names(cut.Hosts...)
 	if isOneHost {
-		return f.blaming(names...)
+		return f.Blaming(names...)
 	}
-	return f.suspecting(names...)
+	return f.Suspecting(names...)
 }
 
 // judgeLaunches reports the faults that no other part of the verdict explains.
@@ -93,14 +95,14 @@ func (j *judge) judgeFault(launch *results.Launch, fault *results.Fault) {
 	case results.FaultContact:
 		// Without a record of the pairs that failed, any host may be the cause.
 		if launch.Contact == nil {
-			j.find(failure(CheckContact, report.Unreachable, cause).suspecting(fault.Hosts...))
+			j.find(claim.Failure(claim.CheckContact, report.Unreachable, cause).Suspecting(fault.Hosts...))
 			j.doubt(j.Survey.Hosts...)
 		}
 	default:
 		cause.Restarted = launch != j.run.Last()
-		j.find(warning(CheckContact, report.Unfinished, cause).suspecting(fault.Hosts...))
+		j.find(claim.Warning(claim.CheckContact, report.Unfinished, cause).Suspecting(fault.Hosts...))
 		if !cause.Restarted && fault.Kind != results.FaultStopped {
-			j.leave(Gap{Kind: LastLaunchBroke}, CheckContact)
+			j.leave(claim.Gap{Kind: claim.LastLaunchBroke}, claim.CheckContact)
 			j.doubt(j.Survey.Hosts...)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/plan"
 	"commbench/results"
 	"commbench/results/report"
@@ -28,12 +29,12 @@ func (j *judge) judgeData() {
 	for _, name := range j.Survey.Names(j.corruption.Hosts...) {
 		involvesHost := func(c WrongMessage) bool { return slices.Contains(c.Hosts, name) }
 		own := slices.DeleteFunc(slices.Clone(cases), func(c WrongMessage) bool { return !involvesHost(c) })
-		j.find(failure(CheckIntegrity, report.Corruption, WrongData{own}).blaming(name))
+		j.find(claim.Failure(claim.CheckIntegrity, report.Corruption, WrongData{own}).Blaming(name))
 		unexplained = slices.DeleteFunc(unexplained, involvesHost)
 	}
 	if len(unexplained) > 0 {
 		suspects := slices.Sorted(maps.Keys(involvedIn(unexplained)))
-		j.find(failure(CheckIntegrity, report.Corruption, WrongData{unexplained}).suspecting(suspects...))
+		j.find(claim.Failure(claim.CheckIntegrity, report.Corruption, WrongData{unexplained}).Suspecting(suspects...))
 	}
 	j.judgeCheckedCounts(involvedIn(cases))
 }
@@ -77,8 +78,8 @@ func (j *judge) judgeCheckedCounts(hadWrongData map[string]bool) {
 	switch {
 	case unchecked == nil:
 	case j.run.Header.Format == formatWithoutChecks:
-		j.leave(Gap{Kind: BatchesOnly})
+		j.leave(claim.Gap{Kind: claim.BatchesOnly})
 	default:
-		j.leave(Gap{Kind: FewChecked, Hosts: unchecked, Count: plan.FewestChecked}, CheckIntegrity)
+		j.leave(claim.Gap{Kind: claim.FewChecked, Hosts: unchecked, Count: plan.FewestChecked}, claim.CheckIntegrity)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/ports"
 	"commbench/results"
 	"commbench/results/report"
@@ -49,14 +50,14 @@ func (j *judge) judgeErrors(n *ports.Node, port results.Port) {
 	if cause.Rises == nil {
 		return
 	}
-	f := warning(CheckErrors, report.LinkErrors, cause).suspecting(n.Name)
+	f := claim.Warning(claim.CheckErrors, report.LinkErrors, cause).Suspecting(n.Name)
 	if cause.Used && !cause.Allowed {
-		f = failure(CheckErrors, report.LinkErrors, cause).blaming(n.Name)
+		f = claim.Failure(claim.CheckErrors, report.LinkErrors, cause).Blaming(n.Name)
 	}
 	f.Port = port.Name
 	j.find(f)
 	if !cause.Used && !cause.Allowed && mayLieBeneath(port, n.Carrier) {
-		j.leave(Gap{Kind: UnknownInterface, Name: port.Name, Hosts: []string{n.Name}}, CheckErrors)
+		j.leave(claim.Gap{Kind: claim.UnknownInterface, Name: port.Name, Hosts: []string{n.Name}}, claim.CheckErrors)
 	}
 }
 
@@ -98,11 +99,11 @@ func (j *judge) judgeStuckCounters(nodes []*ports.Node) {
 	for _, stuck := range slices.SortedFunc(maps.Keys(hostsWith), func(a, b StuckCounters) int {
 		return cmp.Or(cmp.Compare(a.Port, b.Port), cmp.Compare(a.Counters, b.Counters))
 	}) {
-		f := warning(CheckErrors, report.LinkErrors, stuck).suspecting(hostsWith[stuck]...)
+		f := claim.Warning(claim.CheckErrors, report.LinkErrors, stuck).Suspecting(hostsWith[stuck]...)
 		f.Port = stuck.Port
 		j.find(f)
 	}
 	if blind != nil {
-		j.leave(Gap{Kind: StuckCounter, Hosts: slices.Compact(blind)}, CheckErrors)
+		j.leave(claim.Gap{Kind: claim.StuckCounter, Hosts: slices.Compact(blind)}, claim.CheckErrors)
 	}
 }

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"commbench/harness/accept/claim"
 	"commbench/harness/curves"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -26,7 +27,7 @@ func (j *judge) judgeLoad() {
 	}
 	for _, pattern := range loadPatterns {
 		if !ran[pattern.Name] {
-			j.leave(Gap{Kind: MissingLoad, Name: pattern.Name}, CheckLoad)
+			j.leave(claim.Gap{Kind: claim.MissingLoad, Name: pattern.Name}, claim.CheckLoad)
 		}
 	}
 
@@ -42,11 +43,11 @@ func (j *judge) judgeLoad() {
 	tooManyStalls := limit != nil && float64(cause.Stalls) > *limit*float64(cause.Samples)
 	switch {
 	case isCongested && (tooManyStalls || j.forbidsDrops()):
-		j.find(failure(CheckLoad, report.Congestion, cause))
+		j.find(claim.Failure(claim.CheckLoad, report.Congestion, cause))
 	case isCongested:
-		j.find(warning(CheckLoad, report.Congestion, cause))
+		j.find(claim.Warning(claim.CheckLoad, report.Congestion, cause))
 	case tooManyStalls:
-		j.find(failure(CheckLoad, report.Stall, cause))
+		j.find(claim.Failure(claim.CheckLoad, report.Stall, cause))
 	}
 }
 

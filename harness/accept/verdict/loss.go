@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/results/report"
 )
@@ -28,27 +29,28 @@ type (
 
 func (j *judge) judgeLoss() {
 	loss := j.Diagnosis.Loss
-	var findings []Finding
+	var findings []claim.Finding
 	for _, lossy := range loss.Hosts {
-		f := failure(CheckLoss, report.PacketLoss, LossyHost{lossy})
-		findings = append(findings, f.blaming(j.Survey.Hosts[lossy.Host]))
+		f := claim.Failure(claim.CheckLoss, report.PacketLoss, LossyHost{lossy})
+		findings = append(findings, f.Blaming(j.Survey.Hosts[lossy.Host]))
 	}
 	j.findHosts(findings)
 
 	for _, pair := range loss.Links[:min(len(loss.Links), listedLinks)] {
-		f := failure(CheckLoss, report.PacketLoss, LossyLink{pair})
-		j.find(f.suspecting(j.Survey.Names(pair.Src, pair.Dst)...))
+		f := claim.Failure(claim.CheckLoss, report.PacketLoss, LossyLink{pair})
+		j.find(f.Suspecting(j.Survey.Names(pair.Src, pair.Dst)...))
 	}
 	j.doubt(j.Survey.Ends(loss.Links)...)
 	if loss.Once != nil {
-		j.find(warning(CheckLoss, report.Stall, LostOnce{loss.Once}).suspecting(j.Survey.Ends(loss.Once)...))
+		f := claim.Warning(claim.CheckLoss, report.Stall, LostOnce{loss.Once})
+		j.find(f.Suspecting(j.Survey.Ends(loss.Once)...))
 	}
 
 	unsettled := slices.DeleteFunc(j.withoutCulprits(loss.Pairs), func(pair graph.Edge) bool {
 		return slices.Contains(loss.Links, pair) || slices.Contains(loss.Once, pair)
 	})
 	if loss.Retests != nil && len(unsettled) > 0 {
-		j.warnUnconfirmed(CheckLoss, report.PacketLoss, unsettled)
+		j.warnUnconfirmed(claim.CheckLoss, report.PacketLoss, unsettled)
 	}
 }
 
@@ -60,16 +62,16 @@ func (j *judge) judgeStalls() {
 		cause := StallingHost{StallingHost: stalling, SeesResends: seesResends}
 		switch {
 		case stalling.Starved:
-			j.find(warning(CheckLoss, report.Stall, cause).suspecting(name))
-			j.leave(Gap{Kind: StarvedStalls, Hosts: []string{name}}, CheckLoss)
+			j.find(claim.Warning(claim.CheckLoss, report.Stall, cause).Suspecting(name))
+			j.leave(claim.Gap{Kind: claim.StarvedStalls, Hosts: []string{name}}, claim.CheckLoss)
 		case seesResends:
-			j.find(failure(CheckLoss, report.Stall, cause).blaming(name))
+			j.find(claim.Failure(claim.CheckLoss, report.Stall, cause).Blaming(name))
 		default:
-			j.find(failure(CheckLoss, report.PacketLoss, cause).blaming(name))
+			j.find(claim.Failure(claim.CheckLoss, report.PacketLoss, cause).Blaming(name))
 		}
 	}
 	if suspects := j.Survey.Names(j.Diagnosis.Stalls.Suspects...); len(suspects) > 0 {
-		j.find(warning(CheckLoss, report.Stall, StallSuspects{}).suspecting(suspects...))
-		j.leave(Gap{Kind: NoStallRetest, Hosts: suspects}, CheckLoss)
+		j.find(claim.Warning(claim.CheckLoss, report.Stall, StallSuspects{}).Suspecting(suspects...))
+		j.leave(claim.Gap{Kind: claim.NoStallRetest, Hosts: suspects}, claim.CheckLoss)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/stats"
 )
 
@@ -41,17 +42,18 @@ func (j *judge) judgeCoverage() {
 	}
 	j.Coverage.MeasuredHosts = hosts - len(missed)
 
-	checksOfHosts := []Check{
-		CheckContact, CheckAgreement, CheckLatency, CheckBandwidth, CheckLoss, CheckErrors, CheckIntegrity,
+	checksOfHosts := []claim.Check{
+		claim.CheckContact, claim.CheckAgreement, claim.CheckLatency, claim.CheckBandwidth,
+		claim.CheckLoss, claim.CheckErrors, claim.CheckIntegrity,
 	}
 	switch {
 	case hosts < 2:
-		j.leave(Gap{Kind: TooFewHosts, Hosts: missed}, checksOfHosts...)
+		j.leave(claim.Gap{Kind: claim.TooFewHosts, Hosts: missed}, checksOfHosts...)
 	case missed != nil:
-		j.leave(Gap{Kind: UnmeasuredHosts, Hosts: missed}, checksOfHosts...)
+		j.leave(claim.Gap{Kind: claim.UnmeasuredHosts, Hosts: missed}, checksOfHosts...)
 	}
 	if unmeasured := j.Coverage.Pairs - j.Coverage.MeasuredPairs; unmeasured > 0 {
-		j.leave(Gap{Kind: UnmeasuredPairs, Count: unmeasured, Total: j.Coverage.Pairs})
+		j.leave(claim.Gap{Kind: claim.UnmeasuredPairs, Count: unmeasured, Total: j.Coverage.Pairs})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/ports"
 	"commbench/results"
 	"commbench/results/report"
@@ -68,11 +69,11 @@ func (j *judge) judgeMTU(nodes []*ports.Node) {
 		}
 	}
 	if unknown != nil {
-		j.leave(Gap{Kind: UnknownMTU, Hosts: unknown}, CheckAgreement)
+		j.leave(claim.Gap{Kind: claim.UnknownMTU, Hosts: unknown}, claim.CheckAgreement)
 	}
 	if wrong != nil {
 		cause := WrongMTU{Found: slices.Sorted(maps.Keys(found))}
-		j.find(failure(CheckAgreement, report.MTU, cause).blaming(wrong...))
+		j.find(claim.Failure(claim.CheckAgreement, report.MTU, cause).Blaming(wrong...))
 	}
 }
 
@@ -90,7 +91,7 @@ func (j *judge) judgeFallBack(nodes []*ports.Node) {
 		}
 	}
 	if 2*fellBack > len(nodes) {
-		j.find(failure(CheckAgreement, report.Transport, cause).suspecting(j.Survey.Hosts...))
+		j.find(claim.Failure(claim.CheckAgreement, report.Transport, cause).Suspecting(j.Survey.Hosts...))
 	}
 }
 
@@ -105,7 +106,7 @@ func (j *judge) mentionIdlePorts(nodes []*ports.Node) {
 		}
 	}
 	for _, port := range slices.Sorted(maps.Keys(idleOn)) {
-		j.leave(Gap{Kind: IdlePort, Name: port, Hosts: idleOn[port]})
+		j.leave(claim.Gap{Kind: claim.IdlePort, Name: port, Hosts: idleOn[port]})
 	}
 }
 
@@ -120,7 +121,7 @@ func (j *judge) judgePortSpeed(nodes []*ports.Node) {
 	median := nodes[(len(nodes)-1)/2]
 	port := median.Carrier
 	if ports.HeldBackByPCIe(port) {
-		j.find(warning(CheckBandwidth, report.BelowExpected, NarrowPCIe{port}))
+		j.find(claim.Warning(claim.CheckBandwidth, report.BelowExpected, NarrowPCIe{port}))
 	}
 	best := j.Survey.Bandwidths.Best()
 	bestMbit := bitsPerByte * best
@@ -131,10 +132,11 @@ func (j *judge) judgePortSpeed(nodes []*ports.Node) {
 	streamsAreFull := bestMbit >= portSpeedShare*float64(median.Streams*blame.MbitPerStream)
 	streamsAreAmple := port.RDMA && median.Streams >= ampleRDMAStreams
 	if streamsAreFull && !streamsAreAmple {
-		j.leave(Gap{Kind: TooFewStreams, Hosts: j.Survey.Hosts, Count: median.Streams}, CheckBandwidth)
+		gap := claim.Gap{Kind: claim.TooFewStreams, Hosts: j.Survey.Hosts, Count: median.Streams}
+		j.leave(gap, claim.CheckBandwidth)
 		return
 	}
-	j.failCluster(CheckBandwidth, BelowPortSpeed{BestMBPerS: best, Port: port, Share: bestMbit / usableMbit})
+	j.failCluster(claim.CheckBandwidth, BelowPortSpeed{BestMBPerS: best, Port: port, Share: bestMbit / usableMbit})
 }
 
 // judgeCounters keeps the checks that rest on counters from passing where no counter could have shown a fault.
@@ -152,19 +154,19 @@ func (j *judge) judgeCounters() {
 		}
 	}
 	if withoutResends != nil {
-		j.leave(Gap{Kind: UncountedResends, Hosts: withoutResends}, CheckLoss)
+		j.leave(claim.Gap{Kind: claim.UncountedResends, Hosts: withoutResends}, claim.CheckLoss)
 		if j.forbidsDrops() {
-			j.leave(Gap{Kind: UncountedDrops, Hosts: withoutResends}, CheckLoad)
+			j.leave(claim.Gap{Kind: claim.UncountedDrops, Hosts: withoutResends}, claim.CheckLoad)
 		}
 	}
 	if withoutErrors != nil {
-		j.leave(Gap{Kind: UncountedPort, Hosts: withoutErrors}, CheckErrors)
+		j.leave(claim.Gap{Kind: claim.UncountedPort, Hosts: withoutErrors}, claim.CheckErrors)
 	}
 }
 
 // explainSlowHosts points from each slow host to a finding on its port's link or PCIe, which is then the cause.
 func (j *judge) explainSlowHosts() {
-	causeOn := map[string]*Finding{}
+	causeOn := map[string]*claim.Finding{}
 	for _, f := range j.Findings {
 		about, differs := f.Cause.(Disagreement)
 		if differs && f.Fails() && about.Property != MTU && about.Property != Library {

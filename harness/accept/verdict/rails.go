@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/ports"
 	"commbench/results"
 	"commbench/results/report"
@@ -12,7 +13,7 @@ import (
 
 // OnRail is a finding from the launches that were kept to one port of each host.
 type OnRail struct {
-	Finding
+	claim.Finding
 	// Verdict and Run are the rail's own, in whose terms the finding is given.
 	Verdict *Verdict
 	Run     *results.Run
@@ -64,12 +65,12 @@ func (j *judge) canRelyOn(rail *judge) bool {
 	switch {
 	case len(rail.run.Launches) == 0:
 	case measured == 0 && results.IsRDMA(name):
-		j.leave(Gap{Kind: SilentRail, Name: name, Hosts: j.Survey.Hosts}, CheckContact)
+		j.leave(claim.Gap{Kind: claim.SilentRail, Name: name, Hosts: j.Survey.Hosts}, claim.CheckContact)
 	case measured == 0:
 		// An interface may well be on a network that does not join the hosts.
-		j.leave(Gap{Kind: SilentRail, Name: name})
+		j.leave(claim.Gap{Kind: claim.SilentRail, Name: name})
 	case 2*kept <= measured:
-		j.leave(Gap{Kind: UnsteeredRail, Name: name})
+		j.leave(claim.Gap{Kind: claim.UnsteeredRail, Name: name})
 	default:
 		return true
 	}
@@ -109,13 +110,13 @@ func (j *judge) addFaultyPorts() {
 	}
 }
 
-func (j *judge) isOfFaultyPort(f Finding) bool {
+func (j *judge) isOfFaultyPort(f claim.Finding) bool {
 	return len(f.Hosts) == 1 && j.hasFaultyPort[f.Hosts[0]]
 }
 
 // followsFromFaultyPort reports whether a finding on all the rails together is about a host whose faulty port is known,
 // or about one of its links. Such a fault takes many shapes where a library spreads its messages over several ports.
-func (j *judge) followsFromFaultyPort(f Finding) bool {
+func (j *judge) followsFromFaultyPort(f claim.Finding) bool {
 	if _, isOfRail := f.Cause.(OnRail); isOfRail || !slices.Contains(symptomsOfAPort, f.Kind) {
 		return false
 	}
@@ -128,7 +129,7 @@ func (j *judge) followsFromFaultyPort(f Finding) bool {
 
 // followsFromUnfitPort reports whether a finding is the failed contact of a host whose port is known to be down,
 // or to have another MTU than its peers'.
-func (j *judge) followsFromUnfitPort(f Finding) bool {
+func (j *judge) followsFromUnfitPort(f claim.Finding) bool {
 	cause := f.Cause
 	if onRail, isOfRail := cause.(OnRail); isOfRail {
 		cause = onRail.Cause
@@ -160,7 +161,7 @@ func (j *judge) addRails() {
 	ownFindings := slices.Clone(j.Findings)
 	for _, rail := range j.rails {
 		for _, f := range rail.Findings {
-			if !j.isOfFaultyPort(f) && !slices.ContainsFunc(ownFindings, f.repeats) {
+			if !j.isOfFaultyPort(f) && !slices.ContainsFunc(ownFindings, f.Repeats) {
 				j.find(rail.wrap(f))
 			}
 		}
@@ -168,14 +169,8 @@ func (j *judge) addRails() {
 	}
 }
 
-// repeats reports whether two findings say the same of the same hosts and cables.
-func (f Finding) repeats(other Finding) bool {
-	return f.Kind == other.Kind && f.Severity == other.Severity && slices.Equal(f.Cables, other.Cables) &&
-		(f.Cables != nil || slices.Equal(f.Hosts, other.Hosts) && slices.Equal(f.Suspects, other.Suspects))
-}
-
 // wrap turns one of a rail's findings into a finding of the whole acceptance.
-func (j *judge) wrap(f Finding) Finding {
+func (j *judge) wrap(f claim.Finding) claim.Finding {
 	wrapped := f
 	wrapped.Cause = OnRail{Finding: f, Verdict: &j.Verdict, Run: j.run}
 	wrapped.Port = j.run.Rail
@@ -193,7 +188,7 @@ func (j *judge) addGapsOf(rail *judge) {
 	for _, gap := range rail.Gaps {
 		hadHosts := len(gap.Hosts) > 0
 		gap.Hosts = slices.DeleteFunc(slices.Clone(gap.Hosts), func(name string) bool { return j.failed[name] })
-		isKnown := slices.ContainsFunc(j.Gaps, func(own Gap) bool {
+		isKnown := slices.ContainsFunc(j.Gaps, func(own claim.Gap) bool {
 			return own.Rail == "" && own.Kind == gap.Kind && slices.Equal(own.Hosts, gap.Hosts)
 		})
 		if gap.Blocks == nil || isKnown || (hadHosts && len(gap.Hosts) == 0) {

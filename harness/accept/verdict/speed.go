@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 	"commbench/results"
@@ -49,31 +50,31 @@ func Baseline(run *results.Run) (limits results.Limits, measured bool) {
 }
 
 // failCluster fails a check for a cause that all hosts share.
-func (j *judge) failCluster(check Check, cause Cause) {
-	j.find(failure(check, report.BelowExpected, cause).suspecting(j.Survey.Hosts...))
+func (j *judge) failCluster(check claim.Check, cause claim.Cause) {
+	j.find(claim.Failure(check, report.BelowExpected, cause).Suspecting(j.Survey.Hosts...))
 }
 
 func (j *judge) judgeBandwidth() {
 	bandwidth := j.Diagnosis.Bandwidth
 	switch {
 	case bandwidth.BelowLimit:
-		j.failCluster(CheckBandwidth, LowTypicalBandwidth{LimitMBPerS: j.Limits.MinMBPerS})
+		j.failCluster(claim.CheckBandwidth, LowTypicalBandwidth{LimitMBPerS: j.Limits.MinMBPerS})
 	case bandwidth.Best < j.Limits.TypicalMBPerS:
-		j.failCluster(CheckBandwidth, LowTypicalBandwidth{LimitMBPerS: j.Limits.TypicalMBPerS, Baseline: true})
+		j.failCluster(claim.CheckBandwidth, LowTypicalBandwidth{LimitMBPerS: j.Limits.TypicalMBPerS, Baseline: true})
 	}
 
 	byHost := map[int][]blame.SlowHost{}
 	for _, slow := range bandwidth.Hosts {
 		byHost[slow.Host] = append(byHost[slow.Host], slow)
 	}
-	var findings []Finding
+	var findings []claim.Finding
 	for _, host := range slices.Sorted(maps.Keys(byHost)) {
-		f := failure(CheckBandwidth, report.SlowHost, LowBandwidth{byHost[host]})
-		findings = append(findings, f.blaming(j.Survey.Hosts[host]))
+		f := claim.Failure(claim.CheckBandwidth, report.SlowHost, LowBandwidth{byHost[host]})
+		findings = append(findings, f.Blaming(j.Survey.Hosts[host]))
 	}
 	j.findHosts(findings)
 	bandwidth.Links = j.withoutSlowUplinks(bandwidth.Links)
-	j.judgeLinks(CheckBandwidth, bandwidth)
+	j.judgeLinks(claim.CheckBandwidth, bandwidth)
 	j.judgeIslands()
 	j.judgeBottleneck()
 }
@@ -83,30 +84,31 @@ func (j *judge) judgeLatency() {
 	baselineUs := j.Limits.TypicalLatencyUs
 	switch {
 	case latency.BelowLimit:
-		j.failCluster(CheckLatency, HighTypicalLatency{LimitUs: j.Limits.MaxLatencyUs})
+		j.failCluster(claim.CheckLatency, HighTypicalLatency{LimitUs: j.Limits.MaxLatencyUs})
 	case baselineUs > 0 && survey.InvertLatency(latency.Best) > baselineUs:
-		j.failCluster(CheckLatency, HighTypicalLatency{LimitUs: baselineUs, Baseline: true})
+		j.failCluster(claim.CheckLatency, HighTypicalLatency{LimitUs: baselineUs, Baseline: true})
 	}
 
 	// A low bandwidth, loss and stalls all raise a host's latency too, which is then no news.
-	var findings []Finding
+	var findings []claim.Finding
 	for _, slow := range latency.Hosts {
 		if !j.Diagnosis.IsCulprit(slow.Host) {
-			f := failure(CheckLatency, report.SlowHost, HighLatency{slow})
-			findings = append(findings, f.blaming(j.Survey.Hosts[slow.Host]))
+			f := claim.Failure(claim.CheckLatency, report.SlowHost, HighLatency{slow})
+			findings = append(findings, f.Blaming(j.Survey.Hosts[slow.Host]))
 		}
 	}
 	j.findHosts(findings)
 	latency.Links = j.withoutCulprits(latency.Links)
 	latency.Starved = j.withoutCulprits(latency.Starved)
-	j.judgeLinks(CheckLatency, latency)
+	j.judgeLinks(claim.CheckLatency, latency)
 }
 
 // judgeLinks reports the slow links that no host explains, and those that could not be settled.
-func (j *judge) judgeLinks(check Check, speed blame.Speed) {
+func (j *judge) judgeLinks(check claim.Check, speed blame.Speed) {
 	j.failSlowLinks(check, speed.Links)
 	if len(speed.Starved) > 0 {
-		j.find(warning(check, report.Stall, StarvedLinks{speed.Starved}).suspecting(j.Survey.Ends(speed.Starved)...))
+		f := claim.Warning(check, report.Stall, StarvedLinks{speed.Starved})
+		j.find(f.Suspecting(j.Survey.Ends(speed.Starved)...))
 	}
 	crowded := speed.Obscured
 	var unconfirmed []graph.Edge
@@ -120,7 +122,7 @@ func (j *judge) judgeLinks(check Check, speed blame.Speed) {
 		}
 	}
 	if crowded > 0 {
-		j.leave(Gap{Kind: CrowdedLinks, Name: string(check), Count: crowded, Total: speed.Cleared})
+		j.leave(claim.Gap{Kind: claim.CrowdedLinks, Name: string(check), Count: crowded, Total: speed.Cleared})
 	}
 	if unconfirmed != nil {
 		j.warnUnconfirmed(check, report.SlowLink, unconfirmed)
@@ -128,7 +130,7 @@ func (j *judge) judgeLinks(check Check, speed blame.Speed) {
 }
 
 // failSlowLinks gives one finding to both directions of a link.
-func (j *judge) failSlowLinks(check Check, edges []graph.Edge) {
+func (j *judge) failSlowLinks(check claim.Check, edges []graph.Edge) {
 	var pairs []graph.Edge
 	edgesOf := map[graph.Edge][]graph.Edge{}
 	for _, e := range edges {
@@ -140,19 +142,19 @@ func (j *judge) failSlowLinks(check Check, edges []graph.Edge) {
 	}
 	listed := min(len(pairs), listedLinks)
 	for _, pair := range pairs[:listed] {
-		f := failure(check, report.SlowLink, SlowLink{edgesOf[pair]})
-		j.find(f.suspecting(j.Survey.Names(pair.Src, pair.Dst)...))
+		f := claim.Failure(check, report.SlowLink, SlowLink{edgesOf[pair]})
+		j.find(f.Suspecting(j.Survey.Names(pair.Src, pair.Dst)...))
 	}
 	if rest := pairs[listed:]; len(rest) > 0 {
-		j.find(failure(check, report.SlowLink, MoreSlowLinks{rest}).suspecting(j.Survey.Ends(rest)...))
+		j.find(claim.Failure(check, report.SlowLink, MoreSlowLinks{rest}).Suspecting(j.Survey.Ends(rest)...))
 	}
 }
 
 // warnUnconfirmed reports links that looked bad and had no retest.
-func (j *judge) warnUnconfirmed(check Check, kind report.FindingKind, edges []graph.Edge) {
+func (j *judge) warnUnconfirmed(check claim.Check, kind report.FindingKind, edges []graph.Edge) {
 	suspects := j.suspectsOf(edges)
-	j.find(warning(check, kind, Unconfirmed{edges}).suspecting(suspects...))
-	j.leave(Gap{Kind: NoRetest, Name: string(check), Hosts: suspects}, check)
+	j.find(claim.Warning(check, kind, Unconfirmed{edges}).Suspecting(suspects...))
+	j.leave(claim.Gap{Kind: claim.NoRetest, Name: string(check), Hosts: suspects}, check)
 }
 
 // suspectsOf returns the one host that several links have in common, or else all their ends.

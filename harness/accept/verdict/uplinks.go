@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/results"
 	"commbench/results/report"
@@ -43,12 +44,12 @@ func (j *judge) judgeIslands() {
 	}
 	if !j.Diagnosis.Bandwidth.HasMainIsland {
 		cause := Tiers{Groups: islands, BetweenMBPerS: j.bestBetween(islands[0], islands[1])}
-		j.find(Finding{Check: CheckUplinks, Kind: report.Transport, Severity: report.SeverityInfo, Cause: cause})
+		j.find(claim.Note(claim.CheckUplinks, report.Transport, cause))
 		return
 	}
 	for _, island := range islands[1:] {
 		cause := SlowIsland{Group: island, MBPerS: j.bestBetween(islands[0], island)}
-		j.find(failure(CheckUplinks, report.SlowLink, cause).suspecting(j.Survey.Names(island.Hosts...)...))
+		j.find(claim.Failure(claim.CheckUplinks, report.SlowLink, cause).Suspecting(j.Survey.Names(island.Hosts...)...))
 	}
 }
 
@@ -65,9 +66,9 @@ func (j *judge) bestBetween(larger, smaller graph.Group) float64 {
 	return best
 }
 
-// judgeBottleneck looks for a shared uplink where no groups are known.
+// judgeBottleneck looks for a shared uplink where no topology is known.
 func (j *judge) judgeBottleneck() {
-	if j.Diagnosis.Groups != nil || j.Diagnosis.Bandwidth.Islands != nil {
+	if !j.Diagnosis.MayHideBottleneck(j.Diagnosis.Uplinks) {
 		return
 	}
 	bottleneck := blame.FindBottleneck(j.Survey, &j.Diagnosis)
@@ -77,11 +78,11 @@ func (j *judge) judgeBottleneck() {
 	names := j.Survey.Names(bottleneck.Hosts...)
 	switch {
 	case bottleneck.IsSlow():
-		j.find(failure(CheckUplinks, report.SlowLink, SlowBottleneck{*bottleneck}).suspecting(names...))
+		j.find(claim.Failure(claim.CheckUplinks, report.SlowLink, SlowBottleneck{*bottleneck}).Suspecting(names...))
 	case bottleneck.IsComparable() && !bottleneck.IsRetested() && j.hadCrowds():
-		j.leave(Gap{Kind: UnmeasuredUplink, Hosts: names}, CheckUplinks)
-	case bottleneck.IsDoubtful(), bottleneck.IsPlain && !bottleneck.IsRetested():
-		j.find(warning(CheckUplinks, report.Congestion, SharedUplink{*bottleneck}).suspecting(names...))
+		j.leave(claim.Gap{Kind: claim.UnmeasuredUplink, Hosts: names}, claim.CheckUplinks)
+	case bottleneck.IsDoubtful(), bottleneck.IsPlain && !bottleneck.IsRetested() && j.Diagnosis.Groups == nil:
+		j.find(claim.Warning(claim.CheckUplinks, report.Congestion, SharedUplink{*bottleneck}).Suspecting(names...))
 	}
 }
 
@@ -110,13 +111,13 @@ func (j *judge) withoutSlowUplinks(edges []graph.Edge) []graph.Edge {
 func (j *judge) judgeUplinks() {
 	isNamed := func(group graph.Group) bool { return group.Name != "" }
 	if j.Survey.Switches != nil && !slices.ContainsFunc(j.Diagnosis.Groups, isNamed) {
-		j.leave(Gap{Kind: UnusedTopology})
+		j.leave(claim.Gap{Kind: claim.UnusedTopology})
 	}
 	for _, uplink := range j.Diagnosis.Uplinks {
 		j.judgeUplink(uplink)
 	}
 	if len(j.Diagnosis.Uplinks) == 0 && j.Limits.MinUplinkMBPerS > 0 {
-		j.leave(Gap{Kind: NoGroups}, CheckUplinks)
+		j.leave(claim.Gap{Kind: claim.NoGroups}, claim.CheckUplinks)
 	}
 }
 
@@ -138,8 +139,8 @@ func (j *judge) judgeUplink(uplink blame.Uplink) {
 	names := j.Survey.Names(uplink.Group.Hosts...)
 	switch {
 	case cause.Directions != nil:
-		j.find(failure(CheckUplinks, report.SlowLink, cause).suspecting(names...))
+		j.find(claim.Failure(claim.CheckUplinks, report.SlowLink, cause).Suspecting(names...))
 	case !passed:
-		j.leave(Gap{Kind: UnmeasuredUplink, Name: uplink.Group.Name, Hosts: names}, CheckUplinks)
+		j.leave(claim.Gap{Kind: claim.UnmeasuredUplink, Name: uplink.Group.Name, Hosts: names}, claim.CheckUplinks)
 	}
 }

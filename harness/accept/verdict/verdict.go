@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/ports"
 	"commbench/harness/accept/survey"
@@ -16,35 +17,13 @@ import (
 	"commbench/results/report"
 )
 
-// A Check is one thing that an acceptance tests. Its value is its name in JUnit's output.
-type Check string
-
-// The checks.
-const (
-	CheckContact   Check = "contact"
-	CheckAgreement Check = "hosts agree"
-	CheckLatency   Check = "latency"
-	CheckBandwidth Check = "bandwidth"
-	CheckLoss      Check = "packet loss"
-	CheckErrors    Check = "link errors"
-	CheckUplinks   Check = "uplinks"
-	CheckCables    Check = "cables"
-	CheckLoad      Check = "load"
-	CheckIntegrity Check = "data integrity"
-)
-
-var allChecks = []Check{
-	CheckContact, CheckAgreement, CheckLatency, CheckBandwidth, CheckLoss,
-	CheckErrors, CheckUplinks, CheckCables, CheckLoad, CheckIntegrity,
-}
-
 // A Verdict is the judgement of an acceptance.
 type Verdict struct {
 	Outcome report.Verdict
 	Checks  []CheckOutcome
 	// Findings and Gaps are in the order in which they were judged.
-	Findings []Finding
-	Gaps     []Gap
+	Findings []claim.Finding
+	Gaps     []claim.Gap
 	// Good hosts have passed, and Bad hosts are confirmed culprits. A host in doubt is in neither list.
 	Good, Bad []string
 	Coverage  Coverage
@@ -63,30 +42,9 @@ type Verdict struct {
 
 // A CheckOutcome says how one check ended.
 type CheckOutcome struct {
-	Check   Check
+	Check   claim.Check
 	Outcome report.Verdict
 }
-
-// A Finding is something that was seen.
-type Finding struct {
-	Check    Check
-	Kind     report.FindingKind
-	Severity report.Severity
-	// Hosts are confirmed culprits. The ends of a bad link, and the hosts behind a bad uplink, are Suspects.
-	Hosts, Suspects []string
-	// Port is the port of those hosts that is at fault, and Cables are the cables that are, where that is known.
-	Port   string
-	Cables []string
-	Cause  Cause
-	// Because is another finding that explains this one, or nil.
-	Because *Finding
-}
-
-// A Cause says what was seen, with its figures. It is a value of one of this package's types, such as DeadHost.
-type Cause any
-
-// Fails reports whether the finding fails its check.
-func (f Finding) Fails() bool { return f.Severity == report.SeverityFail }
 
 // A judge builds a verdict.
 type judge struct {
@@ -109,7 +67,7 @@ type judge struct {
 	// failed marks the hosts that a finding has failed so far. doubted marks all those that cannot pass.
 	failed, doubted map[string]bool
 	// skipped lists the checks that had nothing to test.
-	skipped []Check
+	skipped []claim.Check
 }
 
 // Judge judges the records of an acceptance.
@@ -162,7 +120,7 @@ func (j *judge) judgeLinksOfHosts() {
 	j.judgeStalls()
 }
 
-func (j *judge) find(f Finding) {
+func (j *judge) find(f claim.Finding) {
 	if j.followsFromFaultyPort(f) || j.followsFromUnfitPort(f) {
 		return
 	}
@@ -177,8 +135,20 @@ func (j *judge) find(f Finding) {
 	j.doubt(f.Suspects...)
 }
 
+// leave notes a gap, and the checks that it keeps from passing. If there are any, its hosts cannot pass either.
+func (j *judge) leave(gap claim.Gap, blocks ...claim.Check) {
+	if gap.Kind == claim.NoRetest && gap.Rail == "" && j.touchesFaultyPort(gap.Hosts) {
+		return
+	}
+	gap.Blocks = blocks
+	j.Gaps = append(j.Gaps, gap)
+	if len(blocks) > 0 {
+		j.doubt(gap.Hosts...)
+	}
+}
+
 // skip leaves a check out of the verdict, unless it has a finding or a gap.
-func (j *judge) skip(check Check) { j.skipped = append(j.skipped, check) }
+func (j *judge) skip(check claim.Check) { j.skipped = append(j.skipped, check) }
 
 // doubt keeps hosts off the list of good ones.
 func (j *judge) doubt(names ...string) {
@@ -189,39 +159,21 @@ func (j *judge) doubt(names ...string) {
 
 // MostHosts stands for the findings of one check on over half of the hosts.
 // The healthy hosts are then the exception, so the cause is probably something that the others share.
-type MostHosts struct{ Findings []Finding }
+type MostHosts struct{ Findings []claim.Finding }
 
 // findHosts files findings that each fail one host, or one MostHosts in their place.
-func (j *judge) findHosts(findings []Finding) {
+func (j *judge) findHosts(findings []claim.Finding) {
 	if 2*len(findings) <= len(j.Survey.Hosts) {
 		for _, f := range findings {
 			j.find(f)
 		}
 		return
 	}
-	all := failure(findings[0].Check, findings[0].Kind, MostHosts{Findings: findings})
+	all := claim.Failure(findings[0].Check, findings[0].Kind, MostHosts{Findings: findings})
 	for _, f := range findings {
 		all.Suspects = append(all.Suspects, f.Hosts...)
 	}
 	j.find(all)
-}
-
-func failure(check Check, kind report.FindingKind, cause Cause) Finding {
-	return Finding{Check: check, Kind: kind, Severity: report.SeverityFail, Cause: cause}
-}
-
-func warning(check Check, kind report.FindingKind, cause Cause) Finding {
-	return Finding{Check: check, Kind: kind, Severity: report.SeverityWarn, Cause: cause}
-}
-
-func (f Finding) blaming(names ...string) Finding {
-	f.Hosts = names
-	return f
-}
-
-func (f Finding) suspecting(names ...string) Finding {
-	f.Suspects = names
-	return f
 }
 
 func (j *judge) hasCulprit(e graph.Edge) bool {

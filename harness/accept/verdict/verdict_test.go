@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/surveytest"
 	"commbench/harness/plan"
@@ -41,14 +42,14 @@ func equal[T any](t *testing.T, what string, got, want T) {
 func TestACheckPassesOnlyIfItCouldHaveFailed(t *testing.T) {
 	v := Judge(surveyed(3).Run)
 	equal(t, "checks", v.Checks, []CheckOutcome{
-		{CheckContact, report.Pass},
-		{CheckAgreement, report.Pass},
-		{CheckLatency, report.Pass},
-		{CheckBandwidth, report.Pass},
-		{CheckLoss, report.Incomplete},
-		{CheckErrors, report.Incomplete},
-		{CheckLoad, report.Incomplete},
-		{CheckIntegrity, report.Incomplete},
+		{claim.CheckContact, report.Pass},
+		{claim.CheckAgreement, report.Pass},
+		{claim.CheckLatency, report.Pass},
+		{claim.CheckBandwidth, report.Pass},
+		{claim.CheckLoss, report.Incomplete},
+		{claim.CheckErrors, report.Incomplete},
+		{claim.CheckLoad, report.Incomplete},
+		{claim.CheckIntegrity, report.Incomplete},
 	})
 	equal(t, "outcome", v.Outcome, report.Incomplete)
 	equal(t, "coverage", v.Coverage, Coverage{Hosts: 3, MeasuredHosts: 3, Pairs: 3, MeasuredPairs: 3})
@@ -61,7 +62,7 @@ func TestARunThatWasCutShortPassesNoHost(t *testing.T) {
 	run.End = nil
 	v := Judge(run.Run)
 	equal(t, "good hosts", len(v.Good), 0)
-	equal(t, "is cut short", slices.ContainsFunc(v.Gaps, func(gap Gap) bool { return gap.Kind == CutShort }), true)
+	equal(t, "is cut short", slices.ContainsFunc(v.Gaps, func(gap claim.Gap) bool { return gap.Kind == claim.CutShort }), true)
 }
 
 func TestOnlyAMinorityIsBlamedForDiffering(t *testing.T) {
@@ -89,7 +90,7 @@ func TestOneWrongMessageHasOnlySuspects(t *testing.T) {
 	run.WrongData(graph.Pair(0, 2), 10)
 	v := Judge(run.Run)
 	cause := WrongData{Cases: []WrongMessage{{Fault: run.Last().Faults[0], Hosts: []string{"a", "c"}}}}
-	equal(t, "findings", v.Findings, []Finding{failure(CheckIntegrity, report.Corruption, cause).suspecting("a", "c")})
+	equal(t, "findings", v.Findings, []claim.Finding{claim.Failure(claim.CheckIntegrity, report.Corruption, cause).Suspecting("a", "c")})
 	equal(t, "good hosts", v.Good, []string{"b", "d"})
 }
 

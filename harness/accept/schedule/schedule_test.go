@@ -1,8 +1,7 @@
-package acceptplan
+package schedule
 
 import (
 	"slices"
-	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -23,7 +22,7 @@ func TestDisjointRoundsHaveEveryEdgeAndNoHostTwice(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		edges := anyEdges.Draw(t, "edges")
 		atOnce := rapid.IntRange(1, 7).Draw(t, "atOnce")
-		rounds := disjointRounds(edges, atOnce)
+		rounds := Disjoint(edges, atOnce)
 		for _, round := range rounds {
 			if len(round) == 0 || len(round) > atOnce || len(graph.Partners(round)) != 2*len(round) {
 				t.Fatalf("a round is %v", round)
@@ -38,38 +37,12 @@ func TestDisjointRoundsHaveEveryEdgeAndNoHostTwice(t *testing.T) {
 	})
 }
 
-func TestNoLaunchAroundCutsHasACut(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		cuts := unreachable{}
-		for _, e := range anyEdges.Draw(t, "cuts") {
-			cuts.add(strconv.Itoa(e.Src), strconv.Itoa(e.Dst))
-			cuts.add(strconv.Itoa(e.Dst), strconv.Itoa(e.Src))
-		}
-		var hosts []string
-		for host := range drawnHosts {
-			hosts = append(hosts, strconv.Itoa(host))
-		}
-		sets := cuts.divide(hosts)
-		if len(slices.Concat(sets...)) != drawnHosts {
-			t.Fatalf("the sets are %v", sets)
-		}
-		for _, set := range sets {
-			launched := cuts.withHealthyPartners(set, without(sets[0], set))
-			for _, host := range launched {
-				if slices.ContainsFunc(launched, func(other string) bool { return cuts[host][other] }) {
-					t.Fatalf("%v has a cut", launched)
-				}
-			}
-		}
-	})
-}
-
 func TestAChainOfRetestsTakesTwoRounds(t *testing.T) {
 	var chain []graph.Edge
 	for host := range 100 {
 		chain = append(chain, graph.Pair(host, host+1))
 	}
-	equal(t, "rounds", len(disjointRounds(chain, len(chain))), 2)
+	equal(t, "rounds", len(Disjoint(chain, len(chain))), 2)
 }
 
 func TestEveryPairMeetsOnceAndNeighboursMeetEarly(t *testing.T) {
@@ -77,12 +50,12 @@ func TestEveryPairMeetsOnceAndNeighboursMeetEarly(t *testing.T) {
 	for len(hosts) < 70 {
 		hosts = append(hosts, len(hosts))
 		var met []graph.Edge
-		for _, round := range roundsFor(len(hosts), 0) {
-			edges := pairsOf(hosts, round)
+		for _, round := range RoundsFor(len(hosts), 0) {
+			edges := Pairs(hosts, round)
 			equal(t, "hosts in a round", len(graph.Partners(edges)), 2*len(edges))
 			met = append(met, edges...)
 		}
-		inQuickSurvey := met[:len(roundsFor(len(hosts), quickPartners))*(len(hosts)/2)]
+		inQuickSurvey := met[:len(RoundsFor(len(hosts), 3))*(len(hosts)/2)]
 		for _, host := range hosts[1:] {
 			equal(t, "neighbours met early", slices.Contains(inQuickSurvey, graph.Pair(host-1, host)), true)
 		}
@@ -90,5 +63,12 @@ func TestEveryPairMeetsOnceAndNeighboursMeetEarly(t *testing.T) {
 		equal(t, "meetings", len(met), all)
 		slices.SortFunc(met, graph.CompareEdges)
 		equal(t, "pairs", len(slices.Compact(met)), all)
+	}
+}
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }

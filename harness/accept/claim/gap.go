@@ -1,4 +1,4 @@
-package verdict
+package claim
 
 import "slices"
 
@@ -88,15 +88,3 @@ const (
 
 // Keeps reports whether the gap keeps a check from passing.
 func (g Gap) Keeps(check Check) bool { return slices.Contains(g.Blocks, check) }
-
-// leave notes a gap, and the checks that it keeps from passing. If there are any, its hosts cannot pass either.
-func (j *judge) leave(gap Gap, blocks ...Check) {
-	if gap.Kind == NoRetest && gap.Rail == "" && j.touchesFaultyPort(gap.Hosts) {
-		return
-	}
-	gap.Blocks = blocks
-	j.Gaps = append(j.Gaps, gap)
-	if len(blocks) > 0 {
-		j.doubt(gap.Hosts...)
-	}
-}

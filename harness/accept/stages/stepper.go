@@ -1,4 +1,6 @@
-package acceptplan
+// Package stages yields the steps of one launch of an acceptance. It surveys the pairs of hosts, retests what the
+// judges suspect, and loads the fabric.
+package stages
 
 import (
 	"slices"
@@ -11,14 +13,43 @@ import (
 	"commbench/results"
 )
 
+// A Clock tells how much of a time limit has passed. A Limit of zero is none.
+type Clock struct {
+	Limit   time.Duration
+	Elapsed func() time.Duration
+}
+
+// HasTime reports whether less than a share of the time limit has passed.
+func (c Clock) HasTime(share float64) bool {
+	return c.Limit == 0 || float64(c.Elapsed()) < share*float64(c.Limit)
+}
+
+// Settings say how a launch is measured.
+type Settings struct {
+	Clock
+	// Quick gives each host a few partners, in place of all.
+	Quick bool
+	// CanRelaunch says that the launch may end early, to be made again without some hosts.
+	CanRelaunch bool
+	// Patience is how long a healthy network may keep a rank waiting. If it is zero, the steps have no deadline.
+	Patience time.Duration
+	// OnlyRetests says that the hosts have been measured, and are back only to settle a doubt.
+	OnlyRetests bool
+}
+
+// Run yields the steps of the run's latest launch. It returns the hosts without which that should be made again.
+func Run(settings Settings, run *results.Run, yield func(plan.Step) bool) (excluded []string) {
+	s := newStepper(settings, run, yield)
+	s.runStages()
+	return s.excluded
+}
+
 // A stepper yields the steps of one launch. Each of its methods that takes steps reports whether to go on.
 type stepper struct {
-	Planner
+	Settings
 	run    *results.Run
 	survey *survey.Survey
 	yield  func(plan.Step) bool
-	// patient says that the steps have no deadline.
-	patient bool
 
 	// hosts are this launch's, as the survey numbers them.
 	hosts []int
@@ -40,19 +71,18 @@ type stepper struct {
 	excluded []string
 }
 
-func newStepper(planner Planner, run *results.Run, try attempt, yield func(plan.Step) bool) *stepper {
+func newStepper(settings Settings, run *results.Run, yield func(plan.Step) bool) *stepper {
 	s := &stepper{
-		Planner: planner,
-		run:     run,
-		survey:  survey.Read(run),
-		yield:   yield,
-		patient: try.patient || !planner.canRelaunch(),
-		ranks:   map[int][]int{},
-		skipped: map[int]bool{},
+		Settings: settings,
+		run:      run,
+		survey:   survey.Read(run),
+		yield:    yield,
+		ranks:    map[int][]int{},
+		skipped:  map[int]bool{},
 	}
 	start := run.Last().Start
 	ranksByHost := start.RanksByHost()
-	streams := mostStreams
+	streams := MostStreams
 	for _, ranks := range ranksByHost {
 		streams = min(streams, len(ranks))
 	}
@@ -66,13 +96,15 @@ func newStepper(planner Planner, run *results.Run, try attempt, yield func(plan.
 	return s
 }
 
-func (s *stepper) runStages(try attempt) {
+func (s *stepper) runStages() {
 	if len(s.hosts) < 2 {
 		return
 	}
-	stages := []func() bool{s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.loadAll}
+	stages := []func() bool{
+		s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.searchBottleneck, s.loadAll,
+	}
 	switch {
-	case try.onlyRetests:
+	case s.OnlyRetests:
 		stages = []func() bool{s.calibrate, s.testCables, s.retest}
 	case s.run.Rail != "":
 		// A rail leaves out the stages that load the whole fabric.
@@ -92,9 +124,9 @@ func (s *stepper) do(steps ...plan.Step) bool {
 			continue
 		}
 		// How long a loaded uplink takes is not known beforehand.
-		if step.Round && !s.patient && step.Purpose != results.PurposeUplink {
-			ranks := len(s.run.Last().Start.HostOf)
-			step.Deadline = patienceAmong(ranks) + deadlineBudgets*step.Sampling.Budget
+		loadsUplink := step.Purpose == results.PurposeUplink || step.Purpose == results.PurposeBottleneck
+		if step.Round && s.Patience > 0 && !loadsUplink {
+			step.Deadline = s.Patience + deadlineBudgets*step.Sampling.Budget
 		}
 		if !s.yield(step) {
 			return false
@@ -106,7 +138,7 @@ func (s *stepper) do(steps ...plan.Step) bool {
 
 // doUntil is like do, but leaves the steps out once that share of the time limit has passed.
 func (s *stepper) doUntil(share float64, steps ...plan.Step) bool {
-	if !s.hasTime(share) {
+	if !s.HasTime(share) {
 		return true
 	}
 	return s.do(steps...)

@@ -1,4 +1,4 @@
-package acceptplan
+package stages
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/schedule"
 	"commbench/harness/plan"
 	"commbench/results"
 )
@@ -20,7 +21,7 @@ const (
 // calibrate sizes the streams to the links, and shows which port of each host carries the bytes.
 func (s *stepper) calibrate() bool {
 	for _, round := range plan.Screen(len(s.hosts), calibrationPartners) {
-		step := plan.Calibration(s.streamTeams(pairsOf(s.hosts, round)))
+		step := plan.Calibration(s.streamTeams(schedule.Pairs(s.hosts, round)))
 		step.Fit = streamTime
 		if !s.do(step) {
 			return false
@@ -44,35 +45,38 @@ func (s *stepper) latestRound() *results.Measurement {
 	return rounds[len(rounds)-1]
 }
 
-// A schedule lists the rounds of a survey, and the small round trips that a pair makes in each.
-type schedule struct {
+// A surveyPlan lists the rounds of a survey, and the small round trips that a pair makes in each.
+type surveyPlan struct {
 	rounds []int
 	trips  int64
 	budget time.Duration
 }
 
-func (s *stepper) schedule() schedule {
+func (s *stepper) planSurvey() surveyPlan {
 	const allPartners = 0
-	all := schedule{rounds: roundsFor(len(s.hosts), allPartners), trips: surveyTrips, budget: surveyTripBudget}
+	partners := allPartners
+	all := surveyPlan{trips: surveyTrips, budget: surveyTripBudget}
 	if s.Quick {
-		all = schedule{rounds: roundsFor(len(s.hosts), quickPartners), trips: quickTrips, budget: quickTripBudget}
+		partners = quickPartners
+		all = surveyPlan{trips: quickTrips, budget: quickTripBudget}
 	}
+	all.rounds = schedule.RoundsFor(len(s.hosts), partners)
 	shares := min(len(all.rounds), mostTripShares)
-	return schedule{rounds: all.rounds, trips: all.trips / int64(shares), budget: all.budget / time.Duration(shares)}
+	return surveyPlan{rounds: all.rounds, trips: all.trips / int64(shares), budget: all.budget / time.Duration(shares)}
 }
 
 // surveyPairs measures the pairs that no earlier launch has measured.
 // Under a time limit, it gives every host a partner, and then measures as many pairs as fit.
 func (s *stepper) surveyPairs() bool {
-	schedule := s.schedule()
+	planned := s.planSurvey()
 	hosts := s.hostsBySwitch()
 	roundsForEveryHost := len(plan.Screen(len(s.hosts), 1))
 	roundsForFewPartners := len(plan.Screen(len(s.hosts), quickPartners))
-	for done, round := range schedule.rounds {
-		if done >= roundsForEveryHost && !s.hasTime(surveyUntil) {
+	for done, round := range planned.rounds {
+		if done >= roundsForEveryHost && !s.HasTime(surveyUntil) {
 			break
 		}
-		if !s.surveyRound(pairsOf(hosts, round), schedule) {
+		if !s.surveyRound(schedule.Pairs(hosts, round), planned) {
 			return false
 		}
 		// A slow host can be told from a slow link or uplink once every host has had a few partners.
@@ -83,11 +87,11 @@ func (s *stepper) surveyPairs() bool {
 			return false
 		}
 	}
-	return s.surveyLeftOutHosts(schedule) &&
-		s.surveyScatteredIslands(hosts, schedule) &&
-		s.measureBestPairAlone(pairsOf(hosts, schedule.rounds[0])) &&
-		s.measureCrowdedPairsAlone(pairsOf(hosts, farRound(len(hosts)))) &&
-		s.surveyAcrossTiers(hosts, schedule) &&
+	return s.surveyLeftOutHosts(planned) &&
+		s.surveyScatteredIslands(hosts, planned) &&
+		s.measureBestPairAlone(schedule.Pairs(hosts, planned.rounds[0])) &&
+		s.measureCrowdedPairsAlone(schedule.Pairs(hosts, schedule.FarRound(len(hosts)))) &&
+		s.surveyAcrossTiers(hosts, planned) &&
 		s.joinPieces()
 }
 
@@ -99,7 +103,7 @@ func (s *stepper) hostsBySwitch() []int {
 
 // surveyScatteredIslands measures all the pairs of a small cluster, if it seems to have groups with slow links between
 // them, and a quick survey has left those in pieces.
-func (s *stepper) surveyScatteredIslands(hosts []int, schedule schedule) bool {
+func (s *stepper) surveyScatteredIslands(hosts []int, planned surveyPlan) bool {
 	if !s.Quick || len(hosts) >= largeCluster {
 		return true
 	}
@@ -107,7 +111,7 @@ func (s *stepper) surveyScatteredIslands(hosts []int, schedule schedule) bool {
 		return true
 	}
 	for round := range plan.Rounds(len(hosts)) {
-		if s.hasTime(surveyUntil) && !s.surveyRound(pairsOf(hosts, round), schedule) {
+		if s.HasTime(surveyUntil) && !s.surveyRound(schedule.Pairs(hosts, round), planned) {
 			return false
 		}
 	}
@@ -116,7 +120,7 @@ func (s *stepper) surveyScatteredIslands(hosts []int, schedule schedule) bool {
 
 // surveyAcrossTiers measures more latencies wherever neighbours seem to be on different switches. One disturbed
 // latency could otherwise split a switch in two, and the streams between its halves would pass for those of an uplink.
-func (s *stepper) surveyAcrossTiers(hosts []int, schedule schedule) bool {
+func (s *stepper) surveyAcrossTiers(hosts []int, planned surveyPlan) bool {
 	if s.survey.Switches != nil {
 		return true
 	}
@@ -131,8 +135,8 @@ func (s *stepper) surveyAcrossTiers(hosts []int, schedule schedule) bool {
 			edges = append(edges, bridge)
 		}
 	}
-	for _, round := range disjointRounds(s.retestable(edges), len(hosts)) {
-		if !s.doUntil(batchesUntil, s.tripStep(round, results.PurposeSurvey, schedule.trips, schedule.budget)) {
+	for _, round := range schedule.Disjoint(s.retestable(edges), len(hosts)) {
+		if !s.doUntil(batchesUntil, s.tripStep(round, results.PurposeSurvey, planned.trips, planned.budget)) {
 			return false
 		}
 	}
@@ -140,7 +144,7 @@ func (s *stepper) surveyAcrossTiers(hosts []int, schedule schedule) bool {
 }
 
 // surveyLeftOutHosts finds another partner for each host whose pairs all crossed a known fault, such as a bad cable.
-func (s *stepper) surveyLeftOutHosts(schedule schedule) bool {
+func (s *stepper) surveyLeftOutHosts(planned surveyPlan) bool {
 	groupOf := graph.Membership(len(s.survey.Hosts), blame.TopologyGroups(s.survey))
 	var edges []graph.Edge
 	for _, host := range s.hosts {
@@ -154,23 +158,23 @@ func (s *stepper) surveyLeftOutHosts(schedule schedule) bool {
 			edges = append(edges, graph.Pair(host, partner))
 		}
 	}
-	for _, round := range disjointRounds(edges, len(s.hosts)) {
-		if !s.surveyRound(round, schedule) {
+	for _, round := range schedule.Disjoint(edges, len(s.hosts)) {
+		if !s.surveyRound(round, planned) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *stepper) surveyRound(edges []graph.Edge, schedule schedule) bool {
+func (s *stepper) surveyRound(edges []graph.Edge, planned surveyPlan) bool {
 	edges = slices.DeleteFunc(edges, func(e graph.Edge) bool {
 		return s.survey.Covered(e) || s.isSkipped(e)
 	})
 	if len(edges) == 0 {
 		return true
 	}
-	latency := s.tripStep(edges, results.PurposeSurvey, schedule.trips, schedule.budget)
-	latency.Planned = stepsPerRound*len(schedule.rounds) + otherSteps
+	latency := s.tripStep(edges, results.PurposeSurvey, planned.trips, planned.budget)
+	latency.Planned = stepsPerRound*len(planned.rounds) + otherSteps
 	if !s.do(latency) {
 		return false
 	}

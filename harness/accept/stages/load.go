@@ -1,10 +1,11 @@
-package acceptplan
+package stages
 
 import (
 	"time"
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/schedule"
 	"commbench/harness/plan"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -14,15 +15,15 @@ import (
 func (s *stepper) loadUplinks() bool {
 	d := s.diagnose()
 	if d.Groups == nil {
-		return s.searchBottleneck(&d)
+		return true
 	}
 	groups := make([]int, len(d.Groups))
 	for g := range groups {
 		groups[g] = g
 	}
-	for _, round := range roundsFor(len(groups), quickPartners) {
+	for _, round := range schedule.RoundsFor(len(groups), quickPartners) {
 		var teams [][]int
-		for _, pair := range pairsOf(groups, round) {
+		for _, pair := range schedule.Pairs(groups, round) {
 			teams = append(teams, s.teamsBetween(&d, pair.Src, pair.Dst)...)
 		}
 		if !s.doUntil(uplinksUntil, s.streamBothWays(teams, results.PurposeUplink)...) {
@@ -86,7 +87,7 @@ func (s *stepper) teamOf(senders, receivers []int) [][]int {
 // loadAll runs a reduction, and the patterns that fill queues, on the hosts that have not been blamed.
 func (s *stepper) loadAll() bool {
 	d := s.diagnose()
-	hosts := without(s.healthy(&d, s.hosts), s.judgeCorruption().Hosts)
+	hosts := graph.Without(s.healthy(&d, s.hosts), s.judgeCorruption().Hosts)
 	if len(hosts) < 2 {
 		return true
 	}

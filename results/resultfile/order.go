@@ -1,9 +1,11 @@
-package results
+package resultfile
 
 import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+
+	"commbench/results"
 )
 
 var (
@@ -17,11 +19,11 @@ type order struct {
 	// Format 1 does not number its records. There seen has each line's hash, and latest the last step.
 	seen   map[uint64]bool
 	seed   maphash.Seed
-	latest Record
+	latest results.Record
 }
 
 // next takes the record that a line holds, before it is added to the run.
-func (o *order) next(run *Run, record Record, line []byte) error {
+func (o *order) next(run *results.Run, record results.Record, line []byte) error {
 	o.records++
 	switch {
 	case record.Header != nil:
@@ -36,7 +38,7 @@ func (o *order) next(run *Run, record Record, line []byte) error {
 	return nil
 }
 
-func (o *order) nextOfFormat1(run *Run, record Record, line []byte) error {
+func (o *order) nextOfFormat1(run *results.Run, record results.Record, line []byte) error {
 	if o.seen == nil {
 		o.seen = map[uint64]bool{}
 		o.seed = maphash.MakeSeed()
@@ -50,7 +52,7 @@ func (o *order) nextOfFormat1(run *Run, record Record, line []byte) error {
 	lacksStart := record.Launch != o.latest.Launch && record.Step > 0
 	profile := run.Profile
 	lacksRank := record.End != nil && profile != nil && profile.Partial == "" && len(profile.Seen) < profile.Ranks
-	o.latest = Record{Launch: record.Launch, Step: record.Step}
+	o.latest = results.Record{Launch: record.Launch, Step: record.Step}
 	if skipsStep || lacksStart || lacksRank {
 		return errMissing
 	}

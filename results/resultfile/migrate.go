@@ -1,8 +1,10 @@
-package results
+package resultfile
 
 import (
 	"strings"
 	"time"
+
+	"commbench/results"
 )
 
 // longestEvenPoint is the longest point of format 1 whose block medians are taken to lie evenly in time.
@@ -11,31 +13,31 @@ const longestEvenPoint = time.Second
 
 // A format1Record is a line of format 1, which had one type for points and another for rounds.
 type format1Record struct {
-	Record
+	results.Record
 	Point *format1Point `json:"point"`
 	Round *format1Round `json:"round"`
 }
 
 type format1Point struct {
-	Measurement
+	results.Measurement
 	Times struct {
-		Distribution
+		results.Distribution
 		BlockMediansNs []float64 `json:"block_medians_ns"`
 	} `json:"times"`
 	Split *struct {
-		Wait         Distribution `json:"wait"`
-		Cost         Distribution `json:"cost"`
-		ClockErrorNs int64        `json:"clock_error_ns"`
+		Wait         results.Distribution `json:"wait"`
+		Cost         results.Distribution `json:"cost"`
+		ClockErrorNs int64                `json:"clock_error_ns"`
 	} `json:"split"`
 }
 
 type format1Round struct {
-	Measurement
-	Pairs
+	results.Measurement
+	results.Pairs
 }
 
 // migrate returns the record as today's format has it.
-func (old *format1Record) migrate() Record {
+func (old *format1Record) migrate() results.Record {
 	record := old.Record
 	switch {
 	case record.Start != nil:
@@ -50,7 +52,7 @@ func (old *format1Record) migrate() Record {
 }
 
 // markPortsThatCountResends marks mlx5's ports, which are the only ones whose resend counters format 1 read.
-func markPortsThatCountResends(start *Start) {
+func markPortsThatCountResends(start *results.Start) {
 	for _, host := range start.Hosts {
 		for i, port := range host.Ports {
 			host.Ports[i].CountsResends = strings.HasPrefix(port.Name, "mlx5_")
@@ -58,33 +60,33 @@ func markPortsThatCountResends(start *Start) {
 	}
 }
 
-func (old *format1Point) migrate() *Measurement {
+func (old *format1Point) migrate() *results.Measurement {
 	point := &old.Measurement
-	point.Series = map[SeriesName]*Distribution{SeriesTime: &old.Times.Distribution}
+	point.Series = map[results.SeriesName]*results.Distribution{results.SeriesTime: &old.Times.Distribution}
 	if old.Split != nil {
 		point.Series["wait"] = &old.Split.Wait
 		point.Series["cost"] = &old.Split.Cost
 		point.ClockErrorNs = old.Split.ClockErrorNs
 	}
-	if point.Times().consistent() {
+	if point.Times().Consistent() {
 		point.Stretches = stretchesOfBlocks(point, old.Times.BlockMediansNs)
 	}
 	return point
 }
 
 // stretchesOfBlocks gives each of a point's block medians an equal share of its time and its samples.
-func stretchesOfBlocks(point *Measurement, medians []float64) []Stretch {
+func stretchesOfBlocks(point *results.Measurement, medians []float64) []results.Stretch {
 	times := point.Times()
 	blocks := int64(len(medians))
 	span := point.Ended.Sub(point.Began)
 	if blocks == 0 || blocks > times.Count || span > longestEvenPoint {
-		return []Stretch{NewStretch(point.Began, point.Ended, times)}
+		return []results.Stretch{results.NewStretch(point.Began, point.Ended, times)}
 	}
-	var stretches []Stretch
+	var stretches []results.Stretch
 	for i := range blocks {
 		share := func(total int64) int64 { return total*(i+1)/blocks - total*i/blocks }
 		from := point.Began.Add(span * time.Duration(i) / time.Duration(blocks))
-		stretches = append(stretches, Stretch{
+		stretches = append(stretches, results.Stretch{
 			From:        from,
 			To:          from.Add(time.Duration(share(int64(span)))),
 			Samples:     share(times.Count),

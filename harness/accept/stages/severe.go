@@ -1,4 +1,4 @@
-package acceptplan
+package stages
 
 import (
 	"slices"
@@ -67,7 +67,7 @@ func (s *stepper) interrupt(retests retestChooser) bool {
 		isSevere := lossy.Stalled >= lossy.Trips/severeLossTrips
 		s.skipped[lossy.Host] = isSevere
 		// The ranks' own messages pass through every host, so the ranks start again without this one.
-		if isSevere && s.canRelaunch() {
+		if isSevere && s.CanRelaunch {
 			s.excluded = append(s.excluded, s.survey.Hosts[lossy.Host])
 		}
 	}

@@ -1,4 +1,4 @@
-package acceptplan
+package stages
 
 import (
 	"slices"
@@ -52,7 +52,7 @@ func (s *stepper) testCables() bool {
 // Its own rounds may miss them, since they are shorter and leave out the pairs that cross a bad cable.
 func (c cableStepper) showBadHosts() bool {
 	lossy := c.withNearPartners(c.planner.LossyHosts())
-	slow := c.withNearPartners(firstFew(c.planner.SlowHosts(), shownSlowHosts))
+	slow := c.withNearPartners(graph.FirstFew(c.planner.SlowHosts(), shownSlowHosts))
 	steps := inRounds(lossy, len(c.hosts), c.lossRetest)
 	for _, e := range slow {
 		steps = append(steps, c.bandwidthRetest([]graph.Edge{e}), c.bandwidthRetest([]graph.Edge{e.Reverse()}))
@@ -129,7 +129,7 @@ func (c cableStepper) retestSpeed() bool {
 	}
 	for range cableRetestPasses {
 		retests, control := c.planner.Retests()
-		if len(retests) == 0 || !c.hasTime(cableRetestUntil) {
+		if len(retests) == 0 || !c.HasTime(cableRetestUntil) {
 			break
 		}
 		if !c.doAll(cableRetestUntil, slices.Collect(slices.Chunk(retests, 1)), retest) {

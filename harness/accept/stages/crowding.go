@@ -1,4 +1,4 @@
-package acceptplan
+package stages
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/schedule"
 	"commbench/harness/plan"
 	"commbench/results"
 )
@@ -16,7 +17,7 @@ import (
 func (s *stepper) measureCrowdedPairsAlone(round []graph.Edge) bool {
 	edges := slices.DeleteFunc(round, func(e graph.Edge) bool { return s.survey.MBPerS(e) == 0 || s.isSkipped(e) })
 	slices.SortStableFunc(edges, s.compareBandwidths)
-	candidates := firstFew(edges[len(edges)/2:], mostCrowdingControls)
+	candidates := graph.FirstFew(edges[len(edges)/2:], mostCrowdingControls)
 	best := s.survey.Bandwidths.Best()
 	for _, e := range candidates {
 		if !blame.WantsCrowdingControl(s.survey, s.survey.MBPerS(e), best) {
@@ -46,7 +47,7 @@ func (s *stepper) joinPieces() bool {
 	fruitless := 0
 	for pass := 0; pass < mostJoiningPasses && len(pieces) > fewPieces && fruitless < mostFruitlessPasses; pass++ {
 		edges := s.retestable(edgesBetween(pieces, pass, random))
-		for _, round := range disjointRounds(edges, atOnce) {
+		for _, round := range schedule.Disjoint(edges, atOnce) {
 			if !s.doUntil(batchesUntil, s.streamBothWays(s.streamTeams(round), results.PurposeRetest)...) {
 				return false
 			}
@@ -96,11 +97,12 @@ func edgesBetween(pieces [][]int, pass int, random *rand.Rand) []graph.Edge {
 	return edges
 }
 
-// searchBottleneck looks for a slow uplink where no groups are known. Half of the hosts stream to the other half,
+// searchBottleneck looks for a slow uplink where no topology is known. Half of the hosts stream to the other half,
 // in several ways, and a set of hosts that then stands out is measured against the others.
-func (s *stepper) searchBottleneck(d *blame.Diagnosis) bool {
+func (s *stepper) searchBottleneck() bool {
+	d := new(s.diagnose())
 	hosts := s.healthy(d, s.hosts)
-	if len(hosts) < blame.FewestHostsForBottleneck || d.Bandwidth.Islands != nil {
+	if len(hosts) < blame.FewestHostsForBottleneck || !d.MayHideBottleneck(s.judgeUplinks(d)) {
 		return true
 	}
 	random := newRandom()
@@ -142,12 +144,12 @@ func (s *stepper) confirmBottleneck(bottleneck *blame.Bottleneck) bool {
 	}
 	for i := range bottleneckRetests {
 		peers := bottleneck.Peers[i%len(bottleneck.Peers)]
-		steps := s.streamBothWays(s.teamOf(bottleneck.Hosts, peers), results.PurposeUplink)
+		steps := s.streamBothWays(s.teamOf(bottleneck.Hosts, peers), results.PurposeBottleneck)
 		control := s.teamOf(bottleneck.Peers[0], bottleneck.Peers[1])
 		if i%2 == 1 {
 			control = plan.Reversed(control)
 		}
-		if !s.doUntil(uplinksUntil, append(steps, s.streamStep(control, results.PurposeUplink))...) {
+		if !s.doUntil(uplinksUntil, append(steps, s.streamStep(control, results.PurposeBottleneck))...) {
 			return false
 		}
 	}

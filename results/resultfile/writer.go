@@ -1,4 +1,4 @@
-package results
+package resultfile
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"commbench/results"
 )
 
 // A Writer appends records to a result file as they come.
@@ -40,7 +42,7 @@ func Create(path string, force bool) (*Writer, error) {
 }
 
 // Write appends records, each as one line.
-func (w *Writer) Write(records ...Record) error {
+func (w *Writer) Write(records ...results.Record) error {
 	var lines bytes.Buffer
 	for _, record := range records {
 		w.records++
@@ -61,7 +63,7 @@ func (w *Writer) Write(records ...Record) error {
 
 // Replace makes these records the file's whole content. A pipe or a device gets only the final records.
 // The new content is written beside the old and then takes its name, so that a kill or a full disk loses neither.
-func (w *Writer) Replace(final bool, records ...Record) error {
+func (w *Writer) Replace(final bool, records ...results.Record) error {
 	info, err := w.file.Stat()
 	if err != nil || !info.Mode().IsRegular() && !final {
 		return err

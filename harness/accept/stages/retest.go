@@ -1,4 +1,4 @@
-package acceptplan
+package stages
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/schedule"
 	"commbench/harness/plan"
 	"commbench/results"
 )
@@ -52,7 +53,7 @@ func (s *stepper) untilSettled(choose retestChooser) bool {
 				return false
 			}
 		}
-		if len(steps) == 0 || !s.hasTime(retestUntil) {
+		if len(steps) == 0 || !s.HasTime(retestUntil) {
 			break
 		}
 	}
@@ -85,7 +86,7 @@ func (r *speedRetester) next(speed blame.Speed) []plan.Step {
 	case speed.Crowded():
 		return nil
 	}
-	return inRounds(firstFew(links, linksPerPass), 1, r.retest)
+	return inRounds(graph.FirstFew(links, linksPerPass), 1, r.retest)
 }
 
 // inBatches retests several edges at a time. It leaves enough of a time limit for the retests that run alone.
@@ -93,7 +94,7 @@ func (r *speedRetester) inBatches(edges []graph.Edge, pass int) []plan.Step {
 	atOnce := max(smallestBatch, (len(r.hosts)/hostsPerBatchedLink)>>pass)
 	if r.Limit > 0 {
 		left := time.Duration(batchesUntil*float64(r.Limit)) - r.Elapsed()
-		edges = firstFew(edges, atOnce*max(1, int(left/streamLimit)))
+		edges = graph.FirstFew(edges, atOnce*max(1, int(left/streamLimit)))
 	}
 	return inRounds(edges, atOnce, r.retest)
 }
@@ -102,7 +103,7 @@ func (r *speedRetester) inBatches(edges []graph.Edge, pass int) []plan.Step {
 // In a large cluster they were probably crowded, and fewer neighbours may be enough to clear them.
 func (s *stepper) retestsInBatches(links, pass int) bool {
 	switch {
-	case len(s.hosts) < largeCluster || !s.hasTime(batchesUntil):
+	case len(s.hosts) < largeCluster || !s.HasTime(batchesUntil):
 		return false
 	case pass == 0:
 		return links > fewSlowLinks
@@ -142,12 +143,12 @@ func (s *stepper) quickestPair() graph.Edge {
 
 // lossRetests run side by side, since small round trips do not disturb each other.
 func (s *stepper) lossRetests(d *blame.Diagnosis) []plan.Step {
-	return firstFew(inRounds(s.retestable(d.Loss.Retests), len(s.hosts), s.lossRetest), lossRoundsPerPass)
+	return graph.FirstFew(inRounds(s.retestable(d.Loss.Retests), len(s.hosts), s.lossRetest), lossRoundsPerPass)
 }
 
 // stallRetests run alone, since only then can stalls be told from the everyday noise of the hosts.
 func (s *stepper) stallRetests(d *blame.Diagnosis) []plan.Step {
-	return inRounds(firstFew(s.retestable(d.Stalls.Retests), stallsPerPass), 1, s.lossRetest)
+	return inRounds(graph.FirstFew(s.retestable(d.Stalls.Retests), stallsPerPass), 1, s.lossRetest)
 }
 
 // retestable returns the edges that this launch can measure, each once.
@@ -165,34 +166,8 @@ func (s *stepper) retestable(edges []graph.Edge) []graph.Edge {
 
 func inRounds(edges []graph.Edge, atOnce int, retest retestMaker) []plan.Step {
 	var steps []plan.Step
-	for _, round := range disjointRounds(edges, atOnce) {
+	for _, round := range schedule.Disjoint(edges, atOnce) {
 		steps = append(steps, retest(round))
 	}
 	return steps
-}
-
-// disjointRounds packs edges into rounds of at most atOnce, in which no host appears twice.
-// Each edge goes into the first round that can take it.
-func disjointRounds(edges []graph.Edge, atOnce int) [][]graph.Edge {
-	type turn struct{ host, round int }
-	var rounds [][]graph.Edge
-	isFull := func(round int) bool { return round < len(rounds) && len(rounds[round]) >= atOnce }
-	isBusy := map[turn]bool{}
-	firstWithRoom := 0
-	for _, e := range edges {
-		round := firstWithRoom
-		for isFull(round) || isBusy[turn{e.Src, round}] || isBusy[turn{e.Dst, round}] {
-			round++
-		}
-		if round == len(rounds) {
-			rounds = append(rounds, nil)
-		}
-		rounds[round] = append(rounds[round], e)
-		isBusy[turn{e.Src, round}] = true
-		isBusy[turn{e.Dst, round}] = true
-		for isFull(firstWithRoom) {
-			firstWithRoom++
-		}
-	}
-	return rounds
 }

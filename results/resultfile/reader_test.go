@@ -1,4 +1,4 @@
-package results
+package resultfile
 
 import (
 	"bufio"
@@ -12,11 +12,12 @@ import (
 	"testing/iotest"
 	"time"
 
+	"commbench/results"
 	"commbench/results/textfile"
 )
 
 func samples(t testing.TB) (files [][]byte) {
-	paths, _ := filepath.Glob("testdata/format*/*.jsonl")
+	paths, _ := filepath.Glob("../testdata/format*/*.jsonl")
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
 		if err != nil {
@@ -91,8 +92,8 @@ func TestALineRepeatedOrMissingIsRefused(t *testing.T) {
 }
 
 func TestALongPointOfFormat1IsNotSpreadOverGuessedTimes(t *testing.T) {
-	p := &Measurement{Ended: time.Time{}.Add(time.Hour)}
-	p.AddSamples(SeriesTime, slices.Repeat([]int64{1000}, 2*SampleCap)...)
+	p := &results.Measurement{Ended: time.Time{}.Add(time.Hour)}
+	p.AddSamples(results.SeriesTime, slices.Repeat([]int64{1000}, 2*results.SampleCap)...)
 	medians := []float64{1000, 1000, 9000}
 	if got := stretchesOfBlocks(p, medians); len(got) != 1 || got[0].MedianNs() != 1000 {
 		t.Error(got)

@@ -1,10 +1,11 @@
-package acceptplan
+package stages
 
 import (
 	"slices"
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/schedule"
 	"commbench/harness/plan"
 	"commbench/kernels/catalog"
 )
@@ -18,8 +19,8 @@ func (s *stepper) checkData() bool {
 	}
 	partners := min(checkedPartners, len(hosts)-1)
 	messages := int64(plan.CeilDiv(plan.CheckedMessages, partners))
-	for _, round := range roundsFor(len(hosts), checkedPartners) {
-		if !s.doUntil(dataUntil, s.checkSteps(pairsOf(hosts, round), messages)...) {
+	for _, round := range schedule.RoundsFor(len(hosts), checkedPartners) {
+		if !s.doUntil(dataUntil, s.checkSteps(schedule.Pairs(hosts, round), messages)...) {
 			return false
 		}
 	}
@@ -37,10 +38,10 @@ func (s *stepper) topUpData(d *blame.Diagnosis, hosts []int) bool {
 	for i := range mostTopUps {
 		checked := s.judgeCorruption().Checked
 		needsMore := func(host int) bool { return checked[host] < wanted && !cannotPass(host) }
-		if !slices.ContainsFunc(hosts, needsMore) || !s.hasTime(dataUntil) {
+		if !slices.ContainsFunc(hosts, needsMore) || !s.HasTime(dataUntil) {
 			break
 		}
-		edges := slices.DeleteFunc(pairsOf(hosts, i%plan.Rounds(len(hosts))), func(e graph.Edge) bool {
+		edges := slices.DeleteFunc(schedule.Pairs(hosts, i%plan.Rounds(len(hosts))), func(e graph.Edge) bool {
 			return !needsMore(e.Src) && !needsMore(e.Dst)
 		})
 		if !s.do(s.checkWindows(edges)) {
@@ -56,10 +57,10 @@ func (s *stepper) topUpData(d *blame.Diagnosis, hosts []int) bool {
 func (s *stepper) recheckData() bool {
 	for range mostRechecks {
 		edges := s.retestable(s.judgeCorruption().Retests)
-		if len(edges) == 0 || !s.hasTime(dataUntil) {
+		if len(edges) == 0 || !s.HasTime(dataUntil) {
 			break
 		}
-		firstRound := disjointRounds(edges, len(s.hosts))[0]
+		firstRound := schedule.Disjoint(edges, len(s.hosts))[0]
 		steps := append(s.checkSteps(firstRound, plan.CheckedMessages), s.checkWindows(firstRound))
 		if !s.do(steps...) {
 			return false

@@ -1,4 +1,5 @@
-package results
+// Package resultfile writes and reads the file that keeps a run's records, in every format that a release has had.
+package resultfile
 
 import (
 	"bufio"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"commbench/results"
 	"commbench/results/textfile"
 )
 
@@ -22,14 +24,14 @@ const (
 var ErrNotResult = errors.New("not a commbench result: it does not start with a header record")
 
 // Read reads a result as a stream. One that was cut short opens without its End.
-func Read(r io.Reader) (*Run, error) {
+func Read(r io.Reader) (*results.Run, error) {
 	text := bufio.NewReader(textfile.Decode(r))
 	opening, _ := text.Peek(openingBytes)
 	if !bytes.HasPrefix(bytes.TrimSpace(opening), []byte("{")) {
 		return nil, ErrNotResult
 	}
 	lines := textfile.Lines(text, maxLine)
-	run := &Run{}
+	run := &results.Run{}
 	var order order
 	for number := 1; lines.Scan(); number++ {
 		line := bytes.TrimSpace(lines.Bytes())
@@ -57,28 +59,28 @@ func Read(r io.Reader) (*Run, error) {
 }
 
 // decodeRecord reads a line of a file of that format.
-func decodeRecord(line []byte, format int) (Record, error) {
+func decodeRecord(line []byte, format int) (results.Record, error) {
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	if format == 1 {
 		var old format1Record
 		err := decoder.Decode(&old)
 		return old.migrate(), err
 	}
-	var record Record
+	var record results.Record
 	err := decoder.Decode(&record)
 	return record, err
 }
 
 // checkFormat refuses a first record that is no header, and a header of a later release.
-func checkFormat(run *Run, record Record) error {
+func checkFormat(run *results.Run, record results.Record) error {
 	header := record.Header
 	isFirst := run.Header.Format == 0
 	if isFirst && (header == nil || header.Format < 1) {
 		return ErrNotResult
 	}
-	if header != nil && header.Format > FormatVersion {
+	if header != nil && header.Format > results.FormatVersion {
 		return fmt.Errorf("the file has format %d and this commbench reads up to %d: use a newer one",
-			header.Format, FormatVersion)
+			header.Format, results.FormatVersion)
 	}
 	return nil
 }
