@@ -7,6 +7,7 @@ import (
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
+	"commbench/harness/accept/ports"
 	"commbench/harness/curves"
 	"commbench/results/report"
 	"commbench/results/words"
@@ -29,6 +30,7 @@ func (w wording) sections() []report.Section {
 	var sections []report.Section
 	if w.Diagnosis.Bandwidth.Typical > 0 {
 		sections = append(sections, w.bandwidthMap(), w.latencyMap())
+		sections = append(sections, w.lossSections()...)
 	}
 	if len(w.Diagnosis.Uplinks) > 0 {
 		sections = append(sections, w.uplinkSection())
@@ -51,10 +53,33 @@ func (w wording) bandwidthMap() report.Section {
 func (w wording) latencyMap() report.Section {
 	const highIsBad = true
 	heat := report.NewHeatmap("Latency", "us", w.Survey.Hosts, highIsBad)
+	heat.BothWays = true
 	for e := range w.Survey.Latencies.Measured() {
 		heat.Worsen(e.Src, e.Dst, float32(w.Survey.LatencyUs(e)))
 	}
 	return report.Section{Title: heat.Title, Heat: report.FitScale(heat)}
+}
+
+// lossSections has the map of lost packets, unless no pair's loss could have been seen.
+// A pair gets a zero only if the counters of both its hosts would have shown a resent packet.
+func (w wording) lossSections() []report.Section {
+	s := w.Survey
+	seesResends := make([]bool, len(s.Hosts))
+	for _, node := range ports.Read(w.run) {
+		seesResends[s.Index(node.Name)] = node.SeesResends()
+	}
+	if len(s.Losses) == 0 && !slices.Contains(seesResends, true) {
+		return nil
+	}
+	heat := report.NewLossMap(s.Hosts)
+	for pair, trips := range s.PairTrips {
+		if lost := s.Losses[pair]; lost != nil {
+			heat.Worsen(pair.Src, pair.Dst, 100*float32(lost.Stalled)/float32(trips))
+		} else if seesResends[pair.Src] && seesResends[pair.Dst] {
+			heat.Worsen(pair.Src, pair.Dst, 0)
+		}
+	}
+	return []report.Section{report.LossSection(heat)}
 }
 
 func (w wording) uplinkSection() report.Section {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/accept/ports"
 	"commbench/harness/curves/carrier"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -87,6 +88,8 @@ func yieldPairs(start *results.Start, round *results.Measurement, yield func(pai
 type transport struct {
 	locality results.Locality
 	carrier  carrier.Carrier
+	// seesResends says that a packet which had to be sent again would show in a counter.
+	seesResends bool
 }
 
 // transportsOf finds them from the short stream with which a launch begins each locality.
@@ -105,9 +108,14 @@ func transportsOf(launch *results.Launch) (transports []transport) {
 			Calls:   int64(first.samples()),
 			Traffic: round.Traffic,
 		}
-		sender := &first.start.Hosts[first.start.HostOf[first.src]]
+		senderIndex := first.start.HostOf[first.src]
+		sender := &first.start.Hosts[senderIndex]
 		carried := carrier.Identify(locality, load).On(sender)
-		transports = append(transports, transport{locality: locality, carrier: carried})
+		seesResends := slices.ContainsFunc(carried.Ports, func(name string) bool {
+			node := ports.Node{Carrier: sender.Port(name), Counters: round.Hosts[senderIndex]}
+			return node.SeesResends()
+		})
+		transports = append(transports, transport{locality: locality, carrier: carried, seesResends: seesResends})
 	}
 	return transports
 }

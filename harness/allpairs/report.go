@@ -28,6 +28,7 @@ func Report(r *report.Report, run *results.Run, view report.View) {
 		return
 	}
 	r.Sections = append(r.Sections, heatSections(groups, run)...)
+	r.Sections = append(r.Sections, lossSections(groups, run, lossy)...)
 	r.Sections = append(r.Sections, summarySection(groups, transportsOf(run.Launches[0])), slowestSection(groups))
 	for _, cost := range networkCosts(groups) {
 		r.Conclusions = append(r.Conclusions, cost.String())

@@ -43,7 +43,18 @@ func (p stalledPair) typicalUs() float64 { return float64(p.round.MedianUs[p.ind
 
 // lostPackets reports whether small messages, which fill no queue, were lost between the two hosts.
 func (p stalledPair) lostPackets() bool {
-	return catalog.IsRoundTrip(p.round.Kernel) && p.locality() == results.InterNode && p.traffic.Resent() > 0
+	return p.isSmallTripBetweenHosts() && p.traffic.Resent() > 0
+}
+
+func (p pair) isSmallTripBetweenHosts() bool {
+	return catalog.IsRoundTrip(p.round.Kernel) && p.locality() == results.InterNode
+}
+
+// seesResendsBetweenHosts reports whether a counter would show a packet that was lost between hosts.
+func seesResendsBetweenHosts(launch *results.Launch) bool {
+	return slices.ContainsFunc(transportsOf(launch), func(t transport) bool {
+		return t.locality == results.InterNode && t.seesResends
+	})
 }
 
 // splitByLoss tells the pairs that lost small messages from those that only stalled.
@@ -56,4 +67,25 @@ func splitByLoss(pairs []stalledPair) (lossy, others []stalledPair) {
 		}
 	}
 	return lossy, others
+}
+
+// A hostPair is two hosts of a launch, the lower first.
+type hostPair struct{ low, high int }
+
+func compareHostPairs(a, b hostPair) int {
+	return cmp.Or(cmp.Compare(a.low, b.low), cmp.Compare(a.high, b.high))
+}
+
+func (p pair) hosts() hostPair {
+	src, dst := p.start.HostOf[p.src], p.start.HostOf[p.dst]
+	return hostPair{low: min(src, dst), high: max(src, dst)}
+}
+
+// lostTrips counts the round trips that waited for a resent packet, for each pair of hosts that had any.
+func lostTrips(lossy []stalledPair) map[hostPair]int64 {
+	lost := map[hostPair]int64{}
+	for _, p := range lossy {
+		lost[p.hosts()] += min(p.Count, p.traffic.Resent())
+	}
+	return lost
 }

@@ -2,6 +2,7 @@ package allpairs
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"commbench/results"
@@ -37,7 +38,7 @@ func summarySection(groups []*group, transports []transport) report.Section {
 			g.rateCell(g.maxUs), g.rateCell(g.medianUs), g.rateCell(g.minUs),
 		})
 	}
-	section := report.Section{Title: "Pairs by locality", Table: report.WithoutEmpty(columns, rows)}
+	section := report.Section{Title: "Pairs by locality", Table: report.WithoutEmpty(columns, rows), Answers: true}
 	for _, t := range transports {
 		section.Lead = append(section.Lead, t.String())
 	}
@@ -113,6 +114,10 @@ func (g *group) heatSection(run *results.Run) report.Section {
 		if !g.has(p) || len(p.start.HostOf) != len(cellOf) {
 			continue
 		}
+		// The map takes a round trip for both directions.
+		if heat.BothWays && p.src > p.dst {
+			continue
+		}
 		row, column := cellOf[p.src], cellOf[p.dst]
 		if heat.At(row, column) > 0 {
 			measuredAgain = true
@@ -148,7 +153,9 @@ func (g *group) emptyHeatmap(where string, labels []string) *report.Heatmap {
 	if g.streams {
 		return report.NewHeatmap("Bandwidth"+where, "MB/s", labels, highIsBad)
 	}
-	return report.NewHeatmap("Latency"+where, "us", labels, highIsBad)
+	heat := report.NewHeatmap("Latency"+where, "us", labels, highIsBad)
+	heat.BothWays = true
+	return heat
 }
 
 func (g *group) heatValue(p pair) float64 {
@@ -156,4 +163,33 @@ func (g *group) heatValue(p pair) float64 {
 		return p.mbPerS()
 	}
 	return p.us
+}
+
+// lossSections has the map of lost packets, over all the small round trips between hosts.
+// There is none if no pair's loss could have been seen.
+func lossSections(groups []*group, run *results.Run, lossy []stalledPair) []report.Section {
+	i := slices.IndexFunc(groups, func(g *group) bool { return !g.streams && g.locality == results.InterNode })
+	seesResends := seesResendsBetweenHosts(run.Launches[0])
+	if i < 0 || lossy == nil && !seesResends {
+		return nil
+	}
+	hosts, _ := groups[i].heatAxis()
+	heat := report.NewLossMap(hosts)
+	lost := lostTrips(lossy)
+	trips := map[hostPair]int{}
+	for p := range pairsOf(run) {
+		// A round trip is yielded for both directions, and counts once.
+		if p.src > p.dst || !p.isSmallTripBetweenHosts() || len(p.start.Hosts) != len(hosts) {
+			continue
+		}
+		if ends := p.hosts(); lost[ends] > 0 {
+			trips[ends] += p.samples()
+		} else if seesResends {
+			heat.Worsen(ends.low, ends.high, 0)
+		}
+	}
+	for _, ends := range slices.SortedFunc(maps.Keys(trips), compareHostPairs) {
+		heat.Worsen(ends.low, ends.high, 100*float32(lost[ends])/float32(trips[ends]))
+	}
+	return []report.Section{report.LossSection(heat)}
 }

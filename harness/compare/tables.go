@@ -104,6 +104,8 @@ func ratioChart(name string, curve contrast.Curve) report.Chart {
 	chart := report.Chart{
 		Title:    "Ratio of times",
 		YLabel:   "ratio (below 1 is faster)",
+		Unit:     "times as long",
+		Band:     "the interval of the ratio, as in the tables",
 		SizeAxis: true,
 		LogY:     true,
 		Rule:     1,

@@ -3,8 +3,6 @@ package render
 import (
 	"fmt"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"commbench/results/words"
 )
@@ -34,14 +32,4 @@ func forPrograms(cell any) string {
 		return words.Rounded(value, programDigits)
 	}
 	return fmt.Sprint(cell)
-}
-
-// withoutControls turns control characters into spaces, so that users' text cannot send commands to a terminal.
-func withoutControls(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"bufio"
 	"encoding/csv"
+	"io"
 	"strconv"
 	"strings"
 
@@ -12,16 +13,18 @@ import (
 // formulaStarts are the characters that make a spreadsheet run a cell.
 const formulaStarts = "=+-@\t\r"
 
-func writeCSV(w *bufio.Writer, r *report.Report, _ int) error {
+func writeCSV(w *bufio.Writer, r *report.Report, _ int) error { return writeTableCSV(w, r.Data) }
+
+func writeTableCSV(w io.Writer, table report.Table) error {
 	out := csv.NewWriter(w)
-	line := make([]string, len(r.Data.Columns))
-	for i, name := range r.Data.Columns {
+	line := make([]string, len(table.Columns))
+	for i, name := range table.Columns {
 		line[i] = escapeFormula(name)
 	}
 	if err := out.Write(line); err != nil {
 		return err
 	}
-	for row := range r.Data.Rows {
+	for row := range table.Rows {
 		for i, cell := range row {
 			line[i] = csvCell(cell)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // grid fills a table for people. A column with words is aligned to the left, and one of figures to the right.
@@ -52,7 +53,7 @@ func readsAsWords(cell any) bool {
 
 // plainTable lays a table out with spaces alone.
 func plainTable(t report.Table) string {
-	writer := grid(t, withoutControls)
+	writer := grid(t, words.WithoutControls)
 	writer.SetStyle(table.Style{Box: table.BoxStyle{PaddingLeft: "  "}})
 	writer.SuppressTrailingSpaces()
 	return writer.Render()

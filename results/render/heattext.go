@@ -25,16 +25,6 @@ const (
 // shades run from the best value to the worst.
 var shades = []rune("·░▒▓█")
 
-// badness places a value on a heat map's scale, from 0 for the best to 1 for the worst.
-func badness(h *report.Heatmap, value float32) float64 {
-	share := float64((value - h.Low) / (h.High - h.Low))
-	share = min(1, max(0, share))
-	if h.HighIsBad {
-		return share
-	}
-	return 1 - share
-}
-
 func unmeasured(value float32) bool { return math.IsNaN(float64(value)) }
 
 // heatText prints the figures themselves where they fit the width, and otherwise shades.
@@ -80,7 +70,7 @@ func heatShades(h *report.Heatmap, width int) string {
 
 	var out strings.Builder
 	for row, label := range small.Labels {
-		fmt.Fprintf(&out, "  %-*.*s ", labelWidth, labelWidth, withoutControls(label))
+		fmt.Fprintf(&out, "  %-*.*s ", labelWidth, labelWidth, words.WithoutControls(label))
 		for column := range small.Labels {
 			out.WriteRune(shadeOf(h, small.Cell(row, column)))
 		}
@@ -97,7 +87,7 @@ func shadeOf(h *report.Heatmap, value float32) rune {
 	if unmeasured(value) {
 		return ' '
 	}
-	level := int(badness(h, value) * float64(len(shades)))
+	level := int(h.Badness(value) * float64(len(shades)))
 	return shades[min(level, len(shades)-1)]
 }
 

@@ -2,14 +2,9 @@ package render
 
 import (
 	"bufio"
-	"bytes"
 	_ "embed"
 	"encoding/base64"
-	"encoding/binary"
 	"html/template"
-	"image"
-	"image/png"
-	"strings"
 
 	"commbench/results/report"
 	"commbench/results/words"
@@ -21,27 +16,35 @@ var (
 	pageLayout string
 	//go:embed page/report.css
 	pageStyle string
-	//go:embed page/heatmap.js
+	//go:embed page/folded.css
+	foldedStyle string
+	//go:embed page/report.js
 	pageScript string
-)
-
-const (
-	// mostPageRows bounds a page's heat map, which holds the value of every cell.
-	mostPageRows = 1280
-	// mostPageLabels fit beside a heat map. A larger one has only its first and last labels.
-	mostPageLabels = 24
 )
 
 var pageFunctions = template.FuncMap{
 	"style":  func() template.CSS { return template.CSS(pageStyle) },
+	"folded": func() template.CSS { return template.CSS(foldedStyle) },
 	"script": func() template.JS { return template.JS(pageScript) },
-	"charts": charts,
-	"chart":  chartForPage,
-	"heat":   heatForPage,
-	"listed": listedFacts,
-	"cell":   forPeople,
-	"isText": isText,
 	"number": func(x float32) string { return words.Number(float64(x)) },
+}
+
+// A page is a report as the template needs it. All that it shows is laid out here, so it reads without scripts.
+type page struct {
+	*report.Report
+	Listed []report.Fact
+	// Answers stand before the Charts, and Details after them.
+	Answers, Details []pageSection
+	Charts           []pageChart
+	// TableWidths has each width that a table needs, since the style sheet has a rule for each.
+	TableWidths []int
+}
+
+type pageSection struct {
+	report.Section
+	Map *pageMap
+	// Grid is the section's table, if it has one.
+	Grid *pageTable
 }
 
 func writeHTML(w *bufio.Writer, r *report.Report, _ int) error {
@@ -49,55 +52,37 @@ func writeHTML(w *bufio.Writer, r *report.Report, _ int) error {
 	if err != nil {
 		return err
 	}
-	return layout.Execute(w, r)
-}
-
-func isText(cell any) bool {
-	_, isString := cell.(string)
-	return isString
-}
-
-// A pageHeat is a heat map as the page's template needs it.
-type pageHeat struct {
-	*report.Heatmap
-	Picture, Scale template.URL
-	// Packed holds the values as little-endian floats, in base64.
-	Packed string
-}
-
-// Last is the last row's label.
-func (h pageHeat) Last() string { return h.Labels[len(h.Labels)-1] }
-
-// LabelsFit reports whether there is room for the label of every row.
-func (h pageHeat) LabelsFit() bool { return len(h.Labels) <= mostPageLabels }
-
-func heatForPage(h *report.Heatmap) (pageHeat, error) {
-	small := h.Shrunk(mostPageRows)
-	packed, err := binary.Append(nil, binary.LittleEndian, small.Values)
-	if err != nil {
-		return pageHeat{}, err
+	p := &page{Report: r, Listed: listedFacts(r)}
+	for _, chart := range charts(r) {
+		p.Charts = append(p.Charts, chartForPage(chart))
 	}
-	return pageHeat{
-		Heatmap: small,
-		Picture: dataURL(heatImage(small, len(small.Labels), 1)),
-		Scale:   dataURL(scaleImage(h)),
-		Packed:  base64.StdEncoding.EncodeToString(packed),
-	}, nil
-}
-
-func dataURL(picture image.Image) template.URL {
-	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, picture) // Writing to memory cannot fail.
-	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(encoded.Bytes()))
-}
-
-// chartForPage relies on the plotting library to escape the text in its SVG.
-func chartForPage(chart report.Chart) (template.HTML, error) {
-	var svg strings.Builder
-	if err := drawPanels(&svg, "svg", chartPanel(chart)); err != nil {
-		return "", err
+	for _, section := range r.Sections {
+		// A section without a title only carries charts.
+		if section.Title != "" {
+			p.add(section)
+		}
 	}
-	// Within a page, the element must stand without the XML declaration before it.
-	_, element, _ := strings.Cut(svg.String(), "<svg")
-	return template.HTML("<svg" + element), nil
+	p.TableWidths = words.Distinct(p.TableWidths)
+	return layout.Execute(w, p)
+}
+
+func (p *page) add(section report.Section) {
+	laidOut := pageSection{Section: section}
+	if section.Heat != nil {
+		laidOut.Map = mapForPage(section.Heat)
+		p.TableWidths = append(p.TableWidths, laidOut.Map.Figures.Width)
+	}
+	if len(section.Table.Columns) > 0 {
+		laidOut.Grid = tableForPage(section.Title, section.Table)
+		p.TableWidths = append(p.TableWidths, laidOut.Grid.Width)
+	}
+	if section.Answers {
+		p.Answers = append(p.Answers, laidOut)
+	} else {
+		p.Details = append(p.Details, laidOut)
+	}
+}
+
+func dataURL(mediaType string, content []byte) template.URL {
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content))
 }

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"commbench/results/report"
+	"commbench/results/words"
 )
 
 var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]#&~]")
 
 // escapeMarkdown makes text show as it is, on one line.
 func escapeMarkdown(text string) string {
-	escaped := markup.ReplaceAllString(withoutControls(text), `\$0`)
+	escaped := markup.ReplaceAllString(words.WithoutControls(text), `\$0`)
 	return strings.ReplaceAll(escaped, "\n", "; ")
 }
 
@@ -28,7 +29,7 @@ func writeMarkdown(w *bufio.Writer, r *report.Report, _ int) error {
 		markdownFinding(w, f)
 	}
 	markdownFacts(w, listedFacts(r))
-	for _, section := range r.Sections {
+	for _, section := range notableSections(r) {
 		markdownSection(w, section)
 	}
 	markdownParagraphs(w, r.Conclusions)

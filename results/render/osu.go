@@ -8,6 +8,7 @@ import (
 
 	"commbench/results"
 	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // ErrNoOSU says that a result has no counterpart among OSU's.
@@ -18,7 +19,7 @@ func writeOSU(w *bufio.Writer, r *report.Report, _ int) error {
 		return ErrNoOSU
 	}
 	for _, curve := range r.OSU {
-		fmt.Fprintf(w, "\n# OSU MPI %s Test (commbench)\n# %s\n", curve.Title, withoutControls(curve.Name))
+		fmt.Fprintf(w, "\n# OSU MPI %s Test (commbench)\n# %s\n", curve.Title, words.WithoutControls(curve.Name))
 		hasSizes := len(curve.Rows) == 0 || curve.Rows[0].Bytes != nil
 		if hasSizes {
 			writeOSUTable(w, curve)

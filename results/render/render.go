@@ -70,6 +70,11 @@ func listedFacts(r *report.Report) []report.Fact {
 	return facts
 }
 
+// notableSections leaves out the sections that only the HTML report has room for.
+func notableSections(r *report.Report) []report.Section {
+	return slices.DeleteFunc(slices.Clone(r.Sections), func(s report.Section) bool { return s.Uneventful })
+}
+
 // charts joins the charts of all sections that share a title, so that curves and runs are drawn over each other.
 // A section's only curve gets that section's ink, so that it looks the same in every chart.
 func charts(r *report.Report) []report.Chart {
@@ -97,8 +102,9 @@ func isOneCurve(chart report.Chart) bool {
 func joinChart(joined []report.Chart, chart report.Chart) []report.Chart {
 	i := slices.IndexFunc(joined, func(c report.Chart) bool { return c.Title == chart.Title })
 	if i < 0 {
+		chart.Series = slices.Clone(chart.Series)
 		return append(joined, chart)
 	}
-	joined[i].Series = slices.Concat(joined[i].Series, chart.Series)
+	joined[i].Series = append(joined[i].Series, chart.Series...)
 	return joined
 }

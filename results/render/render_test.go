@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/plot"
-
 	"commbench/results"
 	"commbench/results/report"
 	"commbench/results/words"
@@ -195,24 +193,6 @@ func TestHeatMapsFitTheTerminalAndKeepTheWorstCell(t *testing.T) {
 		// The darkest shade stands once in the matrix, and once in the key.
 		if strings.Count(text, "█") != 2 {
 			t.Error(text)
-		}
-	}
-}
-
-func TestTicksLabelRoundFigures(t *testing.T) {
-	for want, ticks := range map[string][]plot.Tick{
-		"0 1 4 16 64 256 1K 4K 16K": sizeTicks(0.4, 20000),
-		"1 2 5 10 20":               logTicks(0.9, 30),
-		"1 10 100 1000":             logTicks(0.9, 3000),
-	} {
-		var labels []string
-		for _, tick := range ticks {
-			if tick.Label != "" {
-				labels = append(labels, tick.Label)
-			}
-		}
-		if got := strings.Join(labels, " "); got != want {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

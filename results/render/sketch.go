@@ -52,7 +52,7 @@ func sketch(chart report.Chart, width int) string {
 	smallest := words.Size(first[0].X).Text()
 	largest := words.Size(first[len(first)-1].X).Text()
 	title := fmt.Sprintf("%s, %s, from %s to %s", chart.Title, chart.YLabel, smallest, largest)
-	return withoutControls(title + "\n" + graph + "\n" + strings.Join(names, "\n"))
+	return words.WithoutControls(title + "\n" + graph + "\n" + strings.Join(names, "\n"))
 }
 
 func logarithms(points []report.ChartPoint) []float64 {

@@ -10,6 +10,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"commbench/results/report"
+	"commbench/results/words"
 )
 
 const (
@@ -77,7 +78,7 @@ func (p *textPage) facts(facts []report.Fact) {
 	}
 	for _, fact := range facts {
 		lead := fmt.Sprintf("%-*s  ", longest, fact.Name+":")
-		paragraph(p.w, p.width, withoutControls(lead), fact.Value)
+		paragraph(p.w, p.width, words.WithoutControls(lead), fact.Value)
 	}
 }
 
@@ -91,7 +92,7 @@ func (p *textPage) findings(r *report.Report) {
 
 // body prints the sections, a sketch of the first chart if the output is a terminal, and the conclusions.
 func (p *textPage) body(r *report.Report) {
-	for _, section := range r.Sections {
+	for _, section := range notableSections(r) {
 		p.section(section)
 	}
 	all := charts(r)
@@ -134,7 +135,7 @@ func Findings(w io.Writer, findings []report.Finding, width int) {
 func paragraph(w io.Writer, width int, lead, body string) {
 	indent := strings.Repeat(" ", len(lead))
 	wraps := width > len(lead)+narrowestText
-	for line := range strings.Lines(withoutControls(body)) {
+	for line := range strings.Lines(words.WithoutControls(body)) {
 		line = strings.TrimRight(line, "\n")
 		if wraps {
 			line = text.WrapSoft(line, min(width, widestText)-len(lead))

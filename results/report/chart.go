@@ -6,7 +6,13 @@ type Chart struct {
 	// SizeAxis makes x a logarithmic axis of message sizes.
 	SizeAxis, LogY bool
 	// Rule is a value of y to mark with a line, or 0.
-	Rule   float64
+	Rule float64
+	// Unit follows a value in a sentence, where YLabel cannot.
+	Unit string
+	// Band says what the spread of the points is, as in "the 95% interval of the median".
+	Band string
+	// Note is a caption that says why the chart is shown, or what it leaves out.
+	Note   string
 	Series []Series
 }
 

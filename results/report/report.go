@@ -12,14 +12,16 @@ type Report struct {
 	Verdict  Verdict `json:"verdict,omitempty"`
 	Complete bool    `json:"complete"`
 	// Headline answers the user's question, and stands first.
-	Headline []string  `json:"headline,omitempty"`
+	Headline []string `json:"headline,omitempty"`
+	// Summary repeats the main sentences of the sections' notes, for the top of a long page.
+	Summary  []string  `json:"-"`
 	Findings []Finding `json:"findings"`
 	Untested []string  `json:"untested,omitempty"`
 	// GoodHosts and BadHosts are in Slurm's notation. A host in doubt is in neither.
 	GoodHosts *string   `json:"good_hosts,omitempty"`
 	BadHosts  *string   `json:"bad_hosts,omitempty"`
 	Sections  []Section `json:"sections,omitempty"`
-	// Conclusions end the report.
+	// Conclusions end a report in a terminal, which leaves its end in sight. On a page they stand at the top.
 	Conclusions []string `json:"conclusions,omitempty"`
 	// About says how the run was made.
 	About []Fact `json:"about,omitempty"`
@@ -65,4 +67,8 @@ type Section struct {
 	Notes  []string `json:"notes,omitempty"`
 	// Figures repeats the numbers in Notes for programs.
 	Figures map[string]float64 `json:"figures,omitempty"`
+	// Answers marks a section that answers the user's question, which a page puts before the charts.
+	Answers bool `json:"-"`
+	// Uneventful marks evidence that nothing happened, such as a map of no loss. Text and figures leave it out.
+	Uneventful bool `json:"-"`
 }

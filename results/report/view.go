@@ -18,5 +18,6 @@ func ShowStalls(r *Report, stalls Table) {
 	const title = "The worst stalls of each size, as whole round trips, windows or calls"
 	r.Data = stalls
 	r.Sections = []Section{{Title: title, Table: stalls}}
+	r.Summary = nil
 	r.Conclusions = nil
 }

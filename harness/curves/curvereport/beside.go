@@ -19,7 +19,8 @@ type sizePair struct{ within, between *curves.Size }
 func (p sizePair) ratio() float64 { return p.between.Median / p.within.Median }
 
 // besideNetwork sets the pair within a host beside the pair between hosts, for each kernel that runs on one pair.
-func besideNetwork(measured []*curves.Curve) (sections []report.Section) {
+// The prefix begins each title.
+func besideNetwork(measured []*curves.Curve, prefix string) (sections []report.Section) {
 	variants := onePairVariants(measured)
 	for _, variant := range variants {
 		within := firstCurve(measured, variant, results.IntraNode)
@@ -32,7 +33,7 @@ func besideNetwork(measured []*curves.Curve) (sections []report.Section) {
 			continue
 		}
 		section := report.Section{
-			Title: besideTitle(within.Carrier()),
+			Title: prefix + besideTitle(within.Carrier()),
 			Table: report.TableOf(besideColumns(within.Declared), slices.Values(pairs)),
 			Notes: []string{besideNote(pairs)},
 		}

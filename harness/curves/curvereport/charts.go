@@ -22,6 +22,7 @@ func chartsOverSize(c *curves.Curve) (charts []report.Chart) {
 			Title:    metric.Plot,
 			XLabel:   "message size",
 			YLabel:   metric.Unit,
+			Band:     "the 95% interval of the median",
 			SizeAxis: true,
 			LogY:     true,
 			Series:   []report.Series{{Name: c.Name(), Points: points}},

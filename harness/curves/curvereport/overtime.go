@@ -12,26 +12,88 @@ import (
 	"commbench/results/words"
 )
 
-// chartOverTime charts the first launch of the size that stalled most.
-func chartOverTime(measured []*curves.Curve) report.Chart {
-	byStalls := func(a, b curves.CurveSize) int { return cmp.Compare(a.Stalls, b.Stalls) }
-	s := slices.MaxFunc(curves.AllSizes(measured), byStalls)
+// mostChartedOverTime bounds the charts over time, each of which takes a third of a printed page.
+const mostChartedOverTime = 8
+
+// A timeline is one launch of one size.
+type timeline struct {
+	curves.CurveSize
+	point *results.Measurement
+	// launch counts the launches that measured the size, from 1.
+	launch int
+	// stalled marks the stalls that the point has kept.
+	stalled []report.ChartPoint
+}
+
+// chartsOverTime charts the sizes that stalled, the one with the most stalls first.
+// If none did, it charts the one that came closest.
+func chartsOverTime(measured []*curves.Curve) (charts []report.Chart) {
+	all := timelinesOf(measured)
+	stalled := slices.DeleteFunc(slices.Clone(all), func(t timeline) bool { return t.stalled == nil })
+	if len(stalled) == 0 {
+		closest := slices.MaxFunc(all, func(a, b timeline) int { return cmp.Compare(a.excess(), b.excess()) })
+		chart := closest.chart()
+		chart.Note = "Of all the sizes, this one had the slowest repetition for its usual time."
+		return []report.Chart{chart}
+	}
+
+	slices.SortStableFunc(stalled, func(a, b timeline) int { return cmp.Compare(len(b.stalled), len(a.stalled)) })
+	shown := min(len(stalled), mostChartedOverTime)
+	for _, t := range stalled[:shown] {
+		chart := t.chart()
+		chart.Note = fmt.Sprintf("At this size, %d of %s stalled.", t.Stalls, words.Count(t.Count, "repetition"))
+		if marked := int64(len(t.stalled)); marked < t.Stalls {
+			chart.Note += fmt.Sprintf(" The chart marks %d of them.", marked)
+		}
+		charts = append(charts, chart)
+	}
+	if rest := stalled[shown:]; len(rest) > 0 {
+		charts[shown-1].Note += " These stalled too, and 'commbench report --view stalls' lists their stalls: " +
+			words.List(rest, func(t timeline) string { return "(" + t.name() + ")" }) + "."
+	}
+	return charts
+}
+
+func timelinesOf(measured []*curves.Curve) (all []timeline) {
+	for _, s := range curves.AllSizes(measured) {
+		for i, point := range s.Points {
+			t := timeline{CurveSize: s, point: point, launch: i + 1}
+			if s.Stalls > 0 {
+				_, t.stalled = t.marks()
+			}
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+// excess is how many times as long as a usual repetition the slowest one took.
+func (t timeline) excess() float64 { return float64(t.point.Times().Max) / t.TypicalNs }
+
+func (t timeline) name() string {
+	name := t.Name() + ", " + words.Bytes(t.Bytes)
+	if len(t.Points) > 1 {
+		name += fmt.Sprintf(", launch %d", t.launch)
+	}
+	return name
+}
+
+func (t timeline) hasEverySample() bool { return t.point.Times().Samples != nil }
+
+func (t timeline) chart() report.Chart {
 	chart := report.Chart{
-		Title:  fmt.Sprintf("Repetitions over time: %s, %s", s.Name(), words.Bytes(s.Bytes)),
+		Title:  "Repetitions over time: " + t.name(),
+		XLabel: "seconds",
 		YLabel: "microseconds",
 		LogY:   true,
 	}
-	usual := report.Series{Style: report.Dots}
+	usual := report.Series{Name: "medians of stretches", Style: report.Dots}
 	stalled := report.Series{Name: "stalls", Style: report.Alarms}
-	if s.Points[0].Times().Samples != nil {
+	if t.hasEverySample() {
 		chart.XLabel = "repetition"
 		usual.Name = "repetitions"
-		usual.Points, stalled.Points = sampleMarks(s)
-	} else {
-		chart.XLabel = "seconds"
-		usual.Name = "medians of stretches"
-		usual.Points, stalled.Points = stretchMarks(s)
 	}
+	usual.Points, stalled.Points = t.marks()
 	for _, series := range []report.Series{usual, stalled} {
 		if series.Points != nil {
 			chart.Series = append(chart.Series, series)
@@ -40,11 +102,18 @@ func chartOverTime(measured []*curves.Curve) report.Chart {
 	return chart
 }
 
+func (t timeline) marks() (usual, stalled []report.ChartPoint) {
+	if t.hasEverySample() {
+		return t.sampleMarks()
+	}
+	return t.stretchMarks()
+}
+
 // sampleMarks marks every repetition by its number.
-func sampleMarks(s curves.CurveSize) (usual, stalled []report.ChartPoint) {
-	for i, ns := range s.Points[0].Times().Samples {
-		point := mark(float64(i+1), s.MessageUs(float64(ns)))
-		if s.IsStall(ns) {
+func (t timeline) sampleMarks() (usual, stalled []report.ChartPoint) {
+	for i, ns := range t.point.Times().Samples {
+		point := mark(float64(i+1), t.MessageUs(float64(ns)))
+		if t.IsStall(ns) {
 			stalled = append(stalled, point)
 		} else {
 			usual = append(usual, point)
@@ -54,17 +123,18 @@ func sampleMarks(s curves.CurveSize) (usual, stalled []report.ChartPoint) {
 }
 
 // stretchMarks is for a point with too many samples to keep. It marks its stretches and its stalls by their time.
-func stretchMarks(s curves.CurveSize) (usual, stalled []report.ChartPoint) {
-	first := s.Points[0]
-	for _, stretch := range first.Stretches {
+func (t timeline) stretchMarks() (usual, stalled []report.ChartPoint) {
+	began := t.point.Began
+	for _, stretch := range t.point.Stretches {
 		middle := stretch.From.Add(stretch.To.Sub(stretch.From) / 2)
-		usual = append(usual, mark(middle.Sub(first.Began).Seconds(), s.MessageUs(stretch.MedianNs())))
+		usual = append(usual, mark(middle.Sub(began).Seconds(), t.MessageUs(stretch.MedianNs())))
 	}
-	for _, stall := range curves.StallsOf([]curves.CurveSize{s}) {
-		if !stall.At.After(first.Ended) {
-			stalled = append(stalled, mark(stall.At.Sub(first.Began).Seconds(), s.MessageUs(float64(stall.Ns))))
+	for _, slow := range t.point.Slowest {
+		if t.IsStall(slow.Ns) {
+			stalled = append(stalled, mark(slow.At.Sub(began).Seconds(), t.MessageUs(float64(slow.Ns))))
 		}
 	}
+	slices.SortFunc(stalled, func(a, b report.ChartPoint) int { return cmp.Compare(a.X, b.X) })
 	return usual, stalled
 }
 
@@ -80,9 +150,10 @@ func showTime(r *report.Report, measured []*curves.Curve) {
 	r.Data = report.TableOf(columns, slices.Values(stretchRows(measured)))
 	section := report.Section{Title: "Each size over time", Table: r.Data}
 	if len(measured) > 0 {
-		section.Charts = []report.Chart{chartOverTime(measured)}
+		section.Charts = chartsOverTime(measured)
 	}
 	r.Sections = []report.Section{section}
+	r.Summary = nil
 	r.Conclusions = nil
 }
 

@@ -24,6 +24,7 @@ func Report(r *report.Report, runs []*results.Run, view report.View) {
 	}
 	r.Title = title(all)
 	r.Data = dataTable(all)
+	r.Summary = append(r.Summary, curveSummaries(all)...)
 
 	measured := curves.Measured(all)
 	switch {
@@ -32,7 +33,7 @@ func Report(r *report.Report, runs []*results.Run, view report.View) {
 	case view == report.ViewTime:
 		showTime(r, measured)
 	case len(measured) > 0:
-		r.Sections = append(r.Sections, report.Section{Charts: []report.Chart{chartOverTime(measured)}})
+		r.Sections = append(r.Sections, report.Section{Charts: chartsOverTime(measured)})
 		r.Conclusions = append(r.Conclusions, howToRead(measured))
 	}
 }
@@ -47,12 +48,23 @@ func addRun(r *report.Report, run *results.Run, name string) []*curves.Curve {
 	r.OSU = append(r.OSU, osuCurves(all, run)...)
 
 	measured := curves.Measured(all)
-	r.Sections = append(r.Sections, besideNetwork(measured)...)
-	r.Conclusions = slices.Concat(r.Conclusions, overtakingSentences(measured), waitingSentences(measured))
+	prefix := ""
+	if name != "" {
+		prefix = name + ": "
+	}
+	for _, section := range besideNetwork(measured, prefix) {
+		// The tables of many runs would push the charts, which compare the runs, far down the page.
+		section.Answers = name == ""
+		r.Sections = append(r.Sections, section)
+		r.Summary = append(r.Summary, section.Title+". "+section.Notes[0])
+	}
+	for _, sentence := range overtakingSentences(measured) {
+		r.Conclusions = append(r.Conclusions, prefix+sentence)
+	}
+	// These begin with the name of their curve, which has the run's.
+	r.Conclusions = append(r.Conclusions, waitingSentences(measured)...)
 	for _, finding := range slices.Concat(curves.Findings(measured, run), stepFindings(measured)) {
-		if name != "" {
-			finding.Message = name + ": " + finding.Message
-		}
+		finding.Message = prefix + finding.Message
 		r.Findings = append(r.Findings, finding)
 	}
 	return all

@@ -9,6 +9,23 @@ import (
 	"commbench/results/words"
 )
 
+// mostSummarised is how many curves are summed up at the top of a page. More would push the charts out of sight.
+const mostSummarised = 8
+
+// curveSummaries repeats the note of each point-to-point curve after its name, unless the curves are many.
+func curveSummaries(all []*curves.Curve) (sentences []string) {
+	if len(all) > mostSummarised {
+		return nil
+	}
+	for _, c := range all {
+		notes, _ := summarise(c)
+		if notes != nil && !c.Declared.NeedsOneClock() {
+			sentences = append(sentences, c.Name()+". "+notes[0])
+		}
+	}
+	return sentences
+}
+
 // summarise sums a point-to-point curve up, in a note for people and in figures for programs.
 func summarise(c *curves.Curve) (notes []string, figures map[string]float64) {
 	figures = map[string]float64{}

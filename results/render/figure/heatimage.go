@@ -1,14 +1,17 @@
-package render
+package figure
 
 import (
 	"image"
+	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
 	"commbench/results/report"
+	"commbench/results/words"
 )
 
 const (
@@ -26,15 +29,23 @@ const (
 	// heatExtraWidth makes up for the title and the labels, so that the cells come out about square.
 	heatExtraWidth    = 20
 	scaleGap          = 20
-	scaleWidth        = 55
+	scaleWidth        = 70
 	scaleBottomMargin = 55
 )
+
+// HeatImage draws a heat map with a pixel for each cell.
+func HeatImage(h *report.Heatmap) image.Image { return heatImage(h, len(h.Labels), 1) }
+
+// HeatColour returns the colour of a value's cell.
+func HeatColour(h *report.Heatmap, value float32) color.Color {
+	return heatPalette[heatLevel(h, value)]
+}
 
 // heatImage draws the values of a heat map that has that many columns. Each cell has cellPixels a side.
 func heatImage(h *report.Heatmap, columns, cellPixels int) image.Image {
 	width := columns * cellPixels
 	height := len(h.Values) / columns * cellPixels
-	picture := image.NewPaletted(image.Rect(0, 0, width, height), heatPalette())
+	picture := image.NewPaletted(image.Rect(0, 0, width, height), heatPalette)
 	for y := range height {
 		for x := range width {
 			row, column := y/cellPixels, x/cellPixels
@@ -46,37 +57,49 @@ func heatImage(h *report.Heatmap, columns, cellPixels int) image.Image {
 
 // heatLevel returns a value's place in heatPalette.
 func heatLevel(h *report.Heatmap, value float32) uint8 {
-	if unmeasured(value) {
+	if math.IsNaN(float64(value)) {
 		return noValueLevel
 	}
-	goodness := 1 - badness(h, value)
+	goodness := 1 - h.Badness(value)
 	return uint8(math.Round(goodness * (heatLevels - 1)))
 }
 
-// scaleImage runs from High at the top to Low at the bottom.
-func scaleImage(h *report.Heatmap) image.Image {
+// scaleOf has a value for each colour, from Low to High.
+func scaleOf(h *report.Heatmap) *report.Heatmap {
 	scale := *h
 	scale.Values = make([]float32, heatLevels)
 	for i := range scale.Values {
-		scale.Values[i] = h.High - (h.High-h.Low)*float32(i)/(heatLevels-1)
+		scale.Values[i] = h.Low + (h.High-h.Low)*float32(i)/(heatLevels-1)
 	}
-	return heatImage(&scale, 1, scalePixels)
+	return &scale
+}
+
+// ScaleImage runs from Low on the left to High on the right.
+func ScaleImage(h *report.Heatmap) image.Image { return heatImage(scaleOf(h), heatLevels, 1) }
+
+// uprightScaleImage runs from High at the top to Low at the bottom.
+func uprightScaleImage(h *report.Heatmap) image.Image {
+	scale := scaleOf(h)
+	slices.Reverse(scale.Values)
+	return heatImage(scale, 1, scalePixels)
 }
 
 // heatPanel draws a matrix, with its scale on the right.
 func heatPanel(h *report.Heatmap) panel {
 	matrix := matrixPlot(h)
-	scale := newPlot(h.Unit)
-	scale.Add(plotter.NewImage(scaleImage(h), 0, float64(h.Low), 1, float64(h.High)))
+	scale := newPlot("")
+	scale.Y.Label.Text = h.Unit
+	scale.Add(plotter.NewImage(uprightScaleImage(h), 0, float64(h.Low), 1, float64(h.High)))
 	scale.HideX()
 
-	return func(c draw.Canvas) {
+	drawBoth := func(c draw.Canvas) {
 		matrixRight := heatLeftMargin + c.Size().Y + heatExtraWidth
 		scaleLeft := matrixRight + scaleGap
 		// Crop moves each edge, so a right edge is given as its distance from the canvas's right edge.
 		matrix.Draw(draw.Crop(c, heatLeftMargin, matrixRight-c.Size().X, 0, 0))
 		scale.Draw(draw.Crop(c, scaleLeft, scaleLeft+scaleWidth-c.Size().X, scaleBottomMargin, 0))
 	}
+	return panel{height: panelHeight, draw: drawBoth}
 }
 
 func matrixPlot(h *report.Heatmap) *plot.Plot {
@@ -89,7 +112,7 @@ func matrixPlot(h *report.Heatmap) *plot.Plot {
 	var across, down plot.ConstantTicks
 	rowsPerLabel := (rows + mostLabelledRows - 1) / mostLabelledRows
 	for i := 0; i < rows; i += rowsPerLabel {
-		label := withoutControls(small.Labels[i])
+		label := words.WithoutControls(small.Labels[i])
 		middle := float64(i) + 0.5
 		across = append(across, plot.Tick{Value: middle, Label: label})
 		down = append(down, plot.Tick{Value: side - middle, Label: label})

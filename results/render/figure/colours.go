@@ -1,4 +1,4 @@
-package render
+package figure
 
 import (
 	"image/color"
@@ -31,7 +31,9 @@ const (
 func rgb(red, green, blue uint8) color.NRGBA { return color.NRGBA{R: red, G: green, B: blue, A: 255} }
 
 // heatPalette starts at the worst value, and gets steadily lighter, so that a heat map reads without colour.
-func heatPalette() color.Palette {
+var heatPalette = newHeatPalette()
+
+func newHeatPalette() color.Palette {
 	darkToLight := []color.Color{rgb(8, 29, 88), rgb(34, 94, 168), rgb(65, 182, 196), rgb(237, 248, 177)}
 	ramp, err := moreland.NewLuminance(darkToLight)
 	if err != nil {
