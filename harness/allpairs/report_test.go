@@ -112,3 +112,25 @@ func TestOnlySmallMessagesResentByThePairItselfAreLoss(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMapOfLossHasAZeroOnlyWhereACounterWouldHaveShownLoss(t *testing.T) {
+	for segments, want := range map[int64]string{1e5: "1 1 0 NaN", 0: "1 1 NaN NaN"} {
+		calibration := stream(0, 2, 4000)
+		calibration.Purpose = results.PurposeCalibrate
+		calibration.Hosts = map[int]results.Counters{
+			0: {"eth0/tx_bytes": 4e8, "eth0/tx_packets": 1e5, results.Segments: segments},
+		}
+		lossy := pingPong(2, 0, 20)
+		lossy.Stalled = map[int]results.Stalled{0: {Count: 2, Worst: []results.Slow{{Ns: 2e8}}}}
+		lossy.Hosts = map[int]results.Counters{0: {results.Retransmitted: 3}}
+		start := resultstest.StartWith(1<<30, 2, 1, 1)
+		start.Hosts[0].Ports = []results.Port{{Name: "eth0"}}
+
+		r := &report.Report{}
+		Report(r, resultstest.RunOn(t, start, calibration, lossy, pingPong(1, 2, 20), pingPong(0, 3, 20)), "")
+		loss := r.Sections[1].Heat
+		if got := fmt.Sprint(loss.At(0, 1), loss.At(1, 0), loss.At(0, 2), loss.At(1, 2)); got != want {
+			t.Errorf("with %d segments: got %s, want %s", segments, got, want)
+		}
+	}
+}

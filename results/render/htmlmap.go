@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/jedib0t/go-pretty/v6/text"
+
 	"commbench/results/render/figure"
 	"commbench/results/report"
 )
@@ -64,7 +66,7 @@ func mapForPage(whole *report.Heatmap) *pageMap {
 	matrix := matrixTable(h)
 	m := &pageMap{
 		Heatmap:   h,
-		Picture:   pictureURL(figure.HeatImage(picture)),
+		Picture:   pictureURL(figure.HeatImage(picture, mostPictureRows)),
 		Scale:     pictureURL(figure.ScaleImage(h)),
 		PictureBy: picture.By,
 		Ticks:     axisLabels(picture.Labels),
@@ -82,6 +84,22 @@ func mapForPage(whole *report.Heatmap) *pageMap {
 		m.Figures = tableForPage(h.Title+" extremes", extremesTable(h))
 	}
 	return m
+}
+
+// Extreme says which end of the scale is the bad one.
+func (m *pageMap) Extreme() string {
+	if m.HighIsBad {
+		return "highest"
+	}
+	return "lowest"
+}
+
+// LongestTick is the room that the labels of the axes need, in characters.
+func (m *pageMap) LongestTick() (longest int) {
+	for _, tick := range m.Ticks {
+		longest = max(longest, text.StringWidth(tick.Text))
+	}
+	return longest
 }
 
 // matrixTable has a row for each sender, and a column for each receiver.

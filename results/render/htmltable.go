@@ -102,7 +102,11 @@ func (t *pageTable) fitNames() {
 	width := 0.0
 	for i := range t.Columns {
 		column := &t.Columns[i]
-		if i == 0 || !t.Upright {
+		switch {
+		case !t.IsMatrix:
+			// A heading such as "intra-node us" may also wrap after its hyphen.
+			column.Width = max(column.Width, widestWord(strings.ReplaceAll(column.Name, "-", "- ")))
+		case i == 0 || !t.Upright:
 			column.Width = max(column.Width, widestWord(column.Name))
 		}
 		width += float64(column.Width) + cellPadding

@@ -120,3 +120,32 @@ func TestAVeryLargeMatrixIsShrunkFromTheStart(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestExtremesKeepTheirOwnEndsAndEachPairOnce(t *testing.T) {
+	h := NewHeatmap("", "", make([]string, 4000), true)
+	h.BothWays = true
+	for host := range 100 {
+		h.Worsen(host, 200, 1)
+	}
+	h.Worsen(3001, 7, 5)
+	h.Worsen(7, 3001, 9)
+	h.Worsen(3001, 7, 6)
+	h.Worsen(3000, 7, 8)
+	extremes := h.Shrunk(48).Extremes()
+	if got := fmt.Sprint(len(extremes), extremes[:3]); got != "16 [{7 3001 9} {7 3000 8} {0 200 1}]" {
+		t.Error(got)
+	}
+}
+
+func TestTheRarestLossStandsOutFromNone(t *testing.T) {
+	h := NewLossMap([]string{"a", "b", "c"})
+	h.Worsen(0, 1, 0)
+	if !LossSection(h).Uneventful {
+		t.Error("a map of zeros is eventful")
+	}
+	h.Worsen(0, 2, 0.001)
+	h.Worsen(1, 2, 50)
+	if LossSection(h).Uneventful || h.Badness(0) != 0 || h.Badness(h.At(2, 0)) < leastEventBadness {
+		t.Error(h.Values, h.Badness(0.001))
+	}
+}

@@ -37,7 +37,9 @@ func chartsOverTime(measured []*curves.Curve) (charts []report.Chart) {
 		return []report.Chart{chart}
 	}
 
-	slices.SortStableFunc(stalled, func(a, b timeline) int { return cmp.Compare(len(b.stalled), len(a.stalled)) })
+	slices.SortStableFunc(stalled, func(a, b timeline) int {
+		return cmp.Or(cmp.Compare(len(b.stalled), len(a.stalled)), cmp.Compare(b.excess(), a.excess()))
+	})
 	shown := min(len(stalled), mostChartedOverTime)
 	for _, t := range stalled[:shown] {
 		chart := t.chart()

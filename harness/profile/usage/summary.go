@@ -93,7 +93,12 @@ func matrixSection(u *usage) report.Section {
 	}
 	heat = report.FitScale(heat)
 	heat.Low = 0
-	return report.Section{Title: heat.Title, Heat: heat}
+	section := report.Section{Title: heat.Title, Heat: heat}
+	if ranksPerRow > 1 {
+		const note = "Each value is a sum over %d senders and as many receivers, which are labelled by the first."
+		section.Notes = []string{fmt.Sprintf(note, ranksPerRow)}
+	}
+	return section
 }
 
 func addToCell(heat *report.Heatmap, row, column int, value float32) {

@@ -19,8 +19,8 @@ const (
 	// sizeLabelWidth is the room that the label of a size needs on its axis, with the gap to the next.
 	sizeLabelWidth = 40
 	// Of the dots that share a cell of this grid only one is drawn, since it hides the others.
-	dotColumns = 240
-	dotRows    = 80
+	dotColumns = 160
+	dotRows    = 60
 	// marksPerRound is how many series differ in colour or marks. Later rounds have other dashes.
 	marksPerRound = 56
 	// A logarithmic axis reaches this factor past its first and last points, so that no mark lies on its edge.
@@ -68,7 +68,7 @@ func NewChart(chart report.Chart) *Chart {
 	// All the bands come first, so that none covers a curve.
 	for i, series := range c.Series {
 		if series.Style == report.Dots {
-			c.Series[i].Points = visibleDots(series.Points)
+			c.Series[i].Points = visibleDots(series.Points, chart.Series)
 		}
 		c.positions = append(c.positions, c.positionsOf(i))
 		if series.Style == report.Line && slices.ContainsFunc(series.Points, hasSpread) {
@@ -112,13 +112,15 @@ func (c *Chart) positionsOf(series int) (positions plotter.XYs) {
 	return positions
 }
 
-// visibleDots keeps one dot of each cell of a grid, which is linear in x and logarithmic in y.
-func visibleDots(dots []report.ChartPoint) (visible []report.ChartPoint) {
+// visibleDots keeps one dot of each cell of a grid over all the series, which is linear in x and logarithmic in y.
+func visibleDots(dots []report.ChartPoint, all []report.Series) (visible []report.ChartPoint) {
 	left, right := math.Inf(1), math.Inf(-1)
 	bottom, top := math.Inf(1), math.Inf(-1)
-	for _, dot := range dots {
-		left, right = min(left, dot.X), max(right, dot.X)
-		bottom, top = min(bottom, dot.Y), max(top, dot.Y)
+	for _, series := range all {
+		for _, point := range series.Points {
+			left, right = min(left, point.X), max(right, point.X)
+			bottom, top = min(bottom, point.Y), max(top, point.Y)
+		}
 	}
 	taken := map[[2]int]bool{}
 	for _, dot := range dots {

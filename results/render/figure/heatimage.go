@@ -33,8 +33,11 @@ const (
 	scaleBottomMargin = 55
 )
 
-// HeatImage draws a heat map with a pixel for each cell.
-func HeatImage(h *report.Heatmap) image.Image { return heatImage(h, len(h.Labels), 1) }
+// HeatImage draws a heat map with as many whole pixels for each cell as fit in mostPixels a side.
+// A viewer of PDF would blur a picture that had only one pixel for each cell.
+func HeatImage(h *report.Heatmap, mostPixels int) image.Image {
+	return heatImage(h, len(h.Labels), mostPixels/len(h.Labels))
+}
 
 // HeatColour returns the colour of a value's cell.
 func HeatColour(h *report.Heatmap, value float32) color.Color {
@@ -107,7 +110,7 @@ func matrixPlot(h *report.Heatmap) *plot.Plot {
 	rows := len(small.Labels)
 	side := float64(rows)
 	p := newPlot(h.Title)
-	p.Add(plotter.NewImage(heatImage(small, rows, heatPixels/rows), 0, 0, side, side))
+	p.Add(plotter.NewImage(HeatImage(small, heatPixels), 0, 0, side, side))
 
 	var across, down plot.ConstantTicks
 	rowsPerLabel := (rows + mostLabelledRows - 1) / mostLabelledRows
