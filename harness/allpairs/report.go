@@ -27,6 +27,9 @@ func Report(r *report.Report, run *results.Run, view report.View) {
 	if groups == nil {
 		return
 	}
+	for _, g := range atTheEnds(groups) {
+		r.Summary = append(r.Summary, g.summary())
+	}
 	r.Sections = append(r.Sections, heatSections(groups, run)...)
 	r.Sections = append(r.Sections, lossSections(groups, run, lossy)...)
 	r.Sections = append(r.Sections, summarySection(groups, transportsOf(run.Launches[0])), slowestSection(groups))

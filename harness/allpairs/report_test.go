@@ -75,6 +75,9 @@ func TestPairsAreComparedWithinTheirLocality(t *testing.T) {
 		"8 intra-node n0:0 n0:1 1 1",
 		"8 inter-node n0:0 n1:2 80 4",
 		"8 inter-node n0:0 n2:3 20 1")
+	if r.Summary[1] != "At 8 B the median inter-node pair takes 20.0 us, and the slowest 80.0 us." {
+		t.Error(r.Summary)
+	}
 	if !strings.Contains(r.Conclusions[0], "20.0 times as long") || r.Conclusions[1] != curves.OnlyLastChecked {
 		t.Error(r.Conclusions)
 	}
@@ -115,7 +118,7 @@ func TestOnlySmallMessagesResentByThePairItselfAreLoss(t *testing.T) {
 
 func TestTheMapOfLossHasAZeroOnlyWhereACounterWouldHaveShownLoss(t *testing.T) {
 	for segments, want := range map[int64]string{1e5: "1 1 0 NaN", 0: "1 1 NaN NaN"} {
-		calibration := stream(0, 2, 4000)
+		calibration := stream(0, 2, 5000)
 		calibration.Purpose = results.PurposeCalibrate
 		calibration.Hosts = map[int]results.Counters{
 			0: {"eth0/tx_bytes": 4e8, "eth0/tx_packets": 1e5, results.Segments: segments},

@@ -89,12 +89,16 @@ func stallTable(stalled []stalledPair) report.Table {
 	return report.SortedByTime(stallColumns, rows)
 }
 
-// heatSections maps the smallest size and the largest, which show latency and bandwidth.
-func heatSections(groups []*group, run *results.Run) (sections []report.Section) {
+// atTheEnds picks the groups of the smallest size and of the largest, which show latency and bandwidth.
+func atTheEnds(groups []*group) []*group {
 	ends := []int64{groups[0].bytes, groups[len(groups)-1].bytes}
-	for _, g := range groups {
+	return slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !slices.Contains(ends, g.bytes) })
+}
+
+func heatSections(groups []*group, run *results.Run) (sections []report.Section) {
+	for _, g := range atTheEnds(groups) {
 		tooManyRanks := g.locality == results.IntraNode && len(g.start().HostOf) > HeatUpTo
-		if slices.Contains(ends, g.bytes) && !tooManyRanks {
+		if !tooManyRanks {
 			sections = append(sections, g.heatSection(run))
 		}
 	}

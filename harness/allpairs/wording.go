@@ -27,6 +27,17 @@ func (c networkCost) String() string {
 		words.Bytes(c.bytes), words.Number(c.ratio))
 }
 
+// summary gives the median pair and the slowest.
+func (g *group) summary() string {
+	subject := fmt.Sprintf("At %s the median %s pair", words.Bytes(g.bytes), g.locality)
+	if g.streams {
+		median := words.Number(float64(g.bytes) / g.medianUs)
+		slowest := words.Number(float64(g.bytes) / g.maxUs)
+		return fmt.Sprintf("%s carries %s MB/s, and the slowest %s.", subject, median, slowest)
+	}
+	return fmt.Sprintf("%s takes %s, and the slowest %s.", subject, words.Duration(g.medianUs), words.Duration(g.maxUs))
+}
+
 // integrityNote says how much data was checked, given the fewest messages that a rank checked one by one.
 func integrityNote(fewest int64) string {
 	if fewest == 0 {

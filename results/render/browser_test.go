@@ -247,6 +247,11 @@ func pointerAndKeyboardReadValues(b tab) {
 	b.wantReadout("run38\n2 MiB: 81828 microseconds (73645..90011)")
 	b.do(chromedp.Focus(chromedp.CSS(".heat:not(.small) .map")), chromedp.KeyEvent(kb.ArrowRight+kb.ArrowDown))
 	b.wantReadout("node0501 to node0251: 11000 MB/s")
+	b.wantTrue(`(() => {
+		const clipboardData = new DataTransfer();
+		document.dispatchEvent(new ClipboardEvent("copy", {clipboardData}));
+		return clipboardData.getData("text/plain") === readout.textContent;
+	})()`)
 }
 
 func usersTextStaysText(b tab) {

@@ -73,17 +73,21 @@ func crowdedReport() *report.Report {
 	}
 }
 
-func TestThePageBeginsWithTheAnswer(t *testing.T) {
+func TestThePageBeginsWithFailuresAndTheAnswer(t *testing.T) {
 	page := rendered(t, "html", &report.Report{
+		Findings: []report.Finding{
+			{Severity: report.SeverityFail, Message: "0th part"},
+			{Severity: report.SeverityWarn, Message: "3rd part"},
+		},
 		Summary:     []string{"1st part"},
 		Conclusions: []string{"2nd part"},
 		Sections: []report.Section{
-			{Title: "5th part", Charts: []report.Chart{{Title: "4th part", Series: overlay(1).Series}}},
-			{Title: "3rd part", Answers: true},
+			{Title: "6th part", Charts: []report.Chart{{Title: "5th part", Series: overlay(1).Series}}},
+			{Title: "4th part", Answers: true},
 		},
 	}, 0)
 	parts := slices.Compact(regexp.MustCompile(`\d\w\w part`).FindAllString(page, -1))
-	if len(parts) != 5 || !slices.IsSorted(parts) {
+	if len(parts) != 7 || !slices.IsSorted(parts) {
 		t.Error(parts)
 	}
 }

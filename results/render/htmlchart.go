@@ -16,10 +16,10 @@ const placeSteps = 1e4
 
 // A pageChart is a chart as the page's template needs it.
 type pageChart struct {
-	Title        string
-	Wide, Narrow pageDrawing
-	Series       []pageSeries
-	Captions     []string
+	Title, XLabel, YLabel string
+	Wide, Narrow          pageDrawing
+	Series                []pageSeries
+	Captions              []string
 }
 
 type pageDrawing struct {
@@ -45,6 +45,8 @@ func chartForPage(chart report.Chart) pageChart {
 	drawn := figure.NewChart(chart)
 	laidOut := pageChart{
 		Title:    chart.Title,
+		XLabel:   chart.XLabel,
+		YLabel:   chart.YLabel,
 		Wide:     drawingForPage(drawn.Draw(figure.Wide)),
 		Narrow:   drawingForPage(drawn.Draw(figure.Narrow)),
 		Captions: drawn.Captions(),
@@ -53,7 +55,7 @@ func chartForPage(chart report.Chart) pageChart {
 		entry := pageSeries{Name: series.Name, Key: template.HTML(drawn.Key(i)), Points: []pagePoint{}}
 		for j, point := range series.Points {
 			across, down := drawn.Place(i, j)
-			text := describeX(chart, series.Style, point.X) + describeY(chart, point)
+			text := describeX(chart, series.Style, point.X) + describeY(chart, series.Style, point)
 			entry.Points = append(entry.Points, pagePoint{X: roundPlace(across), Y: roundPlace(down), Text: text})
 		}
 		laidOut.Series = append(laidOut.Series, entry)
@@ -85,7 +87,10 @@ func describeX(chart report.Chart, style report.SeriesStyle, x float64) string {
 	return chart.XLabel + " " + forPrograms(x) + ": "
 }
 
-func describeY(chart report.Chart, point report.ChartPoint) string {
+func describeY(chart report.Chart, style report.SeriesStyle, point report.ChartPoint) string {
+	if style == report.Bars {
+		return fmt.Sprintf("%.0f %s", point.Y, chart.YLabel)
+	}
 	text := words.Number(point.Y) + " " + cmp.Or(chart.Unit, chart.YLabel)
 	if point.Low < point.High {
 		text += fmt.Sprintf(" (%s..%s)", words.Number(point.Low), words.Number(point.High))

@@ -34,7 +34,7 @@ const (
 	Line SeriesStyle = iota
 	// Dots are small marks, for many points.
 	Dots
-	// Bars rise from the axis to each point.
+	// Bars rise from the axis to each point, whose Y is a count.
 	Bars
 	// Alarms are large marks in a warning colour.
 	Alarms

@@ -13,7 +13,7 @@ type Report struct {
 	Complete bool    `json:"complete"`
 	// Headline answers the user's question, and stands first.
 	Headline []string `json:"headline,omitempty"`
-	// Summary repeats the main sentences of the sections' notes, for the top of a long page.
+	// Summary has the main results of the sections in a few sentences, for the top of a long page.
 	Summary  []string  `json:"-"`
 	Findings []Finding `json:"findings"`
 	Untested []string  `json:"untested,omitempty"`

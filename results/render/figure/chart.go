@@ -56,7 +56,7 @@ type Chart struct {
 	thumbnails [][]plot.Thumbnailer
 }
 
-// NewChart lays out a chart's axes and series, without its title and legend.
+// NewChart lays out a chart's axes and series, without its title, the names of its axes and its legend.
 func NewChart(chart report.Chart) *Chart {
 	c := &Chart{Chart: chart, plot: newPlot("")}
 	c.Series = slices.Clone(chart.Series)
@@ -144,8 +144,6 @@ func cellAlong(distance, span float64, cells int) int {
 // finishAxes sets the scales and draws the rule. It needs the ranges that adding the series has set.
 func (c *Chart) finishAxes() {
 	p := c.plot
-	p.X.Label.Text = c.XLabel
-	p.Y.Label.Text = c.YLabel
 	if c.SizeAxis {
 		makeLogarithmic(&p.X, sizeAxisMargin)
 	}

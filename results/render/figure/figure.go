@@ -77,6 +77,8 @@ func padded(c draw.Canvas) draw.Canvas {
 // chartPanel draws a chart with its legend below it, where the legend hides no curve.
 func chartPanel(c *Chart) panel {
 	c.plot.Title.Text = text.WrapSoft(words.WithoutControls(c.Title), legendColumns)
+	c.plot.X.Label.Text = c.XLabel
+	c.plot.Y.Label.Text = c.YLabel
 	legend := legendOf(c)
 	legendHeight := legend.Rectangle(draw.Canvas{}).Size().Y + panelPadding
 	drawBoth := func(canvas draw.Canvas) {

@@ -14,9 +14,9 @@ type Size struct{ width, height vg.Length }
 // A page scales a drawing to its width, and the text with it. So it holds a drawing for each kind of screen.
 var (
 	// Wide is for a desktop's window and for paper.
-	Wide = Size{width: 23 * vg.Centimeter, height: 9 * vg.Centimeter}
+	Wide = Size{width: 23 * vg.Centimeter, height: 8 * vg.Centimeter}
 	// Narrow is for a phone.
-	Narrow = Size{width: 10 * vg.Centimeter, height: 8 * vg.Centimeter}
+	Narrow = Size{width: 10 * vg.Centimeter, height: 7 * vg.Centimeter}
 )
 
 // A Drawing is a chart as an element of a page.
@@ -27,7 +27,7 @@ type Drawing struct {
 	Left, Top, Width, Height float64
 }
 
-// Draw draws the axes and the series. The page adds the title and the legend, since it can wrap their text.
+// Draw draws the axes and the series. The page adds all names and the legend, since it can wrap their text.
 func (c *Chart) Draw(size Size) Drawing {
 	svg := vgsvg.New(size.width, size.height)
 	canvas := padded(draw.New(svg))
