@@ -33,7 +33,7 @@ const (
 )
 
 // patience ends a test whose browser hangs, and is long enough for a very busy machine.
-const patience = 9 * time.Minute
+const patience = 3 * time.Minute
 
 // findProgram skips the test if the program is missing, except in CI.
 func findProgram(t *testing.T, name string) string {

@@ -21,6 +21,8 @@ const (
 	// Of the dots that share a cell of this grid only one is drawn, since it hides the others.
 	dotColumns = 160
 	dotRows    = 60
+	// Up to mostLargeDots fit side by side at the size of a mark. So few small dots would be overlooked on paper.
+	mostLargeDots = 128
 	// marksPerRound is how many series differ in colour or marks. Later rounds have other dashes.
 	marksPerRound = 56
 	// A logarithmic axis reaches this factor past its first and last points, so that no mark lies on its edge.
@@ -191,7 +193,11 @@ func (i ink) line(width vg.Length) draw.LineStyle {
 func addSeries(p *plot.Plot, style report.SeriesStyle, positions plotter.XYs, ink ink) []plot.Thumbnailer {
 	switch style {
 	case report.Dots:
-		return addMarks(p, positions, draw.GlyphStyle{Color: ink.colour(), Radius: dotRadius, Shape: draw.BoxGlyph{}})
+		dot := draw.GlyphStyle{Color: ink.colour(), Radius: dotRadius, Shape: draw.BoxGlyph{}}
+		if len(positions) <= mostLargeDots {
+			dot.Radius = markRadius
+		}
+		return addMarks(p, positions, dot)
 	case report.Alarms:
 		alarm := draw.GlyphStyle{Color: vermilion, Radius: alarmRadius, Shape: draw.PyramidGlyph{}}
 		return addMarks(p, positions, alarm)
