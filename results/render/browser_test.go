@@ -246,6 +246,8 @@ func pointerAndKeyboardReadValues(b tab) {
 	b.do(chromedp.Focus(chromedp.CSS(".drawings")), chromedp.KeyEvent(kb.ArrowUp+kb.ArrowLeft))
 	b.wantReadout("run38\n2 MiB: 81828 microseconds (73645..90011)")
 	b.do(chromedp.Focus(chromedp.CSS(".heat:not(.small) .map")), chromedp.KeyEvent(kb.ArrowRight+kb.ArrowDown))
+	// The mouse still rests on the chart, and its leaving must not hide what the keyboard shows.
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
 	b.wantReadout("node0501 to node0251: 11000 MB/s")
 	b.wantTrue(`(() => {
 		const clipboardData = new DataTransfer();

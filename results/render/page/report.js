@@ -86,7 +86,9 @@ function attach(target, reader) {
   target.addEventListener("pointerdown", point);
   target.addEventListener("pointerleave", event => {
     // A finger leaves as soon as it is lifted, which is when its owner starts to read.
-    if (event.pointerType !== "touch") {
+    // A resting mouse leaves when the keyboard scrolls the page, and must not take the keyboard's readout away.
+    const isFromMouse = event.pointerType !== "touch" && target.contains(marker) && document.activeElement !== target;
+    if (isFromMouse) {
       hide();
     }
   });
