@@ -75,6 +75,9 @@ func TestPairsAreComparedWithinTheirLocality(t *testing.T) {
 		"8 intra-node n0:0 n0:1 1 1",
 		"8 inter-node n0:0 n1:2 80 4",
 		"8 inter-node n0:0 n2:3 20 1")
+	if r.Summary[1] != "At 8 B the median inter-node pair takes 20.0 us, and the slowest 80.0 us." {
+		t.Error(r.Summary)
+	}
 	if !strings.Contains(r.Conclusions[0], "20.0 times as long") || r.Conclusions[1] != curves.OnlyLastChecked {
 		t.Error(r.Conclusions)
 	}
@@ -109,6 +112,28 @@ func TestOnlySmallMessagesResentByThePairItselfAreLoss(t *testing.T) {
 		}
 		if rows := slices.Collect(r.Data.Rows); len(rows) != 2 {
 			t.Errorf("%s: want a row for each stall, got %v", name, rows)
+		}
+	}
+}
+
+func TestTheMapOfLossHasAZeroOnlyWhereACounterWouldHaveShownLoss(t *testing.T) {
+	for segments, want := range map[int64]string{1e5: "1 1 0 NaN", 0: "1 1 NaN NaN"} {
+		calibration := stream(0, 2, 5000)
+		calibration.Purpose = results.PurposeCalibrate
+		calibration.Hosts = map[int]results.Counters{
+			0: {"eth0/tx_bytes": 4e8, "eth0/tx_packets": 1e5, results.Segments: segments},
+		}
+		lossy := pingPong(2, 0, 20)
+		lossy.Stalled = map[int]results.Stalled{0: {Count: 2, Worst: []results.Slow{{Ns: 2e8}}}}
+		lossy.Hosts = map[int]results.Counters{0: {results.Retransmitted: 3}}
+		start := resultstest.StartWith(1<<30, 2, 1, 1)
+		start.Hosts[0].Ports = []results.Port{{Name: "eth0"}}
+
+		r := &report.Report{}
+		Report(r, resultstest.RunOn(t, start, calibration, lossy, pingPong(1, 2, 20), pingPong(0, 3, 20)), "")
+		loss := r.Sections[1].Heat
+		if got := fmt.Sprint(loss.At(0, 1), loss.At(1, 0), loss.At(0, 2), loss.At(1, 2)); got != want {
+			t.Errorf("with %d segments: got %s, want %s", segments, got, want)
 		}
 	}
 }
