@@ -22,6 +22,10 @@ type Host struct {
 	FreeShm *int64 `json:"free_shm,omitempty"`
 	// NoCrossMemory says that process_vm_readv is forbidden, with which libraries copy between ranks in one step.
 	NoCrossMemory bool `json:"no_cross_memory,omitempty"`
+	// UptimeS is how long it has been running, which is about how long its ports have counted errors.
+	UptimeS float64 `json:"uptime_s,omitempty"`
+	// Errors has the error counters that were above zero when the ranks started.
+	Errors Counters `json:"errors,omitempty"`
 	// Lacks lists the MPI functions that some kernel needs, and that the host's library does not have.
 	Lacks []string `json:"lacks,omitempty"`
 }

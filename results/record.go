@@ -26,6 +26,8 @@ type Record struct {
 	Skip        *Skip        `json:"skip,omitempty"`
 	Fault       *Fault       `json:"fault,omitempty"`
 	Timing      *Timing      `json:"timing,omitempty"`
+	Watch       *Watch       `json:"watch,omitempty"`
+	Spell       *Spell       `json:"spell,omitempty"`
 	Profile     *Profile     `json:"profile,omitempty"`
 	Rank        *RankProfile `json:"rank,omitempty"`
 	End         *End         `json:"end,omitempty"`
@@ -142,6 +144,8 @@ const (
 type Fault struct {
 	Kind    FaultKind `json:"kind"`
 	Message string    `json:"message"`
+	// At is when it was noticed.
+	At time.Time `json:"at,omitzero"`
 	// Hosts and Ranks are those that the message is about.
 	Hosts []string `json:"hosts,omitempty"`
 	Ranks []int    `json:"ranks,omitempty"`

@@ -35,6 +35,10 @@ type Launch struct {
 	Skips  []*Skip
 	Faults []*Fault
 	Timing *Timing
+	// Watches sum up its part of a burn-in.
+	Watches []*Watch
+	// Spells has the latest state of each spell that it saw, by the spell's number.
+	Spells map[int]*Spell
 
 	Integrity []*Integrity
 	// LastChecked is the fewest messages of any team in the latest Integrity record.
@@ -50,6 +54,7 @@ type Launch struct {
 func newLaunch() *Launch {
 	return &Launch{
 		Complaints: map[ComplaintKind]int{},
+		Spells:     map[int]*Spell{},
 		known:      map[pointKey]*Measurement{},
 		checked:    map[pointKey]*Integrity{},
 	}
@@ -121,12 +126,13 @@ func (r *Run) OnRail(port string) *Run {
 }
 
 // ForRail returns an acceptance's header as it applies to one rail.
-// The limits are for a host's ports together, and the switches for its first port.
+// The limits and the baseline are for a host's ports together, and the switches for its first port.
 func (h Header) ForRail() Header {
 	acceptance := *h.Acceptance
 	acceptance.Hosts = nil
 	acceptance.Switches = nil
 	acceptance.Limits = Limits{}
+	acceptance.Baseline = nil
 	h.Acceptance = &acceptance
 	return h
 }
@@ -183,6 +189,10 @@ func (l *Launch) add(record Record) error {
 		l.Skips = append(l.Skips, record.Skip)
 	case record.Fault != nil:
 		l.Faults = append(l.Faults, record.Fault)
+	case record.Watch != nil:
+		l.Watches = append(l.Watches, record.Watch)
+	case record.Spell != nil:
+		l.Spells[record.Spell.Number] = record.Spell
 	case record.Timing != nil:
 		l.Timing = record.Timing
 	default:

@@ -23,6 +23,10 @@ func (l *Launch) valid(record Record) bool {
 		return record.Contact.valid()
 	case record.Fault != nil:
 		return l.validFault(record.Fault)
+	case record.Watch != nil:
+		return l.Start != nil && l.Start.validTraffic(record.Watch.Traffic)
+	case record.Spell != nil:
+		return record.Spell.Number > 0
 	case record.Timing != nil:
 		return record.Timing.Seconds > 0
 	case record.Measurement != nil:
@@ -93,6 +97,9 @@ func (s *Start) validPairs(p *Pairs) bool {
 	lengths := []int{len(p.Dst), len(p.Samples), len(p.MinUs), len(p.MedianUs), len(p.MaxUs), len(p.Starved)}
 	if p.Streams != nil {
 		lengths = append(lengths, len(p.Streams))
+	}
+	if p.MeanUs != nil {
+		lengths = append(lengths, len(p.MeanUs))
 	}
 	if teams == 0 || slices.Min(lengths) != teams || slices.Max(lengths) != teams {
 		return false

@@ -9,9 +9,12 @@ import (
 
 	"commbench/harness/accept/acceptplan"
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/onehost"
+	"commbench/harness/accept/stages"
 	"commbench/harness/conduct"
 	"commbench/harness/fabric"
 	"commbench/harness/launch"
+	"commbench/harness/notation"
 	"commbench/results"
 )
 
@@ -19,8 +22,6 @@ const (
 	// The pairs grow with the square of the hosts, so a cluster of more than mostHostsWithoutLimit gets a time limit.
 	mostHostsWithoutLimit = 64
 	defaultTimeLimit      = 10 * time.Minute
-	// mostStreams on one host are enough to fill the fastest links.
-	mostStreams = 8
 )
 
 const (
@@ -31,6 +32,9 @@ measures latency, bandwidth, packet loss and behaviour under load, and checks th
 intact. A suspect host or link is measured again before it is named. If a host is dead or a link is
 cut, accept starts again without it.
 
+On a single host, accept checks what one host can show: its ports, their PCIe links and error
+counters, and its shared memory.
+
 The exit code is 0 if the cluster passes, 1 if it fails, and 3 if too little could be tested to say.`
 
 	acceptExample = `  # Test 64 hosts, and save the result.
@@ -38,6 +42,12 @@ The exit code is 0 if the cluster passes, 1 if it fails, and 3 if too little cou
 
   # Check the hosts of a Slurm job quickly, at the start of its batch script.
   commbench accept --quick
+
+  # Watch the cluster overnight for faults that come and go.
+  commbench accept --hosts node[01-64] --duration 12h -o burn-in.jsonl
+
+  # Test a repaired host against a few of the others, and against its own earlier figures.
+  commbench accept --hosts node[01-64] --focus node05 --baseline accept.jsonl
 
   # Judge the saved result again, with a limit of your own.
   commbench report accept.jsonl --min-bandwidth 11GB/s`
@@ -50,6 +60,7 @@ type acceptFlags struct {
 	criteria    criteria
 	// routesFile is read only once the topology is known.
 	routesFile string
+	focus      []notation.Host
 }
 
 func acceptCommand() *cobra.Command {
@@ -70,7 +81,16 @@ func acceptCommand() *cobra.Command {
 		name: "time-limit", placeholder: "time",
 		help: "Finish within this time. Every host is tested first, and then as many pairs as fit. " + limitByDefault,
 	})
-	addFlag(command, &a.planner.PPN, between(1, mostStreams), flag{
+	addFlag(command, &a.planner.Duration, atLeast(time.Second), flag{
+		name: "duration", placeholder: "time",
+		help: "Burn in: go on measuring every host for this long, such as 12h, and say when a fault came and went.",
+	})
+	command.MarkFlagsMutuallyExclusive("duration", "time-limit")
+	addFlag(command, &a.focus, notation.Hosts, flag{
+		name: "focus", placeholder: "list",
+		help: "Judge only these of the hosts, by testing them against a few of the others.",
+	})
+	addFlag(command, &a.planner.PPN, between(1, stages.MostStreams), flag{
 		name: "ppn", placeholder: "n",
 		help: "Send this many streams from each host. The default is enough to fill the host's link.",
 	})
@@ -87,28 +107,63 @@ func acceptCommand() *cobra.Command {
 
 func (a *acceptFlags) run() error {
 	m := &a.measurement
-	hosts := m.Site.Placement().Hosts
-	size, err := clusterSize(hosts)
+	acceptance := &results.Acceptance{Hosts: m.Site.Placement().Hosts, DurationS: a.planner.Duration.Seconds()}
+	a.criteria.applyTo(acceptance)
+	if err := a.addRoutes(acceptance); err != nil {
+		return err
+	}
+	m.Header = m.Output.Header(version(), results.KindAccept, nil)
+	m.Header.Acceptance = acceptance
+	prepare := a.prepareCluster
+	if len(acceptance.Hosts) < 2 && launch.Placed() == nil {
+		prepare = a.prepareOneHost
+	}
+	if err := prepare(acceptance); err != nil {
+		return err
+	}
+	return m.Run()
+}
+
+func (a *acceptFlags) prepareOneHost(acceptance *results.Acceptance) error {
+	if a.focus != nil || a.planner.Duration > 0 || acceptance.Switches != nil {
+		return errors.New("--focus, --duration, --topology and --routes are for the network between hosts. " +
+			"Name at least two with --hosts or --hostfile, or run in an allocation of Slurm, PBS or LSF")
+	}
+	a.measurement.Plan = onehost.Plan(acceptance.Hosts)
+	a.measurement.TimeLimit = a.planner.Limit
+	acceptance.OneHost = true
+	// The host may know itself by another name than the user's.
+	acceptance.Hosts = nil
+	return nil
+}
+
+func (a *acceptFlags) prepareCluster(acceptance *results.Acceptance) error {
+	if a.focus != nil {
+		if launch.Placed() != nil {
+			return errors.New("--focus chooses the hosts itself, so run commbench without a launcher")
+		}
+		if err := acceptplan.Focus(acceptance, notation.Names(a.focus)); err != nil {
+			return err
+		}
+	}
+	size, err := clusterSize(acceptance.Hosts)
 	if err != nil {
 		return err
 	}
-	a.planner.Hosts = hosts
+	a.planner.Hosts = acceptance.Hosts
 	a.planner.Elapsed = conduct.Elapsed
+	a.planner.Began = time.Now().Add(-conduct.Elapsed())
 	mayBeLarge := size == 0 || size > mostHostsWithoutLimit
 	if a.planner.Limit == 0 && mayBeLarge {
 		a.planner.Limit = defaultTimeLimit
 	}
-
-	m.Header = m.Output.Header(version(), results.KindAccept, nil)
-	m.Header.Acceptance = &results.Acceptance{Hosts: hosts}
-	a.criteria.applyTo(m.Header.Acceptance)
-	if err := a.addRoutes(m.Header.Acceptance); err != nil {
-		return err
-	}
+	m := &a.measurement
 	m.Plan = a.planner.Plan
 	m.Contact = a.planner.Contact(size)
-	m.TimeLimit = a.planner.Limit
-	return m.Run()
+	if a.planner.Duration == 0 {
+		m.TimeLimit = a.planner.Limit
+	}
+	return nil
 }
 
 func anyPath(path string) (string, error) {
@@ -139,10 +194,6 @@ func (a *acceptFlags) addRoutes(acceptance *results.Acceptance) error {
 func clusterSize(hosts []string) (int, error) {
 	if placed := launch.Placed(); placed != nil {
 		return placed.Ranks, nil
-	}
-	if len(hosts) < 2 {
-		return 0, errors.New("accept tests the network between hosts, so it needs at least two. " +
-			"Name them with --hosts or --hostfile, or run it in an allocation of Slurm, PBS or LSF")
 	}
 	if len(hosts) > blame.MaxHosts {
 		return 0, fmt.Errorf("accept takes up to %d hosts at a time. Test the cluster in parts", blame.MaxHosts)

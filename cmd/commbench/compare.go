@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"commbench/harness/accept"
 	"commbench/harness/compare"
 	"commbench/harness/conduct"
 	"commbench/harness/notation"
@@ -15,6 +17,7 @@ import (
 	"commbench/harness/workload"
 	"commbench/mpibind/locate"
 	"commbench/results"
+	"commbench/results/report"
 )
 
 // narrowestMargin is the least --margin. Launches differ too much for two sides to be shown any closer.
@@ -28,7 +31,8 @@ divides each later side's time by the first side's. Every ratio has a confidence
 verdict: faster, slower, same or inconclusive. The chance that the whole comparison shows any false
 difference is 2%.
 
-Compare also takes saved results, and the output of OSU, IMB and NetPIPE.`
+Compare also takes saved results, and the output of OSU, IMB and NetPIPE. Of two acceptances, it gives
+the change of each host and link, and names those that have degraded.`
 
 	compareExample = `  # Compare two builds of a library.
   commbench compare pingpong --mpi sock=/opt/sock --mpi nemesis=/opt/nemesis --sizes 8,40K,200K
@@ -204,11 +208,22 @@ func (c *compareFlags) compareFiles(paths []string, locality results.Locality) e
 	if err := m.Output.Check(results.KindCompare); err != nil {
 		return err
 	}
-	r, err := compare.Files(runs, c.rules, locality)
+	r, err := c.compareRuns(runs, locality)
 	if err != nil {
 		return err
 	}
 	// The comparison is complete even if a saved run was not. A gate has already allowed for what the run lacks.
 	r.Complete = true
 	return m.Output.Show(r)
+}
+
+func (c *compareFlags) compareRuns(runs []*results.Run, locality results.Locality) (*report.Report, error) {
+	isAcceptance := func(run *results.Run) bool { return run.Header.Kind == results.KindAccept }
+	switch {
+	case !slices.ContainsFunc(runs, isAcceptance):
+		return compare.Files(runs, c.rules, locality)
+	case len(runs) != 2 || !isAcceptance(runs[0]) || !isAcceptance(runs[1]):
+		return nil, errors.New("an acceptance is compared with one other acceptance: give the earlier, then the later")
+	}
+	return accept.Compare(runs[0], runs[1], c.rules.FailIfSlower)
 }

@@ -15,8 +15,15 @@ import (
 // criteria are the flags by which an acceptance is judged, either as it runs or later from its file.
 type criteria struct {
 	// Limits come from flags of their own, from --spec and from --baseline.
-	direct, spec, baseline results.Limits
-	topology               *fabric.Topology
+	direct, spec results.Limits
+	baseline     baseline
+	topology     *fabric.Topology
+}
+
+// A baseline is an earlier run's figures, and the limits that they set.
+type baseline struct {
+	figures *results.Baseline
+	limits  results.Limits
 }
 
 func (c *criteria) addFlags(command *cobra.Command) {
@@ -31,12 +38,13 @@ func (c *criteria) addFlags(command *cobra.Command) {
 	addFlag(command, &c.spec, fileOf(notation.Spec), flag{
 		name: "spec", placeholder: "file",
 		help: "Read limits from this YAML file. " +
-			"Its keys are min_bandwidth, max_latency, min_uplink_bandwidth, max_load_stalls and mtu.",
+			"Its keys are min_bandwidth, max_latency, min_uplink_bandwidth, max_load_stalls, mtu, " +
+			"min_bisection_bandwidth, min_message_rate, max_allreduce_latency and max_congested_latency.",
 	})
 	addFlag(command, &c.baseline, readBaseline, flag{
 		name: "baseline", placeholder: "file",
-		help: "Compare with an earlier acceptance. " +
-			"Fail if the typical link has less than 0.9 times its earlier bandwidth, or over 1.5 times its latency.",
+		help: "Compare each host and link with an earlier acceptance. Name those that have lost 5% of their " +
+			"bandwidth, and fail those that have lost 10%. Fail too if the cluster has over 1.5 times its latency.",
 	})
 	addFlag(command, &c.topology, fabric.ReadTopology, flag{
 		name: "topology", placeholder: "file",
@@ -45,12 +53,13 @@ func (c *criteria) addFlags(command *cobra.Command) {
 	})
 }
 
-func readBaseline(path string) (results.Limits, error) {
+func readBaseline(path string) (read baseline, err error) {
 	run, err := importer.Open(path)
 	if err != nil {
-		return results.Limits{}, err
+		return read, err
 	}
-	return accept.Baseline(run)
+	read.figures, read.limits, err = accept.Baseline(run)
+	return read, err
 }
 
 // limits joins the limits from all the flags. A limit's own flag wins over the spec.
@@ -58,8 +67,8 @@ func (c *criteria) limits() results.Limits {
 	limits := c.spec
 	limits.MinMBPerS = cmp.Or(c.direct.MinMBPerS, c.spec.MinMBPerS)
 	limits.MaxLatencyUs = cmp.Or(c.direct.MaxLatencyUs, c.spec.MaxLatencyUs)
-	limits.TypicalMBPerS = c.baseline.TypicalMBPerS
-	limits.TypicalLatencyUs = c.baseline.TypicalLatencyUs
+	limits.TypicalMBPerS = c.baseline.limits.TypicalMBPerS
+	limits.TypicalLatencyUs = c.baseline.limits.TypicalLatencyUs
 	return limits
 }
 
@@ -71,6 +80,7 @@ func (c *criteria) areGiven() bool { return c.hasLimits() || c.topology != nil }
 func (c *criteria) applyTo(acceptance *results.Acceptance) {
 	if c.hasLimits() {
 		acceptance.Limits = c.limits()
+		acceptance.Baseline = c.baseline.figures
 	}
 	if c.topology != nil {
 		acceptance.Switches = c.topology.Leaves

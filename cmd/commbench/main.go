@@ -14,12 +14,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"commbench/harness/exit"
+	"commbench/harness/launch/allocation"
 )
 
 // MPI is called from the main thread alone.
 func init() { runtime.LockOSThread() }
 
-func main() { exit.Now(rootCommand().Execute()) }
+func main() {
+	allocation.LeaveScript()
+	exit.Now(rootCommand().Execute())
+}
 
 // release is set by the packaging script.
 var release string

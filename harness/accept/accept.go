@@ -1,19 +1,23 @@
 // Package accept words the verdict on a cluster. It decides nothing itself. The packages below it do, in this order:
 //
-//   - graph numbers the hosts.
+//   - graph numbers the hosts, and schedule pairs them.
 //   - reach works out which hosts can reach which.
-//   - survey gathers the measurements between hosts.
+//   - survey gathers the measurements between hosts, and whole those of the cluster as a whole.
 //   - ports works out which ports carried the bytes, and which are rails.
-//   - blame finds the culprits in a survey, and says what it wants retested.
-//   - acceptplan decides what to launch and measure next.
-//   - verdict judges the finished run.
+//   - blame, cables and mild find the culprits, and say what they want retested.
+//   - change, contract, watch and onehost judge by a baseline, by limits, over time and without a network.
+//   - acceptplan decides what to launch next, and stages what to measure.
+//   - verdict gathers the claims of all those judges on the finished run.
 package accept
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"commbench/harness/accept/change"
 	"commbench/harness/accept/claim"
+	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/curves"
@@ -39,7 +43,13 @@ func Report(r *report.Report, run *results.Run) {
 	r.BadHosts = new(notation.Compress(w.Bad))
 	r.Sections = w.sections()
 	r.Data = w.linkTable()
+	r.Limits = w.Contract
+	r.Metrics = w.metrics()
+	w.addClaims(r)
+}
 
+// addClaims adds the findings, the gaps and the checks.
+func (w wording) addClaims(r *report.Report) {
 	failures := map[claim.Check][]string{}
 	for _, f := range w.Findings {
 		worded := w.finding(f)
@@ -63,22 +73,26 @@ func Report(r *report.Report, run *results.Run) {
 	}
 }
 
-// Baseline returns the limits that an earlier acceptance or all-pairs run sets for the typical link.
-func Baseline(run *results.Run) (results.Limits, error) {
-	limits, measured := verdict.Baseline(run)
-	if !measured {
-		return limits, fmt.Errorf(
+// Baseline returns the figures of an earlier acceptance or all-pairs run, and its limits for the typical link.
+func Baseline(run *results.Run) (*results.Baseline, results.Limits, error) {
+	baseline, limits := change.BaselineOf(run)
+	if baseline == nil {
+		return nil, limits, fmt.Errorf(
 			"%s has no bandwidth and latency between hosts: a baseline is a result of accept or allpairs", run.Name)
 	}
-	return limits, nil
+	return baseline, limits, nil
 }
 
 func (w wording) headline() []string {
+	if w.run.Header.Acceptance.OneHost {
+		return w.oneHostHeadline()
+	}
 	lines := []string{w.countHosts()}
 	if w.Diagnosis.HasTypicalLink() {
 		lines = append(lines, fmt.Sprintf("A typical link carries %s MB/s, with a latency of %s.",
 			w.typicalBandwidth(), w.typicalLatency()))
 	}
+	lines = slices.Concat(lines, w.changeHeadline(), w.burnInHeadline())
 	if w.Missable == nil {
 		return lines
 	}
@@ -96,6 +110,10 @@ func (w wording) countHosts() string {
 	coverage := w.Coverage
 	if coverage.Hosts == 0 {
 		return "No host was judged: the ranks never all made contact."
+	}
+	if focus := w.run.Header.Acceptance.Focus; focus != nil {
+		return fmt.Sprintf("The verdict is on %s, tested against %s.",
+			notation.Compress(focus), notation.Compress(graph.Without(w.Survey.Hosts, focus)))
 	}
 	hosts := words.Count(coverage.Hosts, "host")
 	inDoubt := coverage.Hosts - len(w.Good) - len(w.Bad)

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"commbench/harness/accept/claim"
+	"commbench/harness/accept/contract"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/verdict"
+	"commbench/harness/accept/watch"
 	"commbench/harness/notation"
 	"commbench/results/report"
 )
@@ -28,7 +30,12 @@ func (w wording) finding(f claim.Finding) report.Finding {
 		t.evidence = append(t.evidence, "the likely cause is that "+strings.TrimSuffix(cause.message, "."))
 		t.next = cause.next
 	}
+	if _, isSpell := f.Cause.(watch.Spells); !isSpell && !f.From.IsZero() {
+		t.evidence = append(t.evidence, "seen "+window(f.From, f.To))
+	}
 	return report.Finding{
+		From:     f.From,
+		To:       f.To,
 		Kind:     f.Kind,
 		Severity: f.Severity,
 		Hosts:    f.Hosts,
@@ -45,7 +52,7 @@ func (w wording) finding(f claim.Finding) report.Finding {
 func (w wording) describe(f claim.Finding) text {
 	topics := []func(claim.Finding) text{
 		w.describeContact, w.describePorts, w.describeSpeed, w.describeUplinks, w.describeLoss,
-		w.describeCables, w.describeOthers,
+		w.describeCables, w.describeMild, w.describeChange, w.describeBurnIn, w.describeOneHost, w.describeOthers,
 	}
 	for _, topic := range topics {
 		if t := topic(f); t.message != "" {
@@ -65,6 +72,8 @@ func (w wording) describeOthers(f claim.Finding) text {
 		return w.troubleUnderLoad(f, cause)
 	case verdict.WrongData:
 		return wrongData(f, cause)
+	case contract.Missed:
+		return w.missedLimit(f, cause)
 	}
 	return text{}
 }

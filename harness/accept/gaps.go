@@ -49,6 +49,13 @@ var gapPhrases = [claim.GapKinds]string{
 
 	claim.FewChecked:  "rare wrong data on {hosts}, where fewer than {count} messages were checked one by one",
 	claim.BatchesOnly: "rare wrong data: this run checked only the last message of each batch",
+
+	claim.UnmetLimit:      "the limit {name}: it was not measured on all the hosts, or it was missed and had no retest",
+	claim.NotInBaseline:   "the change of {hosts}, of which the baseline has no figures",
+	claim.NoBaselineLinks: "the change of single links: the baseline has too many",
+	claim.ShortWatch:      "the whole duration: the burn-in watched for {count} of its {total} seconds",
+	claim.NoNetwork:       "the network, which takes two hosts or more",
+	claim.NoSharedMemory:  "shared memory: the ranks measured nothing",
 }
 
 func describeGap(gap claim.Gap) string {

@@ -43,9 +43,9 @@ func (w wording) describePorts(f claim.Finding) text {
 		return t
 	case verdict.Disagreement:
 		return disagreement(cause)
-	case verdict.PortErrors:
+	case ports.Errors:
 		return portErrors(cause)
-	case verdict.StuckCounters:
+	case ports.StuckCounters:
 		return text{
 			message: fmt.Sprintf("port %s of %s has error counters that are stuck at their maximum: %s.",
 				cause.Port, notation.Compress(f.Suspects), cause.Counters),
@@ -63,7 +63,7 @@ func (w wording) describePorts(f claim.Finding) text {
 	case verdict.NarrowPCIe:
 		return text{
 			message: fmt.Sprintf("on most hosts, port %s has %s, which carries about %d of the port's %d Mbit/s.",
-				cause.Port.Name, verdict.PCIeName(cause.Port), ports.UsableMbit(cause.Port), cause.Port.Mbit),
+				cause.Port.Name, ports.PCIeName(cause.Port), ports.UsableMbit(cause.Port), cause.Port.Mbit),
 			next: "If the hosts were not designed that way, check the slots and the firmware's PCIe settings.",
 		}
 	case verdict.BelowPortSpeed:
@@ -91,10 +91,12 @@ func disagreement(cause verdict.Disagreement) text {
 	return t
 }
 
-func portErrors(cause verdict.PortErrors) text {
-	rises := words.List(cause.Rises, func(r verdict.CounterRise) string {
-		return fmt.Sprintf("%s +%d", r.Counter, r.Rise)
-	})
+func listRises(rises []ports.CounterRise) string {
+	return words.List(rises, func(r ports.CounterRise) string { return fmt.Sprintf("%s +%d", r.Counter, r.Rise) })
+}
+
+func portErrors(cause ports.Errors) text {
+	rises := listRises(cause.Rises)
 	t := text{
 		message: fmt.Sprintf("port %s of %s counted errors during the run: %s.", cause.Port, cause.Host, rises),
 		next:    "Reseat or replace its cable and transceiver, or try another switch port.",
@@ -132,7 +134,7 @@ func namePort(port results.Port) string {
 func belowPortSpeed(cause verdict.BelowPortSpeed) text {
 	limit := "that the ports report"
 	if ports.HeldBackByPCIe(cause.Port) {
-		limit = "that " + verdict.PCIeName(cause.Port) + " allows"
+		limit = "that " + ports.PCIeName(cause.Port) + " allows"
 	}
 	return slowCluster(fmt.Sprintf("the best link carries %s MB/s, %s of the %d Mbit/s %s",
 		words.Number(cause.BestMBPerS), words.Percent(cause.Share), ports.UsableMbit(cause.Port), limit))

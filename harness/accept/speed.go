@@ -18,6 +18,13 @@ func (w wording) describeSpeed(f claim.Finding) text {
 		return w.lowTypicalBandwidth(cause)
 	case verdict.HighTypicalLatency:
 		return w.highTypicalLatency(cause)
+	case verdict.LateWhileBusy:
+		return text{
+			message: fmt.Sprintf("the best latency is %s, over the %s that the baseline allows. "+
+				"The ranks had to share their processors, which would explain that.",
+				words.Duration(w.LatencyNowUs()), words.Duration(cause.LimitUs)),
+			next: "Run again when the hosts are otherwise idle.",
+		}
 	case verdict.LowBandwidth:
 		return w.lowBandwidth(f.Hosts[0], cause.Directions)
 	case verdict.HighLatency:
@@ -62,12 +69,17 @@ func (w wording) lowTypicalBandwidth(cause verdict.LowTypicalBandwidth) text {
 }
 
 func (w wording) highTypicalLatency(cause verdict.HighTypicalLatency) text {
-	source := "demanded"
-	if cause.Baseline {
-		source = "that the baseline allows"
+	if !cause.Baseline {
+		return slowCluster(fmt.Sprintf("a typical latency is %s, over the %s demanded",
+			w.typicalLatency(), words.Duration(cause.LimitUs)))
 	}
-	return slowCluster(fmt.Sprintf("a typical latency is %s, over the %s %s",
-		w.typicalLatency(), words.Duration(cause.LimitUs), source))
+	return text{
+		message: fmt.Sprintf("the whole cluster is slow: its best latency is %s, over the %s that the baseline allows.",
+			words.Duration(w.LatencyNowUs()), words.Duration(cause.LimitUs)),
+		evidence: []string{"no pair did better when it was measured alone"},
+		next: "Several causes fit. Check what has changed on all hosts: the MPI library and its settings, " +
+			"power saving, interrupt coalescing and firmware. Then check the switches.",
+	}
 }
 
 var (

@@ -118,7 +118,7 @@ func TestAHostWithAHighLatencyIsNamed(t *testing.T) {
 
 func TestABaselineFailsAClusterThatHasBecomeSlower(t *testing.T) {
 	earlier := &fabric{Hosts: 4}
-	limits, err := accept.Baseline(measure(t, earlier, planner{}))
+	_, limits, err := accept.Baseline(measure(t, earlier, planner{}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +132,7 @@ func TestABaselineFailsAClusterThatHasBecomeSlower(t *testing.T) {
 	later.Header.Acceptance.Limits = limits
 	expect(t, reportOf(later), report.Fail, "below-expected:?n[0000-0003]")
 
-	if _, err := accept.Baseline(&results.Run{}); err == nil {
+	if _, _, err := accept.Baseline(&results.Run{}); err == nil {
 		t.Error("an empty run served as a baseline")
 	}
 }

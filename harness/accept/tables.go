@@ -27,7 +27,7 @@ func worstOf[T any](items []T, noun string, badness func(T) float64) (listed []T
 }
 
 func (w wording) sections() []report.Section {
-	var sections []report.Section
+	sections := slices.Concat(w.contractSections(), w.burnInSections(), w.changeSections(), w.oneHostSections())
 	if w.Diagnosis.Bandwidth.Typical > 0 {
 		sections = append(sections, w.bandwidthMap(), w.latencyMap())
 		sections = append(sections, w.lossSections()...)
@@ -38,7 +38,7 @@ func (w wording) sections() []report.Section {
 	if len(w.Loads) > 0 {
 		sections = append(sections, w.loadSection())
 	}
-	return sections
+	return append(sections, w.wholeSections()...)
 }
 
 func (w wording) bandwidthMap() report.Section {
@@ -85,8 +85,8 @@ func (w wording) lossSections() []report.Section {
 func (w wording) uplinkSection() report.Section {
 	columns := []report.Column[blame.Uplink]{
 		{Name: "group", Cell: func(u blame.Uplink) any { return w.nameGroup(u.Group) }},
-		{Name: "MB/s out", Cell: func(u blame.Uplink) any { return bandwidthCell(u.Loads[blame.Sending].MBPerS) }},
-		{Name: "MB/s in", Cell: func(u blame.Uplink) any { return bandwidthCell(u.Loads[blame.Receiving].MBPerS) }},
+		{Name: "MB/s out", Cell: func(u blame.Uplink) any { return positiveCell(u.Loads[blame.Sending].MBPerS) }},
+		{Name: "MB/s in", Cell: func(u blame.Uplink) any { return positiveCell(u.Loads[blame.Receiving].MBPerS) }},
 	}
 	uplinks := w.Diagnosis.Uplinks
 	listed, notes := worstOf(uplinks, "uplinks", func(u blame.Uplink) float64 {
@@ -126,13 +126,17 @@ func (w wording) loadSection() report.Section {
 // linkTable has the best figures of each measured direction, which are what the verdict rests on.
 func (w wording) linkTable() report.Table {
 	s := w.Survey
-	return report.TableOf([]report.Column[graph.Edge]{
+	columns := []report.Column[graph.Edge]{
 		{Name: "src_host", Cell: func(e graph.Edge) any { return s.Hosts[e.Src] }},
 		{Name: "dst_host", Cell: func(e graph.Edge) any { return s.Hosts[e.Dst] }},
 		{Name: "latency_us", Cell: func(e graph.Edge) any { return report.Figure(s.LatencyUs(e)) }},
-		{Name: "mb_per_s", Cell: func(e graph.Edge) any { return bandwidthCell(s.MBPerS(e)) }},
-	}, s.MeasuredEdges)
+		{Name: "mb_per_s", Cell: func(e graph.Edge) any { return positiveCell(s.MBPerS(e)) }},
+	}
+	if w.Changes != nil {
+		columns = append(columns, changeColumns(w.Changes)...)
+	}
+	return report.TableOf(columns, s.MeasuredEdges)
 }
 
-// bandwidthCell is empty for a bandwidth that was not measured.
-func bandwidthCell(mbPerS float64) any { return report.CellIf(mbPerS > 0, mbPerS) }
+// positiveCell is empty for a figure that was not measured.
+func positiveCell(figure float64) any { return report.CellIf(figure > 0, figure) }

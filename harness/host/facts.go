@@ -1,7 +1,9 @@
 package host
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/prometheus/procfs"
@@ -24,9 +26,28 @@ func (r Root) Facts() results.Host {
 		Kernel:  readText(r.path("proc/sys/kernel/osrelease")),
 		Clock:   readText(r.path("sys/devices/system/clocksource/clocksource0/current_clocksource")),
 		Cores:   len(Cores(Allowed())),
+		UptimeS: r.uptimeS(),
+		Errors:  r.errors(),
 		Memory:  r.Memory(),
 		Ports:   r.Ports(),
 	}
+}
+
+func (r Root) uptimeS() (seconds float64) {
+	_, _ = fmt.Sscan(readText(r.path("proc/uptime")), &seconds) // It stays zero where it is not known.
+	return seconds
+}
+
+// errors returns the error counters that are above zero. A link goes down a few times whenever its host starts.
+func (r Root) errors() results.Counters {
+	var found results.Counters
+	for key, count := range r.Counters() {
+		_, name := results.SplitCounter(key)
+		if count > 0 && name != results.Flaps && slices.Contains(results.ErrorCounters, name) {
+			found = found.Plus(results.Counters{key: count})
+		}
+	}
+	return found
 }
 
 // Limit returns a soft resource limit of this process, and whether there is one.

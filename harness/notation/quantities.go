@@ -48,6 +48,20 @@ func Rate(text string) (float64, error) {
 	return value * math.Pow(base, prefixPowers[capitalPrefix]) / 1e6, nil
 }
 
+// messageRateForm has a number, perhaps a prefix such as M, and perhaps a unit such as /s or msg/s.
+var messageRateForm = regexp.MustCompile(`^(?i)([\d._]+(?:e\+?\d+)?) ?([kmg]?) ?(?:msgs?|messages?)?(?:/s)?$`)
+
+// MessageRate reads a number of messages a second, such as 2000000, 2e6 or 2M/s.
+func MessageRate(text string) (float64, error) {
+	if parts := messageRateForm.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
+		value, err := strconv.ParseFloat(strings.ReplaceAll(parts[1], "_", ""), 64)
+		if err == nil && value > 0 {
+			return value * math.Pow(1000, prefixPowers[strings.ToUpper(parts[2])]), nil
+		}
+	}
+	return 0, fmt.Errorf("%q is not a number of messages a second: write it as 2000000 or 2M/s", text)
+}
+
 // Latency reads a time such as 50us, and returns it in microseconds.
 func Latency(text string) (float64, error) {
 	duration, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))

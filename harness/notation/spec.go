@@ -18,20 +18,25 @@ import (
 // maxSpecKiB bounds a spec, which has only a few keys.
 const maxSpecKiB = 64
 
-// specKeys has, for each key, the function that reads its value into the limits.
-var specKeys = map[string]func(limits *results.Limits, value string) error{
-	"min_bandwidth": func(limits *results.Limits, value string) (err error) {
-		limits.MinMBPerS, err = Rate(value)
+// A limitReader reads the value of one key into the limits.
+type limitReader func(limits *results.Limits, value string) error
+
+// figure returns the reader of a key whose value is one number.
+func figure(parse func(string) (float64, error), field func(*results.Limits) *float64) limitReader {
+	return func(limits *results.Limits, value string) (err error) {
+		*field(limits), err = parse(value)
 		return err
-	},
-	"max_latency": func(limits *results.Limits, value string) (err error) {
-		limits.MaxLatencyUs, err = Latency(value)
-		return err
-	},
-	"min_uplink_bandwidth": func(limits *results.Limits, value string) (err error) {
-		limits.MinUplinkMBPerS, err = Rate(value)
-		return err
-	},
+	}
+}
+
+var specKeys = map[string]limitReader{
+	"min_bandwidth":           figure(Rate, func(l *results.Limits) *float64 { return &l.MinMBPerS }),
+	"max_latency":             figure(Latency, func(l *results.Limits) *float64 { return &l.MaxLatencyUs }),
+	"min_uplink_bandwidth":    figure(Rate, func(l *results.Limits) *float64 { return &l.MinUplinkMBPerS }),
+	"min_bisection_bandwidth": figure(Rate, func(l *results.Limits) *float64 { return &l.MinBisectionMBPerS }),
+	"min_message_rate":        figure(MessageRate, func(l *results.Limits) *float64 { return &l.MinMessagesPerS }),
+	"max_allreduce_latency":   figure(Latency, func(l *results.Limits) *float64 { return &l.MaxAllreduceUs }),
+	"max_congested_latency":   figure(Latency, func(l *results.Limits) *float64 { return &l.MaxCongestedLatencyUs }),
 	"max_load_stalls": func(limits *results.Limits, value string) error {
 		share, err := Percent(value)
 		limits.MaxLoadStallsShare = &share

@@ -30,6 +30,8 @@ type Step struct {
 	Sampling   Sampling
 	// Round asks for one brief record of all the teams, in place of a point for each.
 	Round bool
+	// KeepsMean asks for each team's mean time in that record too.
+	KeepsMean bool `json:",omitempty"`
 	// CheckEach sends messages that each have their own pattern and are checked, and times nothing.
 	// Sampling then counts messages.
 	CheckEach bool `json:",omitempty"`
@@ -45,6 +47,10 @@ type Step struct {
 	Deadline time.Duration `json:"-"`
 	// Skip, if set, is recorded, and nothing is run.
 	Skip *results.Skip
+	// Summary, if set, is recorded in the same way. It stands for steps that had a Receive.
+	Summary *results.Record `json:"-"`
+	// Receive, if set, gets the step's records. Only its faults are then kept in the run.
+	Receive func([]results.Record) `json:"-"`
 	// Planned is how many steps the plan expects to yield, for progress. Zero is unknown.
 	Planned int `json:"-"`
 }

@@ -52,6 +52,10 @@ func Report(options Options, runs ...*results.Run) (*report.Report, error) {
 		usage.Report(r, runs, options.View, options.Networks)
 	}
 	addRunInfo(r, runs)
+	if started := runs[0].Header.Started; !started.IsZero() {
+		const help = "When the run started."
+		r.Metrics = append(r.Metrics, report.Metric{Name: "start_time_seconds", Help: help, Value: float64(started.Unix())})
+	}
 	return report.Finish(r), nil
 }
 

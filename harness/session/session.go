@@ -123,10 +123,22 @@ func (s *Session) runStep(ctx context.Context, job Job, step plan.Step) (records
 	if step.Skip != nil {
 		return []results.Record{{Skip: step.Skip}}, true
 	}
+	if step.Summary != nil {
+		return []results.Record{*step.Summary}, true
+	}
+	if step.Receive != nil {
+		records, alive = job.Do(ctx, step)
+		step.Receive(records)
+		return slices.DeleteFunc(records, isReading), alive
+	}
 	s.Switch.before(ctx, step)
 	records, alive = job.Do(ctx, step)
 	s.Switch.attach(ctx, records)
 	return records, alive
+}
+
+func isReading(record results.Record) bool {
+	return record.Measurement != nil || record.Integrity != nil
 }
 
 func (s *Session) show(step plan.Step, done int) {
@@ -141,6 +153,9 @@ func (s *Session) add(launch, step int, records ...results.Record) error {
 		records[i].Launch = launch
 		records[i].Step = step
 		records[i].Rail = s.rail
+		if fault := records[i].Fault; fault != nil {
+			fault.At = time.Now().UTC()
+		}
 	}
 	// Saving comes first, since the run merges a point into an earlier one.
 	err := s.save(records)

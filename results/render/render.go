@@ -28,6 +28,7 @@ var Formats = []Format{
 	{Name: "html", HasFindings: true, write: writeHTML},
 	{Name: "osu", write: writeOSU},
 	{Name: "junit", HasFindings: true, write: writeJUnit},
+	{Name: "prometheus", write: writePrometheus},
 }
 
 // Names lists the formats' names.

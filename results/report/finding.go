@@ -1,5 +1,7 @@
 package report
 
+import "time"
+
 // Severity grades a finding.
 type Severity string
 
@@ -34,6 +36,7 @@ const (
 	Regression    FindingKind = "regression"
 	SameLibrary   FindingKind = "same-library"
 	Step          FindingKind = "step"
+	Degraded      FindingKind = "degraded"
 	Unread        FindingKind = "unread"
 )
 
@@ -51,6 +54,9 @@ type Finding struct {
 	Message  string   `json:"message"`
 	Evidence []string `json:"evidence,omitempty"`
 	Next     string   `json:"next_step,omitempty"`
+	// From and To bound the time in which a burn-in saw it.
+	From time.Time `json:"from,omitzero"`
+	To   time.Time `json:"to,omitzero"`
 	// Bytes is the first size past a step.
 	Bytes int64 `json:"bytes,omitempty"`
 }

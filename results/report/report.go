@@ -17,6 +17,8 @@ type Report struct {
 	Summary  []string  `json:"-"`
 	Findings []Finding `json:"findings"`
 	Untested []string  `json:"untested,omitempty"`
+	// Limits are the lines of a contract. A section shows them too.
+	Limits []Limit `json:"limits,omitempty"`
 	// GoodHosts and BadHosts are in Slurm's notation. A host in doubt is in neither.
 	GoodHosts *string   `json:"good_hosts,omitempty"`
 	BadHosts  *string   `json:"bad_hosts,omitempty"`
@@ -29,6 +31,8 @@ type Report struct {
 	Data Table `json:"-"`
 	// Checks are what JUnit lists.
 	Checks []Check `json:"-"`
+	// Metrics are what Prometheus gets, beside the outcome and the findings.
+	Metrics []Metric `json:"-"`
 	// OSU holds the curves by OSU's definition of the figure.
 	OSU []OSUCurve `json:"-"`
 }

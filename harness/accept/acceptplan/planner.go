@@ -11,6 +11,7 @@ import (
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/stages"
 	"commbench/harness/accept/survey"
+	"commbench/harness/accept/watch"
 	"commbench/harness/plan"
 	"commbench/results"
 )
@@ -26,15 +27,24 @@ type Planner struct {
 	// Limit, unless zero, is the time within which to finish, by the clock Elapsed.
 	Limit   time.Duration
 	Elapsed func() time.Duration
+	// Duration, unless zero, is how long a burn-in lasts. Limit is then for its first stages.
+	Duration time.Duration
+	// Began is the time of day at which Elapsed was zero.
+	Began time.Time
+
+	watcher *watch.Watcher
 }
 
 // Plan is the acceptance's plan.Plan.
 func (p Planner) Plan(run *results.Run) iter.Seq[plan.Launch] {
 	return func(yield func(plan.Launch) bool) {
+		if p.Duration > 0 {
+			p.watcher = watch.New(func() time.Time { return p.Began.Add(p.Elapsed()).UTC() })
+		}
 		launches := p.newQueue(run, yield)
 		launches.putFirst(attempt{hosts: p.Hosts})
-		if goOn := launches.drain(); goOn {
-			launches.testRails()
+		if launches.drain() && launches.testRails() {
+			launches.burnIn()
 		}
 	}
 }
@@ -59,6 +69,8 @@ type attempt struct {
 	patient bool
 	// onlyRetests says that they have been measured, and are back only to settle a doubt.
 	onlyRetests bool
+	// onlyWatches says that they are back for the rest of a burn-in.
+	onlyWatches bool
 }
 
 // A launchQueue has the attempts that are still to be launched.
@@ -76,6 +88,8 @@ type launchQueue struct {
 	// streams is the number of ranks that each host gets.
 	streams        int
 	retestLaunches int
+	// unfit are the hosts for which a launch has ended early.
+	unfit []string
 }
 
 // An earlyEnd says why the steps of a launch ended it before everything was measured.
@@ -136,6 +150,7 @@ func (q *launchQueue) launch(try attempt) bool {
 		q.streams = streamsFor(last.Start)
 		q.putFirst(again)
 	case end.excluded != nil:
+		q.unfit = append(q.unfit, end.excluded...)
 		again.hosts = graph.Without(again.hosts, end.excluded)
 		q.putFirst(again)
 	case last.Contact != nil:
@@ -154,10 +169,14 @@ func (q *launchQueue) measure(try attempt, yield func(plan.Step) bool) earlyEnd 
 	}
 	q.keepTimeForRails()
 	settings := stages.Settings{
-		Clock:       q.clock(),
-		Quick:       q.Quick,
-		CanRelaunch: q.canRelaunch(),
-		OnlyRetests: try.onlyRetests,
+		Clock:        q.clock(),
+		Quick:        q.Quick,
+		CanRelaunch:  q.canRelaunch(),
+		OnlyRetests:  try.onlyRetests,
+		Watcher:      q.watcher,
+		Duration:     q.Duration,
+		WatchesToEnd: try.onlyWatches || !q.canRelaunch(),
+		OnlyWatches:  try.onlyWatches,
 	}
 	if q.canRelaunch() && !try.patient {
 		settings.Patience = patienceAmong(len(q.run.Last().Start.HostOf))

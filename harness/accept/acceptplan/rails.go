@@ -59,24 +59,26 @@ func (q *launchQueue) keepTimeForRails() {
 }
 
 // testRails gives each rail a quick acceptance of its own, with an equal share of the time that is left.
-func (q *launchQueue) testRails() {
+// It reports whether the plan should go on.
+func (q *launchQueue) testRails() bool {
 	rails := railsOf(q.run)
 	for i, rail := range rails {
-		planner := Planner{Hosts: q.Hosts, PPN: q.streams, Quick: true}
+		planner := Planner{Hosts: q.Hosts, PPN: q.streams, Quick: true, watcher: q.watcher}
 		if q.Limit > 0 {
 			began := q.Elapsed()
 			planner.Elapsed = func() time.Duration { return q.Elapsed() - began }
 			planner.Limit = (q.wholeLimit - began) / time.Duration(len(rails)-i)
 			if planner.Limit <= 0 {
-				return
+				break
 			}
 		}
 		launches := planner.newQueue(q.run.OnRail(rail.Port), q.yield)
 		launches.rail = rail
 		if !launches.testRail(graph.Without(q.Hosts, deadHosts(q.run))) {
-			return
+			return false
 		}
 	}
+	return true
 }
 
 // testRail reports whether the plan should go on.

@@ -75,18 +75,19 @@ const (
 // Directions lists both.
 var Directions = [...]Direction{Sending, Receiving}
 
-func (d Direction) opposite() Direction { return 1 - d }
+// Opposite returns the other direction.
+func (d Direction) Opposite() Direction { return 1 - d }
 
-// edge returns the edge on which a host sends to a partner, or receives from it.
-func (d Direction) edge(host, partner int) graph.Edge {
+// Edge returns the edge on which a host sends to a partner, or receives from it.
+func (d Direction) Edge(host, partner int) graph.Edge {
 	if d == Sending {
 		return graph.Edge{Src: host, Dst: partner}
 	}
 	return graph.Edge{Src: partner, Dst: host}
 }
 
-// host returns the end of an edge that sends, or the end that receives.
-func (d Direction) host(e graph.Edge) int {
+// Host returns the end of an edge that sends, or the end that receives.
+func (d Direction) Host(e graph.Edge) int {
 	if d == Sending {
 		return e.Src
 	}

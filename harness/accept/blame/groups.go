@@ -10,19 +10,7 @@ import (
 
 // TopologyGroups returns the switches of the user's topology, if the hosts are on several of them.
 func TopologyGroups(s *survey.Survey) []graph.Group {
-	find := s.Matcher()
-	var groups []graph.Group
-	for _, leaf := range s.Switches {
-		group := graph.Group{Name: leaf.Name}
-		for _, name := range leaf.Hosts {
-			if host, known := find(name); known {
-				group.Hosts = append(group.Hosts, host)
-			}
-		}
-		if group.Hosts != nil {
-			groups = append(groups, group)
-		}
-	}
+	groups := s.Groups(s.Switches)
 	if len(groups) < 2 {
 		return nil
 	}

@@ -62,7 +62,7 @@ func (j *speedJudge) islandRetests(islands []graph.Group) []graph.Edge {
 // withFirstRetests adds those directions between two hosts that have not been measured alone.
 func (j *speedJudge) withFirstRetests(retests []graph.Edge, host, partner int) []graph.Edge {
 	for _, direction := range j.directions() {
-		if e := direction.edge(host, partner); j.matrix.At(e).Alone == 0 {
+		if e := direction.Edge(host, partner); j.matrix.At(e).Alone == 0 {
 			retests = j.withRetest(retests, e)
 		}
 	}

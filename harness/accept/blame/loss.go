@@ -20,6 +20,8 @@ type Loss struct {
 	Once []graph.Edge
 	// Retests lists the pairs that should make many more round trips.
 	Retests []graph.Edge
+	// TripsToRepeat is how many it would take for each of them to be sure to lose a packet again.
+	TripsToRepeat float64
 }
 
 // Blames reports whether a host has been shown to lose packets.
@@ -71,7 +73,28 @@ func judgeLoss(s *survey.Survey, groupOf []int) Loss {
 			j.judgeLink(pair)
 		}
 	}
+	j.loss.TripsToRepeat = j.tripsToRepeat()
 	return j.loss
+}
+
+// tripsToRepeat takes a pair's loss to be that of its lossier end, over all of that host's round trips.
+func (j *lossJudge) tripsToRepeat() float64 {
+	lost := map[int]float64{}
+	trips := map[int]float64{}
+	for _, pair := range j.loss.Pairs {
+		lost[pair.Src] += float64(j.Losses[pair].Stalled)
+		lost[pair.Dst] += float64(j.Losses[pair].Stalled)
+	}
+	for pair, retested := range j.RetestTrips {
+		trips[pair.Src] += float64(retested)
+		trips[pair.Dst] += float64(retested)
+	}
+	rateOf := func(host int) float64 { return lost[host] / (trips[host] + float64(j.SurveyTrips[host])) }
+	most := 0.0
+	for _, pair := range j.loss.Retests {
+		most = max(most, expectedForClean/max(rateOf(pair.Src), rateOf(pair.Dst)))
+	}
+	return most
 }
 
 // lossyPairs lists the pairs that lost packets. A host also resends the run's own messages to a lossy third host.

@@ -24,7 +24,7 @@ func (j *speedJudge) newHostMarks() hostMarks {
 func (m *hostMarks) mark(host int, direction Direction) {
 	m.marked[direction][host] = true
 	if m.symmetric {
-		m.marked[direction.opposite()][host] = true
+		m.marked[direction.Opposite()][host] = true
 	}
 }
 
@@ -139,10 +139,10 @@ type suspectHost struct {
 	confirmedBy int
 }
 
-func (s *suspectHost) edgeTo(partner int) graph.Edge { return s.direction.edge(s.host, partner) }
+func (s *suspectHost) edgeTo(partner int) graph.Edge { return s.direction.Edge(s.host, partner) }
 
 func (s *suspectHost) isHealthy(partner int) bool {
-	return s.records[s.direction.opposite()][partner].isHealthy
+	return s.records[s.direction.Opposite()][partner].isHealthy
 }
 
 func (s *suspectHost) choosePartners() {

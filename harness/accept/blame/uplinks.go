@@ -45,7 +45,7 @@ func JudgeUplinks(s *survey.Survey, d *Diagnosis, minMBPerS float64) []Uplink {
 		uplinks[g].TypicalMBPerS = typical
 		for _, direction := range Directions {
 			load := &uplinks[g].Loads[direction]
-			load.RetestWith = firstFewExcept(best[direction.opposite()], g)
+			load.RetestWith = firstFewExcept(best[direction.Opposite()], g)
 			if load.MBPerS == 0 {
 				continue
 			}
@@ -66,7 +66,7 @@ func measureUplinks(s *survey.Survey, groups []graph.Group) []Uplink {
 	groupOf := graph.Membership(len(s.Hosts), groups)
 	for _, flow := range s.UplinkFlows {
 		for _, direction := range Directions {
-			group := groupOf[direction.host(flow.Edge)]
+			group := groupOf[direction.Host(flow.Edge)]
 			if group == graph.NoGroup {
 				continue
 			}

@@ -4,6 +4,7 @@ package claim
 
 import (
 	"slices"
+	"time"
 
 	"commbench/results/report"
 )
@@ -13,22 +14,28 @@ type Check string
 
 // The checks.
 const (
-	CheckContact   Check = "contact"
-	CheckAgreement Check = "hosts agree"
-	CheckLatency   Check = "latency"
-	CheckBandwidth Check = "bandwidth"
-	CheckLoss      Check = "packet loss"
-	CheckErrors    Check = "link errors"
-	CheckUplinks   Check = "uplinks"
-	CheckCables    Check = "cables"
-	CheckLoad      Check = "load"
-	CheckIntegrity Check = "data integrity"
+	CheckContact      Check = "contact"
+	CheckAgreement    Check = "hosts agree"
+	CheckLatency      Check = "latency"
+	CheckBandwidth    Check = "bandwidth"
+	CheckLoss         Check = "packet loss"
+	CheckErrors       Check = "link errors"
+	CheckUplinks      Check = "uplinks"
+	CheckCables       Check = "cables"
+	CheckLoad         Check = "load"
+	CheckIntegrity    Check = "data integrity"
+	CheckLimits       Check = "limits"
+	CheckBaseline     Check = "baseline"
+	CheckBurnIn       Check = "burn-in"
+	CheckPorts        Check = "ports"
+	CheckSharedMemory Check = "shared memory"
 )
 
-// Checks lists them all, in the order of a report.
+// Checks lists those of a cluster, in the order of a report.
 var Checks = []Check{
 	CheckContact, CheckAgreement, CheckLatency, CheckBandwidth, CheckLoss,
 	CheckErrors, CheckUplinks, CheckCables, CheckLoad, CheckIntegrity,
+	CheckLimits, CheckBaseline, CheckBurnIn,
 }
 
 // A Finding is something that was seen.
@@ -42,6 +49,8 @@ type Finding struct {
 	Port   string
 	Cables []string
 	Cause  Cause
+	// From and To bound the time in which a burn-in saw it.
+	From, To time.Time
 	// Because is another finding that explains this one, or nil.
 	Because *Finding
 }
@@ -83,4 +92,15 @@ func (f Finding) Suspecting(names ...string) Finding {
 func (f Finding) Repeats(other Finding) bool {
 	return f.Kind == other.Kind && f.Severity == other.Severity && slices.Equal(f.Cables, other.Cables) &&
 		(f.Cables != nil || slices.Equal(f.Hosts, other.Hosts) && slices.Equal(f.Suspects, other.Suspects))
+}
+
+// Outcome says how a check ends, given all the findings and gaps.
+func Outcome(check Check, findings []Finding, gaps []Gap) report.Verdict {
+	switch {
+	case slices.ContainsFunc(findings, func(f Finding) bool { return f.Check == check && f.Fails() }):
+		return report.Fail
+	case slices.ContainsFunc(gaps, func(gap Gap) bool { return gap.Keeps(check) }):
+		return report.Incomplete
+	}
+	return report.Pass
 }

@@ -82,9 +82,27 @@ const (
 	// BatchesOnly says that the run is from a release that checked only the last message of each batch.
 	BatchesOnly
 
+	// UnmetLimit says that the limit Name was not measured on all hosts, or was missed and had no retest.
+	UnmetLimit
+	// NotInBaseline says that the baseline has no figures of the hosts.
+	NotInBaseline
+	// NoBaselineLinks says that the baseline measured too many links to keep them.
+	NoBaselineLinks
+	// ShortWatch says that a burn-in watched for only Count of its Total seconds.
+	ShortWatch
+	// NoNetwork says that one host was checked by itself, and NoSharedMemory that its ranks measured nothing.
+	NoNetwork
+	NoSharedMemory
+
 	// GapKinds is the number of kinds.
 	GapKinds
 )
+
+// Blocking returns the gap, with those checks kept from passing.
+func (g Gap) Blocking(checks ...Check) Gap {
+	g.Blocks = checks
+	return g
+}
 
 // Keeps reports whether the gap keeps a check from passing.
 func (g Gap) Keeps(check Check) bool { return slices.Contains(g.Blocks, check) }

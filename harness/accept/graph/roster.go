@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"commbench/results"
 )
 
 // A Roster numbers hosts in the order in which they were added. The case of a name does not matter, as in DNS.
@@ -46,6 +48,27 @@ func (r *Roster) Matcher() func(name string) (host int, known bool) {
 		host, known := byShortName[withoutDomain(name)]
 		return host, known
 	}
+}
+
+// Groups numbers the hosts of a topology's switches. It leaves out the switches that have none of the roster's.
+func (r *Roster) Groups(switches []results.Group) []Group {
+	if switches == nil {
+		return nil
+	}
+	find := r.Matcher()
+	var groups []Group
+	for _, leaf := range switches {
+		group := Group{Name: leaf.Name}
+		for _, name := range leaf.Hosts {
+			if host, known := find(name); known {
+				group.Hosts = append(group.Hosts, host)
+			}
+		}
+		if group.Hosts != nil {
+			groups = append(groups, group)
+		}
+	}
+	return groups
 }
 
 // withoutDomain returns a name's first part in lower case. It leaves an address as it is.

@@ -47,6 +47,7 @@ func Read(run *results.Run) []*Node {
 		addCounters(launched, launch.Rounds)
 		addCounters(launched, launch.Points)
 		addCalibrations(launched, launch)
+		addWatches(launched, launch.Watches)
 	}
 	for _, n := range nodes {
 		n.findCarrier()
@@ -73,6 +74,19 @@ func addCounters(launched []*Node, measurements []*results.Measurement) {
 		for i, counters := range measurement.Hosts {
 			launched[i].Counters = launched[i].Counters.Plus(counters)
 		}
+	}
+}
+
+func addWatches(launched []*Node, watches []*results.Watch) {
+	var watched time.Duration
+	for _, watch := range watches {
+		watched += watch.To.Sub(watch.From)
+		for i, counters := range watch.Hosts {
+			launched[i].Counters = launched[i].Counters.Plus(counters)
+		}
+	}
+	for _, n := range launched {
+		n.Watched += watched
 	}
 }
 
@@ -114,7 +128,7 @@ func (n *Node) findCarrier() {
 		}
 		n.Used = append(n.Used, port.Name)
 		n.Used = append(n.Used, n.Beneath(port)...)
-		if n.carriedItself(port) && isBetterCarrier(port, n.Carrier) {
+		if n.carriedItself(port) && IsBetterCarrier(port, n.Carrier) {
 			n.Carrier = port
 		}
 	}
@@ -130,20 +144,32 @@ func (n *Node) carriedItself(port results.Port) bool {
 	return !port.RDMA || !carrier.CountedTwice(n.Counters, port.Name)
 }
 
-// isBetterCarrier prefers RDMA, since a host that has it still uses TCP with a partner that has not.
+// IsBetterCarrier prefers RDMA, since a host that has it still uses TCP with a partner that has not.
 // It then prefers a port with a speed, since a VLAN or a bond counts the same bytes as the real port beneath it.
-func isBetterCarrier(port, best results.Port) bool {
+func IsBetterCarrier(port, best results.Port) bool {
 	if best.Name == "" || port.RDMA != best.RDMA {
 		return best.Name == "" || port.RDMA
 	}
 	return port.Mbit > best.Mbit
 }
 
-// Add takes in what the same host's counters showed in another run.
-func (n *Node) Add(other *Node) {
-	n.Counters = n.Counters.Plus(other.Counters)
-	n.Watched += other.Watched
-	n.Used = append(n.Used, other.Used...)
+// Join adds to some hosts what their counters showed on one rail. A host that came up only there is appended.
+func Join(nodes, onRail []*Node) []*Node {
+	known := map[string]*Node{}
+	for _, n := range nodes {
+		known[n.Name] = n
+	}
+	for _, other := range onRail {
+		n := known[other.Name]
+		if n == nil {
+			n = &Node{Host: other.Host, Carrier: other.Carrier, Streams: other.Streams}
+			nodes = append(nodes, n)
+		}
+		n.Counters = n.Counters.Plus(other.Counters)
+		n.Watched += other.Watched
+		n.Used = append(n.Used, other.Used...)
+	}
+	return nodes
 }
 
 // Counter returns how far one of a port's counters rose.

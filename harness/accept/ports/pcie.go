@@ -1,6 +1,10 @@
 package ports
 
-import "commbench/results"
+import (
+	"fmt"
+
+	"commbench/results"
+)
 
 // PCIeMbit returns how much data a PCIe link carries in each direction, or 0 if it is not known.
 func PCIeMbit(link results.PCIeLink) int64 {
@@ -23,4 +27,21 @@ func UsableMbit(port results.Port) int64 {
 		return PCIeMbit(port.PCIe)
 	}
 	return port.Mbit
+}
+
+// PCIeName names a port's PCIe link, such as "PCIe x8 of x16 at 16 GT/s". It is empty for an unknown link.
+func PCIeName(port results.Port) string {
+	link, best := port.PCIe, port.MaxPCIe
+	if link.Lanes == 0 {
+		return ""
+	}
+	width := fmt.Sprint("x", link.Lanes)
+	if link.Lanes < best.Lanes {
+		width += fmt.Sprint(" of x", best.Lanes)
+	}
+	speed := fmt.Sprint(link.GTPerS)
+	if link.GTPerS < best.GTPerS {
+		speed += fmt.Sprint(" of ", best.GTPerS)
+	}
+	return fmt.Sprintf("PCIe %s at %s GT/s", width, speed)
 }

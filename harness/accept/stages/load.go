@@ -40,7 +40,7 @@ func (s *stepper) loadUplinks() bool {
 
 // judgeUplinks judges the loads so far, which change nothing else in a diagnosis.
 func (s *stepper) judgeUplinks(d *blame.Diagnosis) []blame.Uplink {
-	return blame.JudgeUplinks(s.survey, d, s.run.Header.Acceptance.Limits.MinUplinkMBPerS)
+	return blame.JudgeUplinks(s.survey, d, s.limits().MinUplinkMBPerS)
 }
 
 // retestUplinks measures each slow direction of an uplink again, alone. Each attempt has another partner.
@@ -92,22 +92,23 @@ func (s *stepper) loadAll() bool {
 		return true
 	}
 	teams := s.loadTeams(hosts)
+	budget := s.loadBudget()
+	reduce := s.loadStep(catalog.Reduce, teams, budget/reduceDivisor)
+	reduce.Type = "int32"
+	manyToOne := s.loadStep(catalog.ManyToOne, teams, budget/manyToOneDivisor)
+	manyToOne.Window = manyToOneWindow
+	alltoall := s.loadStep(catalog.Alltoall, teams, budget)
+	return s.doUntil(loadUntil, reduce, manyToOne, alltoall)
+}
+
+func (s *stepper) loadStep(kernel *catalog.Kernel, teams [][]int, budget time.Duration) plan.Step {
 	senders := int64(len(teams[0]) - 1)
 	bytes := plan.PowerOfTwo(s.bytesIn(loadBurst)/senders, smallestLoad, largestLoad)
-	step := func(kernel *catalog.Kernel, budget time.Duration) plan.Step {
-		return plan.Step{
-			Task:     plan.Task{Variant: kernel.Variant(), Bytes: bytes, Teams: teams},
-			Purpose:  results.PurposeLoad,
-			Sampling: plan.Sampling{Floor: fewestLoadReps, Cap: mostLoadReps, Budget: budget, Limit: loadLimit},
-		}
+	return plan.Step{
+		Task:     plan.Task{Variant: kernel.Variant(), Bytes: bytes, Teams: teams},
+		Purpose:  results.PurposeLoad,
+		Sampling: plan.Sampling{Floor: fewestLoadReps, Cap: mostLoadReps, Budget: budget, Limit: loadLimit},
 	}
-	budget := s.loadBudget()
-	reduce := step(catalog.Reduce, budget/reduceDivisor)
-	reduce.Type = "int32"
-	manyToOne := step(catalog.ManyToOne, budget/manyToOneDivisor)
-	manyToOne.Window = manyToOneWindow
-	alltoall := step(catalog.Alltoall, budget)
-	return s.doUntil(loadUntil, reduce, manyToOne, alltoall)
 }
 
 // loadTeams deals the hosts out in turn, so that every team spans the fabric. Each host takes part with one rank.

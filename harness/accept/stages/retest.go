@@ -48,10 +48,8 @@ func (s *stepper) untilSettled(choose retestChooser) bool {
 	for range retestPasses {
 		d := s.diagnose()
 		steps := choose(&d)
-		for _, step := range steps {
-			if !s.doUntil(retestUntil, step) {
-				return false
-			}
+		if !s.doEachUntil(retestUntil, steps) {
+			return false
 		}
 		if len(steps) == 0 || !s.HasTime(retestUntil) {
 			break
@@ -141,9 +139,13 @@ func (s *stepper) quickestPair() graph.Edge {
 	return quickest
 }
 
-// lossRetests run side by side, since small round trips do not disturb each other.
+// lossRetests run side by side, since small round trips do not disturb each other. The rarer a loss, the longer
+// they are.
 func (s *stepper) lossRetests(d *blame.Diagnosis) []plan.Step {
-	return graph.FirstFew(inRounds(s.retestable(d.Loss.Retests), len(s.hosts), s.lossRetest), lossRoundsPerPass)
+	trips := int64(min(mostLossTrips, max(plan.LossTrips, d.Loss.TripsToRepeat)))
+	budget := min(longestLossRetest, lossRetestBudget*time.Duration(trips)/plan.LossTrips)
+	retest := func(edges []graph.Edge) plan.Step { return s.tripStep(edges, results.PurposeLossRetest, trips, budget) }
+	return graph.FirstFew(inRounds(s.retestable(d.Loss.Retests), len(s.hosts), retest), lossRoundsPerPass)
 }
 
 // stallRetests run alone, since only then can stalls be told from the everyday noise of the hosts.

@@ -9,6 +9,7 @@ import (
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
+	"commbench/harness/accept/watch"
 	"commbench/harness/plan"
 	"commbench/results"
 )
@@ -35,6 +36,12 @@ type Settings struct {
 	Patience time.Duration
 	// OnlyRetests says that the hosts have been measured, and are back only to settle a doubt.
 	OnlyRetests bool
+
+	// Watcher is set in a burn-in, which lasts until Duration has elapsed.
+	Watcher  *watch.Watcher
+	Duration time.Duration
+	// WatchesToEnd says that this launch goes on until then, and OnlyWatches that it does nothing else.
+	WatchesToEnd, OnlyWatches bool
 }
 
 // Run yields the steps of the run's latest launch. It returns the hosts without which that should be made again.
@@ -69,6 +76,8 @@ type stepper struct {
 	interruptions int
 	// excluded has the hosts for which the launch ends early, to be made again without them.
 	excluded []string
+	// watching is set in a burn-in, once the streams have been sized.
+	watching *watching
 }
 
 func newStepper(settings Settings, run *results.Run, yield func(plan.Step) bool) *stepper {
@@ -100,22 +109,37 @@ func (s *stepper) runStages() {
 	if len(s.hosts) < 2 {
 		return
 	}
-	stages := []func() bool{
-		s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData, s.loadUplinks, s.searchBottleneck, s.loadAll,
-	}
+	stages := []func() bool{s.calibrate, s.beginWatch}
 	switch {
+	case s.OnlyWatches:
 	case s.OnlyRetests:
-		stages = []func() bool{s.calibrate, s.testCables, s.retest}
-	case s.run.Rail != "":
-		// A rail leaves out the stages that load the whole fabric.
-		stages = []func() bool{s.calibrate, s.testCables, s.surveyPairs, s.retest, s.checkData}
+		stages = append(stages, s.testCables, s.retest)
+	default:
+		stages = append(stages, s.testCables, s.surveyPairs, s.retest, s.retestChanges, s.findMildFaults, s.checkData)
+		stages = append(stages, s.clusterStages()...)
 	}
+	stages = append(stages, s.endWatch)
 	for _, stage := range stages {
 		if !stage() {
 			return
 		}
 	}
 }
+
+// clusterStages are those that a single rail leaves out. The hosts around a focus are too few to load an uplink.
+func (s *stepper) clusterStages() []func() bool {
+	switch {
+	case s.run.Rail != "":
+		return nil
+	case s.isFocused():
+		return []func() bool{s.measureQuietLatency, s.loadAll, s.measureWhole}
+	}
+	return []func() bool{s.measureQuietLatency, s.loadUplinks, s.searchBottleneck, s.loadAll, s.measureWhole}
+}
+
+func (s *stepper) limits() results.Limits { return s.run.Header.Acceptance.Limits }
+
+func (s *stepper) isFocused() bool { return s.run.Header.Acceptance.Focus != nil }
 
 // do yields the steps that have teams, and adds their records to the survey.
 func (s *stepper) do(steps ...plan.Step) bool {
@@ -128,7 +152,7 @@ func (s *stepper) do(steps ...plan.Step) bool {
 		if step.Round && s.Patience > 0 && !loadsUplink {
 			step.Deadline = s.Patience + deadlineBudgets*step.Sampling.Budget
 		}
-		if !s.yield(step) {
+		if !s.watchIfDue() || !s.yield(step) {
 			return false
 		}
 	}
@@ -144,10 +168,20 @@ func (s *stepper) doUntil(share float64, steps ...plan.Step) bool {
 	return s.do(steps...)
 }
 
+// doEachUntil looks at the time before each step.
+func (s *stepper) doEachUntil(share float64, steps []plan.Step) bool {
+	for _, step := range steps {
+		if !s.doUntil(share, step) {
+			return false
+		}
+	}
+	return true
+}
+
 // diagnose judges the survey, unless it is as it was the last time. The Uplinks may then be out of date.
 func (s *stepper) diagnose() blame.Diagnosis {
 	if s.diagnosis == nil || s.diagnosedRevision != s.survey.Revision {
-		s.diagnosis = new(blame.Diagnose(s.survey, s.run.Header.Acceptance.Limits))
+		s.diagnosis = new(blame.Diagnose(s.survey, s.limits()))
 		s.diagnosedRevision = s.survey.Revision
 	}
 	return *s.diagnosis
@@ -182,10 +216,15 @@ func (s *stepper) firstRankTeams(edges []graph.Edge) [][]int {
 	return teams
 }
 
+// pooledPurposes are those of the streams that are judged many together, so that each needs few repetitions.
+var pooledPurposes = []results.Purpose{
+	results.PurposeSurvey, results.PurposeCrowd, results.PurposeTrial, results.PurposeControl, results.PurposeWatch,
+}
+
 // streamStep measures the bandwidth from the first half of each team to its second half.
 func (s *stepper) streamStep(teams [][]int, purpose results.Purpose) plan.Step {
 	sampling := plan.Sampling{Floor: fewestStreamReps, Cap: mostStreamReps, Budget: streamBudget, Limit: streamLimit}
-	if s.Quick {
+	if s.Quick || slices.Contains(pooledPurposes, purpose) {
 		sampling.Cap = fewestStreamReps
 	}
 	step := plan.StreamRound(teams, purpose, s.bytes, s.window, sampling)

@@ -43,9 +43,10 @@ const (
 const (
 	// quickPartners are enough to tell a slow host from a slow link.
 	quickPartners = 3
-	// A host makes about surveyTrips small round trips with all its partners together, which shows a loss of 0.1%.
-	surveyTrips      = plan.LossTrips * 6 / 5
-	surveyTripBudget = 4 * time.Second
+	// A host makes about surveyTrips small round trips with all its partners together, which shows a loss of 0.01%
+	// in 99 runs of 100.
+	surveyTrips      = plan.LossTrips * 9 / 2
+	surveyTripBudget = 6 * time.Second
 	// A quick survey makes fewer, and spends less time on them.
 	quickTrips      = plan.LossTrips / 2
 	quickTripBudget = time.Second
@@ -70,6 +71,9 @@ const (
 	latencyRetestBudget = 30 * time.Millisecond
 	// lossRetestBudget has room for the round trips and for a few of TCP's timeouts of 200 ms.
 	lossRetestBudget = 1200 * time.Millisecond
+	// A retest for a rare loss has up to mostLossTrips, which should lose 7 packets at 0.01%, in longestLossRetest.
+	mostLossTrips     = 7 * plan.LossTrips
+	longestLossRetest = 3500 * time.Millisecond
 
 	// From largeCluster hosts on, slow links are more likely crowded than broken, and are first retested in batches.
 	largeCluster = 16
@@ -149,7 +153,7 @@ const (
 	loadTeam      = 64
 	quickLoadTeam = 16
 	// loadBudget is the alltoall's time. The lighter patterns get a part of it.
-	loadBudget       = 2 * time.Second
+	loadBudget       = 1200 * time.Millisecond
 	quickLoadBudget  = 300 * time.Millisecond
 	reduceDivisor    = 10
 	manyToOneDivisor = 2

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -53,7 +52,7 @@ func (j *judge) judgeAgreement() {
 	j.compare(Disagreement{Property: Library}, func(_ int, n *ports.Node) SharedValue {
 		return SharedValue{Value: libraryName(n.Library)}
 	})
-	roles := ports.Roles(j.nodes)
+	roles := ports.Roles(j.Nodes)
 	rails := ports.Rails(roles, j.Choice)
 	for _, role := range roles {
 		mayCarry := ports.Includes(rails, role) || role.IsUsed() || mayLieBeneath(role.Typical, role.Model.Carrier) ||
@@ -101,7 +100,7 @@ func (j *judge) isExplained(n *ports.Node, port results.Port) bool {
 }
 
 func (j *judge) isSlowedByPCIe(role ports.Role) bool {
-	for i := range j.nodes {
+	for i := range j.Nodes {
 		port, found := role.On(i)
 		if found && ports.HeldBackByPCIe(port) {
 			return true
@@ -151,24 +150,7 @@ func valueOf(port results.Port, property Property) SharedValue {
 	if !ports.HeldBackByPCIe(port) && port.PCIe == port.MaxPCIe && port.PCIe.Lanes > 0 {
 		return SharedValue{Value: "full PCIe speed", grade: ports.PCIeMbit(port.PCIe) + port.Mbit}
 	}
-	return SharedValue{Value: PCIeName(port), grade: ports.PCIeMbit(port.PCIe)}
-}
-
-// PCIeName names a port's PCIe link, such as "PCIe x8 of x16 at 16 GT/s". It is empty for an unknown link.
-func PCIeName(port results.Port) string {
-	link, best := port.PCIe, port.MaxPCIe
-	if link.Lanes == 0 {
-		return ""
-	}
-	width := fmt.Sprint("x", link.Lanes)
-	if link.Lanes < best.Lanes {
-		width += fmt.Sprint(" of x", best.Lanes)
-	}
-	speed := fmt.Sprint(link.GTPerS)
-	if link.GTPerS < best.GTPerS {
-		speed += fmt.Sprint(" of ", best.GTPerS)
-	}
-	return fmt.Sprintf("PCIe %s at %s GT/s", width, speed)
+	return SharedValue{Value: ports.PCIeName(port), grade: ports.PCIeMbit(port.PCIe)}
 }
 
 func libraryName(library results.Library) string {
@@ -201,7 +183,7 @@ type valueFunc func(i int, n *ports.Node) SharedValue
 // sharedValues groups the hosts by their known values, the commonest first.
 func (j *judge) sharedValues(valueOf valueFunc) []SharedValue {
 	byValue := map[string]SharedValue{}
-	for i, n := range j.nodes {
+	for i, n := range j.Nodes {
 		own := valueOf(i, n)
 		if own.Value != "" {
 			own.Hosts = append(byValue[own.Value].Hosts, n.Name)

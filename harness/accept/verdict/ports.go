@@ -34,13 +34,13 @@ const bitsPerByte = 8
 // judgePorts judges the hosts' ports, with what their counters showed on all the rails.
 func (j *judge) judgePorts() {
 	j.judgeAgreement()
-	counted := slices.DeleteFunc(slices.Clone(j.nodes), func(n *ports.Node) bool { return n.Counters == nil })
+	counted := slices.DeleteFunc(slices.Clone(j.Nodes), func(n *ports.Node) bool { return n.Counters == nil })
 	for _, n := range counted {
 		for _, port := range n.Ports {
 			j.judgeErrors(n, port)
 		}
 	}
-	j.judgeStuckCounters(counted)
+	j.file(ports.JudgeStuckCounters(counted))
 	j.judgeMTU(counted)
 	j.judgeFallBack(counted)
 	j.mentionIdlePorts(counted)
@@ -142,7 +142,7 @@ func (j *judge) judgePortSpeed(nodes []*ports.Node) {
 // judgeCounters keeps the checks that rest on counters from passing where no counter could have shown a fault.
 func (j *judge) judgeCounters() {
 	var withoutResends, withoutErrors []string
-	for _, n := range j.nodes {
+	for _, n := range j.Nodes {
 		if !j.mayPass(j.Survey.Index(n.Name)) {
 			continue
 		}
@@ -187,5 +187,5 @@ func (j *judge) explainSlowHosts() {
 
 // seesResends reports whether a packet that a host had to send again would show in a counter.
 func (j *judge) seesResends(name string) bool {
-	return slices.ContainsFunc(j.nodes, func(n *ports.Node) bool { return n.Name == name && n.SeesResends() })
+	return slices.ContainsFunc(j.Nodes, func(n *ports.Node) bool { return n.Name == name && n.SeesResends() })
 }

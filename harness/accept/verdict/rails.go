@@ -21,10 +21,6 @@ type OnRail struct {
 
 // judgeEachRail judges the links of every rail, and adds what its counters showed to the hosts' own.
 func (j *judge) judgeEachRail() {
-	known := map[string]*ports.Node{}
-	for _, n := range j.nodes {
-		known[n.Name] = n
-	}
 	for _, saved := range j.run.Rails {
 		run := *saved
 		run.Header = j.run.Header.ForRail()
@@ -34,19 +30,11 @@ func (j *judge) judgeEachRail() {
 			continue
 		}
 		rail.judgeLinksOfHosts()
-		rail.judgePortSpeed(slices.Clone(rail.nodes))
+		rail.judgePortSpeed(slices.Clone(rail.Nodes))
 		rail.judgeData()
 		rail.judgeCounters()
 		j.rails = append(j.rails, rail)
-		for _, n := range rail.nodes {
-			if known[n.Name] != nil {
-				known[n.Name].Add(n)
-				continue
-			}
-			// This host came up only when it was kept to one of its ports.
-			known[n.Name] = new(*n)
-			j.nodes = append(j.nodes, known[n.Name])
-		}
+		j.Nodes = ports.Join(j.Nodes, rail.Nodes)
 	}
 }
 
@@ -54,7 +42,7 @@ func (j *judge) judgeEachRail() {
 func (j *judge) canRelyOn(rail *judge) bool {
 	name := rail.run.Rail
 	measured, kept := 0, 0
-	for _, n := range rail.nodes {
+	for _, n := range rail.Nodes {
 		if n.Streams > 0 {
 			measured++
 		}
@@ -174,7 +162,7 @@ func (j *judge) wrap(f claim.Finding) claim.Finding {
 	wrapped := f
 	wrapped.Cause = OnRail{Finding: f, Verdict: &j.Verdict, Run: j.run}
 	wrapped.Port = j.run.Rail
-	for _, n := range j.nodes {
+	for _, n := range j.Nodes {
 		hasOtherName := n.Carrier.RDMA && !n.Uses(n.Port(j.run.Rail))
 		if slices.Equal(f.Hosts, []string{n.Name}) && hasOtherName {
 			wrapped.Port = n.Carrier.Name

@@ -8,7 +8,6 @@ import (
 	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
-	"commbench/results"
 	"commbench/results/report"
 )
 
@@ -24,6 +23,8 @@ type (
 		LimitUs  float64
 		Baseline bool
 	}
+	// LateWhileBusy says that the latency misses a baseline's limit, but only on hosts that had other work.
+	LateWhileBusy struct{ LimitUs float64 }
 	// LowBandwidth is a host that is slow in one direction or in both.
 	LowBandwidth struct{ Directions []blame.SlowHost }
 	// HighLatency is a host that is slow to answer every partner.
@@ -37,17 +38,6 @@ type (
 	// Unconfirmed links looked slow or lost packets, and had no retest.
 	Unconfirmed struct{ Edges []graph.Edge }
 )
-
-// Baseline returns the limits that an earlier run sets, and whether it has the measurements to set any.
-func Baseline(run *results.Run) (limits results.Limits, measured bool) {
-	d := blame.Diagnose(survey.Read(run), results.Limits{})
-	if !d.HasTypicalLink() {
-		return limits, false
-	}
-	limits.TypicalMBPerS = baselineBandwidth * d.Bandwidth.Typical
-	limits.TypicalLatencyUs = baselineLatency / d.Latency.Typical // the score is the inverse of the latency
-	return limits, true
-}
 
 // failCluster fails a check for a cause that all hosts share.
 func (j *judge) failCluster(check claim.Check, cause claim.Cause) {
@@ -79,14 +69,36 @@ func (j *judge) judgeBandwidth() {
 	j.judgeBottleneck()
 }
 
+// LatencyNowUs is the latency that a baseline's is compared with: the best that was measured in the same way.
+func (v *Verdict) LatencyNowUs() float64 {
+	surveyedUs := survey.InvertLatency(v.Diagnosis.Latency.Best)
+	switch quiet := v.Whole.QuietLatenciesUs; {
+	case quiet == nil:
+		return surveyedUs
+	case v.hasQuietBaseline:
+		return slices.Min(quiet)
+	default:
+		return min(surveyedUs, slices.Min(quiet))
+	}
+}
+
+func (j *judge) judgeBaselineLatency(check claim.Check) {
+	limitUs := j.Limits.TypicalLatencyUs
+	switch {
+	case limitUs == 0 || !j.Diagnosis.HasTypicalLink() || j.LatencyNowUs() <= limitUs:
+	case j.Whole.BusyHosts:
+		j.find(claim.Warning(check, report.Disturbance, LateWhileBusy{LimitUs: limitUs}))
+	default:
+		j.failCluster(check, HighTypicalLatency{LimitUs: limitUs, Baseline: true})
+	}
+}
+
 func (j *judge) judgeLatency() {
 	latency := j.Diagnosis.Latency
-	baselineUs := j.Limits.TypicalLatencyUs
-	switch {
-	case latency.BelowLimit:
+	if latency.BelowLimit {
 		j.failCluster(claim.CheckLatency, HighTypicalLatency{LimitUs: j.Limits.MaxLatencyUs})
-	case baselineUs > 0 && survey.InvertLatency(latency.Best) > baselineUs:
-		j.failCluster(claim.CheckLatency, HighTypicalLatency{LimitUs: baselineUs, Baseline: true})
+	} else {
+		j.judgeBaselineLatency(claim.CheckLatency)
 	}
 
 	// A low bandwidth, loss and stalls all raise a host's latency too, which is then no news.

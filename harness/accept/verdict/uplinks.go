@@ -109,6 +109,10 @@ func (j *judge) withoutSlowUplinks(edges []graph.Edge) []graph.Edge {
 }
 
 func (j *judge) judgeUplinks() {
+	if j.run.Header.Acceptance.Focus != nil {
+		j.Diagnosis.Uplinks = nil
+		return
+	}
 	isNamed := func(group graph.Group) bool { return group.Name != "" }
 	if j.Survey.Switches != nil && !slices.ContainsFunc(j.Diagnosis.Groups, isNamed) {
 		j.leave(claim.Gap{Kind: claim.UnusedTopology})

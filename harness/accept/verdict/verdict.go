@@ -6,10 +6,13 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/change"
 	"commbench/harness/accept/claim"
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/ports"
 	"commbench/harness/accept/survey"
+	"commbench/harness/accept/watch"
+	"commbench/harness/accept/whole"
 	"commbench/harness/curves"
 	"commbench/harness/plan"
 	"commbench/harness/transport"
@@ -38,6 +41,17 @@ type Verdict struct {
 	Choice transport.Choice
 	// Loads are the patterns that ran on all hosts at once.
 	Loads []curves.CurveSize
+	Whole whole.Figures
+	// Nodes are the hosts that came up, with their ports.
+	Nodes []*ports.Node
+	// Contract has a row for each limit.
+	Contract []report.Limit
+	// Changes is set where there is a baseline, and Log in a burn-in.
+	Changes *change.Changes
+	Log     *watch.Log
+
+	// hasQuietBaseline says that the baseline's latency is that of pairs which ran alone.
+	hasQuietBaseline bool
 }
 
 // A CheckOutcome says how one check ended.
@@ -51,7 +65,6 @@ type judge struct {
 	Verdict
 	run        *results.Run
 	corruption blame.Corruption
-	nodes      []*ports.Node
 	// rails has a judge for each rail that was tested by itself.
 	rails []*judge
 	// hasFaultyPort marks the hosts that lack one of them, or that fail on some and not on all.
@@ -73,18 +86,26 @@ type judge struct {
 // Judge judges the records of an acceptance.
 func Judge(run *results.Run) *Verdict {
 	j := newJudge(run)
+	if run.Header.Acceptance.OneHost {
+		j.judgeOneHost()
+		return &j.Verdict
+	}
 	j.judgeEachRail()
 	j.judgePorts()
 	j.addFaultyPorts()
 	j.judgeLinksOfHosts()
 	j.judgeUplinks()
 	j.judgeLoad()
+	j.judgeChanges(change.FailingShare)
 	// These two pass over the hosts that have already failed, so they come late.
 	j.judgeData()
 	j.judgeCounters()
 	j.addRails()
 	j.explainSlowHosts()
-	j.conclude()
+	j.judgeBurnIn()
+	j.judgeContract()
+	j.keepToFocus()
+	j.conclude(claim.Checks)
 	return &j.Verdict
 }
 
@@ -102,7 +123,10 @@ func newJudge(run *results.Run) *judge {
 	j.Limits = run.Header.Acceptance.Limits
 	j.Choice = ports.ChoiceOf(run)
 	j.hasBandwidthLimit = j.Limits.MinMBPerS > 0 || j.Limits.TypicalMBPerS > 0
-	j.nodes = ports.Read(run)
+	j.Nodes = ports.Read(run)
+	j.Whole = whole.Read(run)
+	baseline := run.Header.Acceptance.Baseline
+	j.hasQuietBaseline = baseline != nil && baseline.HasQuietLatency
 	j.judgeCables()
 	j.Diagnosis = blame.Diagnose(j.Survey, j.Limits)
 	j.corruption = blame.JudgeCorruption(j.Survey, run, plan.FewestChecked)
@@ -118,6 +142,7 @@ func (j *judge) judgeLinksOfHosts() {
 	j.judgeLatency()
 	j.judgeLoss()
 	j.judgeStalls()
+	j.judgeMildFaults()
 }
 
 func (j *judge) find(f claim.Finding) {
@@ -125,6 +150,11 @@ func (j *judge) find(f claim.Finding) {
 		return
 	}
 	j.Findings = append(j.Findings, f)
+	j.mark(f)
+}
+
+// mark notes the hosts that a finding fails, or keeps from passing.
+func (j *judge) mark(f claim.Finding) {
 	if !f.Fails() {
 		return
 	}
@@ -133,6 +163,16 @@ func (j *judge) find(f claim.Finding) {
 	}
 	j.doubt(f.Hosts...)
 	j.doubt(f.Suspects...)
+}
+
+// file takes over what another package has judged.
+func (j *judge) file(findings []claim.Finding, gaps []claim.Gap) {
+	for _, f := range findings {
+		j.find(f)
+	}
+	for _, gap := range gaps {
+		j.leave(gap, gap.Blocks...)
+	}
 }
 
 // leave notes a gap, and the checks that it keeps from passing. If there are any, its hosts cannot pass either.

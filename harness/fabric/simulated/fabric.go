@@ -84,6 +84,8 @@ type Fabric struct {
 	CableLoss map[int]float64
 	// Pauses is the share of every pair's round trips that stall for 5 to 25 ms, with nothing lost.
 	Pauses float64
+	// Noise is the share of a host's time that its operating system takes.
+	Noise map[int]float64
 	// WrongData is the share of the messages to or from a host that arrive wrong.
 	WrongData map[int]float64
 
@@ -98,6 +100,9 @@ type Fabric struct {
 	NoResendCounters bool
 	// UncountedTraffic sends MPI's bytes through a port that nothing counts. Port then shows only other traffic.
 	UncountedTraffic bool
+	// BeforeStep, if set, may change the faults as time passes. A host that it adds to Dead ends its launch.
+	// It returns how much longer than usual the step takes.
+	BeforeStep func(elapsed time.Duration) time.Duration
 	// EditPort, if set, may change a host's port, and add to what its counters show in each calibration.
 	EditPort func(host int, port *results.Port, counters results.Counters)
 

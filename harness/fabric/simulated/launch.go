@@ -36,17 +36,24 @@ func (f *Fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []re
 	}
 	j := f.place(launch.Layout)
 	j.contact = launch.Contact
-	for _, host := range j.hosts {
-		if slices.Contains(f.Dead, host) {
-			fault := &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{f.name(host)}}
-			return nil, []results.Record{{Fault: fault}}
-		}
+	if dead := j.deadHosts(); dead != nil {
+		return nil, dead
 	}
 	if contact := j.failedFirstContact(); contact != nil {
 		return nil, []results.Record{{Contact: contact}}
 	}
 	f.launched++
 	return j, []results.Record{{Start: j.start()}}
+}
+
+// deadHosts returns the record of the first of the launch's hosts that is dead, or nil.
+func (j *job) deadHosts() []results.Record {
+	for _, host := range j.hosts {
+		if slices.Contains(j.Dead, host) {
+			return []results.Record{{Fault: &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{j.name(host)}}}}
+		}
+	}
+	return nil
 }
 
 func (f *Fabric) place(layout plan.Layout) *job {

@@ -36,7 +36,8 @@ const (
 func (j *job) round(step *plan.Step) *results.Measurement {
 	round := newMeasurement(step)
 	round.Pairs = newPairs(step)
-	isRoundTrip := catalog.IsRoundTrip(step.Kernel)
+	// A collective on a pair is like a round trip.
+	isRoundTrip := catalog.IsRoundTrip(step.Kernel) || step.KeepsMean
 	var mbPerS []float64
 	if !isRoundTrip {
 		mbPerS = j.teamsMBPerS(step.Teams)
@@ -52,7 +53,10 @@ func (j *job) round(step *plan.Step) *results.Measurement {
 		round.MinUs[i] = float32(us * quickestFactor)
 		round.MedianUs[i] = float32(us)
 		round.MaxUs[i] = float32(us * slowestFactor)
-		if isRoundTrip {
+		if step.KeepsMean {
+			lost := j.Noise[j.host(team[0])] + j.Noise[j.host(team[1])]
+			round.MeanUs = append(round.MeanUs, float32(us*slowestFactor/(1-lost)))
+		} else if isRoundTrip {
 			j.addStalls(round, i)
 		}
 		if step.Purpose == results.PurposeCalibrate {

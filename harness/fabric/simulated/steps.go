@@ -19,7 +19,13 @@ const (
 
 // Do implements session.Job.
 func (j *job) Do(_ context.Context, step plan.Step) (records []results.Record, alive bool) {
+	if j.BeforeStep != nil {
+		j.elapsed += j.BeforeStep(j.elapsed)
+	}
 	j.elapsed += StepTime
+	if dead := j.deadHosts(); dead != nil {
+		return dead, false
+	}
 	if contact := j.failedStepContact(&step); contact != nil {
 		return []results.Record{{Contact: contact}}, false
 	}

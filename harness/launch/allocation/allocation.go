@@ -43,6 +43,19 @@ var sources = []source{
 // IsSlurms reports whether this process is in a job of Slurm's.
 func IsSlurms() bool { return os.Getenv(slurmVariable) != "" }
 
+// LeaveScript forgets the job for which Slurm's daemon runs a prolog or an epilog. Such a script is no part of that
+// job, and a launcher that saw the job's variables would wait for a step that cannot start.
+func LeaveScript() {
+	if !strings.Contains(os.Getenv("SLURM_SCRIPT_CONTEXT"), "log_slurm") {
+		return
+	}
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "SLURM_") {
+			_ = os.Unsetenv(name) // It fails only for a name that is not valid.
+		}
+	}
+}
+
 // Hosts returns each of the job's hosts once, in the batch system's order and spelling. Outside a job there are none.
 func Hosts() ([]string, error) {
 	var firstErr error

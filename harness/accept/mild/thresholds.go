@@ -1,0 +1,28 @@
+package mild
+
+// Who is a suspect.
+const (
+	// The reference is referenceQuantile of the hosts, which is still a healthy host when over half are mildly slow.
+	referenceQuantile = 0.7
+	// A host is tried below suspectShare of the reference. A trial is cheap, so that is half of the least fault.
+	suspectShare = 0.975
+	// Its trials go round up to mostPartners near hosts.
+	mostPartners = 4
+)
+
+// How its trials are judged. A share is the suspect's score over its control's.
+const (
+	// A first trial at parShare clears it, and so do clearingTrials at nearShare.
+	parShare       = 0.99
+	nearShare      = 0.98
+	clearingTrials = 2
+	// It is named once neededTrials all lie below their controls, but for one stray on either side.
+	// Chance gives that order once in 230 times, before any margin.
+	neededTrials = 7
+	// mostTrials leave room for some that are disturbed.
+	mostTrials = 11
+	// The two shares lie between the faults that must be told apart: a host that is 5% slow is named, one that is
+	// 7% slow passes, and one that is 10% slow fails. A share is measured to about half a percent.
+	NamedShare   = 0.965
+	FailingShare = 0.912
+)

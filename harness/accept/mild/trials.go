@@ -1,0 +1,157 @@
+package mild
+
+import (
+	"slices"
+
+	"commbench/harness/accept/graph"
+	"commbench/harness/accept/survey"
+	"commbench/harness/stats"
+	"commbench/results"
+)
+
+// Trials has the scores of a suspect and of its controls, in the order in which they ran.
+type Trials struct {
+	// Made counts them all. Own and Controls leave out those that were disturbed.
+	Made          int
+	Own, Controls []float64
+}
+
+// Share is the suspect's score over its controls'.
+func (t Trials) Share() float64 { return stats.Median(t.Own) / stats.Median(t.Controls) }
+
+// IsCleared reports whether the suspect has done about as well as its controls.
+func (t Trials) IsCleared() bool {
+	if len(t.Own) == 0 {
+		return false
+	}
+	bar := nearShare * stats.Median(t.Controls)
+	near := slices.DeleteFunc(slices.Clone(t.Own), func(score float64) bool { return score < bar })
+	hasSmallGap := len(t.Own) >= neededTrials && t.Share() > NamedShare
+	return t.Own[0] >= parShare*t.Controls[0] || len(near) >= clearingTrials || hasSmallGap
+}
+
+// IsConfirmed reports whether the suspect has steadily done worse.
+func (t Trials) IsConfirmed() bool {
+	if len(t.Own) < neededTrials || t.IsCleared() {
+		return false
+	}
+	own := slices.Sorted(slices.Values(t.Own))
+	controls := slices.Sorted(slices.Values(t.Controls))
+	last := len(own) - 1
+	return own[last] < parShare*controls[1] || own[last-1] < parShare*controls[0]
+}
+
+// WantsMore reports whether another trial could decide the matter.
+func (t Trials) WantsMore() bool {
+	return t.Made < mostTrials && len(t.Own) < neededTrials && !t.IsCleared()
+}
+
+type trialKey struct {
+	host    int
+	ability Ability
+}
+
+// readings are what the rounds of this package have measured.
+type readings struct {
+	// quiet has each host's best score with any partner, since a noisy partner lowers it too.
+	quiet  []float64
+	trials map[trialKey]Trials
+}
+
+// A reading is one team's part in a round.
+type reading struct {
+	graph.Edge
+	round *results.Measurement
+	team  int
+	// sharesMachine says that its two hosts have the same kernel, and so the same processors.
+	sharesMachine bool
+}
+
+func (r reading) isOfNoise() bool { return r.round.MeanUs != nil }
+
+func (r reading) score() float64 {
+	if r.isOfNoise() {
+		return min(1, float64(r.round.MedianUs[r.team]/r.round.MeanUs[r.team]))
+	}
+	return r.round.MBPerS(r.team, r.round.MedianUs[r.team])
+}
+
+func readRounds(run *results.Run, s *survey.Survey) readings {
+	read := readings{quiet: make([]float64, len(s.Hosts)), trials: map[trialKey]Trials{}}
+	for _, launch := range run.Launches {
+		// first has the trials, or the controls, whose other halves are in the next such round.
+		var first []reading
+		for _, round := range launch.Rounds {
+			switch {
+			case round.Purpose == results.PurposeNoise:
+				read.addNoise(readingsOf(round, launch.Start, s))
+			case round.Purpose != results.PurposeTrial && round.Purpose != results.PurposeControl:
+			case first == nil || first[0].round.Purpose == round.Purpose:
+				first = readingsOf(round, launch.Start, s)
+			default:
+				read.addTrials(first, readingsOf(round, launch.Start, s))
+				first = nil
+			}
+		}
+	}
+	return read
+}
+
+func readingsOf(round *results.Measurement, start *results.Start, s *survey.Survey) []reading {
+	var all []reading
+	for team := range round.Src {
+		src, dst := &start.Hosts[start.HostOf[round.Src[team]]], &start.Hosts[start.HostOf[round.Dst[team]]]
+		edge := graph.Edge{Src: s.Index(src.Name), Dst: s.Index(dst.Name)}
+		all = append(all, reading{Edge: edge, round: round, team: team, sharesMachine: src.Machine == dst.Machine})
+	}
+	return all
+}
+
+func (read readings) addNoise(round []reading) {
+	for _, r := range round {
+		if r.isOfNoise() {
+			read.quiet[r.Src] = max(read.quiet[r.Src], r.score())
+			read.quiet[r.Dst] = max(read.quiet[r.Dst], r.score())
+		}
+	}
+}
+
+// addTrials matches each trial with the control that has the same partner.
+func (read readings) addTrials(trials, controls []reading) {
+	if trials[0].round.Purpose == results.PurposeControl {
+		trials, controls = controls, trials
+	}
+	from, to := map[int]reading{}, map[int]reading{}
+	for _, control := range controls {
+		from[control.Src] = control
+		to[control.Dst] = control
+	}
+	for _, trial := range trials {
+		if control, found := from[trial.Src]; found {
+			read.add(trialKey{trial.Dst, Receiving}, trial, control)
+		} else if control, found := to[trial.Dst]; found && trial.isOfNoise() {
+			read.add(trialKey{trial.Src, Quiet}, trial, control)
+		} else if found {
+			read.add(trialKey{trial.Src, Sending}, trial, control)
+		}
+	}
+}
+
+func (read readings) add(key trialKey, trial, control reading) {
+	t := read.trials[key]
+	t.Made++
+	own := trial.score()
+	isDisturbed := survey.IsDisturbed(trial.round, trial.team) || survey.IsDisturbed(control.round, control.team)
+	if key.ability == Quiet {
+		// On a host of its own, waiting for a processor is the very noise that is looked for.
+		isDisturbed = false
+		if trial.sharesMachine {
+			own += max(0, float64(trial.round.Starved[trial.team]-control.round.Starved[control.team]))
+		}
+	}
+	if !isDisturbed {
+		t.Own = append(t.Own, own)
+		t.Controls = append(t.Controls, control.score())
+	}
+	read.trials[key] = t
+}

@@ -1,0 +1,103 @@
+package verdict
+
+import (
+	"slices"
+
+	"commbench/harness/accept/change"
+	"commbench/harness/accept/claim"
+	"commbench/harness/accept/contract"
+	"commbench/harness/accept/mild"
+	"commbench/harness/accept/onehost"
+	"commbench/results"
+	"commbench/results/report"
+)
+
+// This file calls the judges that have packages of their own.
+
+func (j *judge) judgeMildFaults() {
+	findings, undecided := mild.Judge(mild.Suspects(j.run, j.Survey, &j.Diagnosis), j.Survey.Hosts)
+	j.file(findings, nil)
+	undecided = slices.DeleteFunc(undecided, func(name string) bool { return j.doubted[name] })
+	if len(undecided) > 0 {
+		gap := claim.Gap{Kind: claim.NoRetest, Name: string(claim.CheckBandwidth), Hosts: undecided}
+		j.leave(gap, claim.CheckBandwidth)
+	}
+}
+
+func (j *judge) judgeChanges(failingShare float64) {
+	baseline := j.run.Header.Acceptance.Baseline
+	if baseline == nil {
+		j.skip(claim.CheckBaseline)
+		return
+	}
+	j.Changes = change.Since(baseline, j.Survey)
+	ofPorts, _ := change.PortFindings(baseline, j.Nodes)
+	// A port that differs from its peers' has its finding already.
+	ofPorts = slices.DeleteFunc(ofPorts, func(f claim.Finding) bool { return j.oddPorts[f.Hosts[0]] != nil })
+	j.file(append(ofPorts, j.Changes.Findings(failingShare)...), nil)
+	if j.Changes.New != nil {
+		j.leave(claim.Gap{Kind: claim.NotInBaseline, Hosts: j.Changes.New})
+	}
+	if baseline.Links == nil {
+		j.leave(claim.Gap{Kind: claim.NoBaselineLinks})
+	}
+	if j.Changes.Hosts == nil {
+		j.skip(claim.CheckBaseline)
+	}
+}
+
+// Compare judges a run by its baseline alone. A gate is the share by which a host or link may have degraded.
+func Compare(run *results.Run, gate *float64) *Verdict {
+	j := newJudge(run)
+	j.Nodes = change.Nodes(run)
+	failingShare := change.FailingShare
+	if gate != nil {
+		failingShare = 1 - *gate
+	}
+	j.judgeChanges(failingShare)
+	j.judgeBaselineLatency(claim.CheckBaseline)
+	if lost := j.Changes.Lost; lost != nil {
+		j.leave(claim.Gap{Kind: claim.UnmeasuredHosts, Hosts: lost}, claim.CheckBaseline)
+	}
+	j.Outcome = claim.Outcome(claim.CheckBaseline, j.Findings, j.Gaps)
+	return &j.Verdict
+}
+
+func (j *judge) judgeContract() {
+	judged := contract.Judge(contract.Evidence{
+		Limits:       j.Limits,
+		Survey:       j.Survey,
+		Diagnosis:    &j.Diagnosis,
+		Nodes:        j.Nodes,
+		Loads:        j.Loads,
+		Whole:        j.Whole,
+		LatencyNowUs: j.LatencyNowUs(),
+		Outcome:      func(check claim.Check) report.Verdict { return claim.Outcome(check, j.Findings, j.Gaps) },
+		HasAllHosts:  j.Coverage.MeasuredHosts == j.Coverage.Hosts,
+	})
+	j.Contract = judged.Rows
+	j.file(judged.Findings, judged.Gaps)
+	if judged.Rows == nil {
+		j.skip(claim.CheckLimits)
+	}
+}
+
+// judgeOneHost has a baseline stand for the host's ports, and not for figures that take a network.
+func (j *judge) judgeOneHost() {
+	j.judgeLaunches()
+	j.judgeReach()
+	j.file(onehost.Judge(j.run, j.Nodes))
+	if baseline := j.run.Header.Acceptance.Baseline; baseline == nil {
+		j.skip(claim.CheckBaseline)
+	} else {
+		findings, unknown := change.PortFindings(baseline, j.Nodes)
+		j.file(findings, nil)
+		if unknown != nil {
+			j.leave(claim.Gap{Kind: claim.NotInBaseline, Hosts: unknown}, claim.CheckBaseline)
+		}
+	}
+	j.Limits.TypicalMBPerS, j.Limits.TypicalLatencyUs = 0, 0
+	j.judgeMTU(j.Nodes)
+	j.judgeContract()
+	j.conclude(onehost.Checks)
+}
