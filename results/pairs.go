@@ -21,8 +21,8 @@ type Pairs struct {
 	MinUs    []float32 `json:"min_us"`
 	MedianUs []float32 `json:"median_us"`
 	MaxUs    []float32 `json:"max_us"`
-	// MeanUs is kept only where the plan asks for it, to save memory.
-	MeanUs []float32 `json:"mean_us,omitempty"`
+	// Delayed is the share of the time that was lost to long delays. It is kept only where the plan asks for it.
+	Delayed []float32 `json:"delayed,omitempty"`
 	// Starved is the largest share of the step that a member spent waiting for a processor.
 	Starved []float32 `json:"starved"`
 	// Shrunk has the teams that were too slow for the whole window, with the bytes that each of their streams sent.

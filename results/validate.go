@@ -98,8 +98,8 @@ func (s *Start) validPairs(p *Pairs) bool {
 	if p.Streams != nil {
 		lengths = append(lengths, len(p.Streams))
 	}
-	if p.MeanUs != nil {
-		lengths = append(lengths, len(p.MeanUs))
+	if p.Delayed != nil {
+		lengths = append(lengths, len(p.Delayed))
 	}
 	if teams == 0 || slices.Min(lengths) != teams || slices.Max(lengths) != teams {
 		return false

@@ -5,7 +5,8 @@
  *   TAMPER_FLIP=N                    flip one bit in one of N messages of 64 bytes or more, at random: in what
  *                                    MPI_Send and MPI_Isend send, and in what MPI_Allreduce and MPI_Alltoall return
  *   TAMPER_STALL=N:MS                hold one MPI_Send in N back for MS milliseconds, at random
- *   TAMPER_HOST=NAME                 flip and stall on that host alone; TAMPER_RANK=N, in that rank alone */
+ *   TAMPER_NOISE=PERIOD:US           take US of every PERIOD microseconds from MPI_Allreduce, as a daemon would
+ *   TAMPER_HOST=NAME                 do those three on that host alone; TAMPER_RANK=N, in that rank alone */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,7 @@ static int delay_count;
 static const char *damage;
 static long flip_one_in;
 static long stall_one_in, stall_ms;
+static long noise_period_us, noise_us;
 
 static long now(void) {
   struct timespec t;
@@ -70,6 +72,8 @@ __attribute__((constructor)) static void read_settings(void) {
   srand48(now());
   const char *flip = getenv("TAMPER_FLIP");
   if (flip) flip_one_in = atol(flip);
+  const char *noise = getenv("TAMPER_NOISE");
+  if (noise) sscanf(noise, "%ld:%ld", &noise_period_us, &noise_us);
   const char *stall = getenv("TAMPER_STALL");
   if (stall) sscanf(stall, "%ld:%ld", &stall_one_in, &stall_ms);
 }
@@ -162,7 +166,12 @@ int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int to, int tag,
   return PMPI_Isend(sent, count, type, to, tag, comm, request);
 }
 
+static void wait_out_noise(void) {
+  while (noise_period_us && now() / 1000 % noise_period_us < noise_us) continue;
+}
+
 int MPI_Allreduce(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+  wait_out_noise();
   const int error = PMPI_Allreduce(in, out, count, type, op, comm);
   perhaps_corrupt_result(out, count, type);
   return error;

@@ -13,7 +13,7 @@ import (
 	"commbench/results/words"
 )
 
-// window completes a word such as "seen". It gives the date once, unless the window passes midnight.
+// window completes a word such as "happened". It gives the date once, unless the window passes midnight.
 func window(from, to time.Time) string {
 	from, to = from.UTC(), to.UTC()
 	layout := time.TimeOnly

@@ -111,7 +111,7 @@ func changePercent(then float32, now float64) any {
 		return nil
 	}
 	const tenths = 10
-	return math.Round(100*tenths*(now/float64(then)-1)) / tenths
+	return float64(int(math.Round(100*tenths*(now/float64(then)-1)))) / tenths
 }
 
 func (w wording) changeHeadline() []string {

@@ -31,7 +31,7 @@ func (w wording) finding(f claim.Finding) report.Finding {
 		t.next = cause.next
 	}
 	if _, isSpell := f.Cause.(watch.Spells); !isSpell && !f.From.IsZero() {
-		t.evidence = append(t.evidence, "seen "+window(f.From, f.To))
+		t.evidence = append(t.evidence, "that happened "+window(f.From, f.To))
 	}
 	return report.Finding{
 		From:     f.From,

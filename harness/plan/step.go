@@ -30,8 +30,8 @@ type Step struct {
 	Sampling   Sampling
 	// Round asks for one brief record of all the teams, in place of a point for each.
 	Round bool
-	// KeepsMean asks for each team's mean time in that record too.
-	KeepsMean bool `json:",omitempty"`
+	// KeepsDelays asks for the time that each team lost to delays too.
+	KeepsDelays bool `json:",omitempty"`
 	// CheckEach sends messages that each have their own pattern and are checked, and times nothing.
 	// Sampling then counts messages.
 	CheckEach bool `json:",omitempty"`

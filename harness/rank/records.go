@@ -26,7 +26,7 @@ type outcome struct {
 type figures struct {
 	Samples                int32
 	MinUs, MedianUs, MaxUs float32
-	MeanUs                 float32         `json:",omitempty"`
+	Delayed                float32         `json:",omitempty"`
 	Stalled                results.Stalled `json:",omitzero"`
 	// Shrunk is the bytes of a window that was made smaller to fit.
 	Shrunk int64 `json:",omitempty"`
@@ -40,7 +40,7 @@ func figuresOf(point *results.Measurement) *figures {
 		MinUs:    float32(summary.Min / 1e3),
 		MedianUs: float32(summary.Median / 1e3),
 		MaxUs:    float32(summary.Max / 1e3),
-		MeanUs:   float32(summary.Mean / 1e3),
+		Delayed:  float32(stats.DelayedShare(point.Times(), summary.Median)),
 	}
 	stalls := stats.Stalls(point.Times(), summary.Median)
 	if stalls > 0 && point.Slowest != nil {
@@ -158,8 +158,8 @@ func (r *recorder) addToRound(team []int, f *figures) {
 	pairs.MinUs = append(pairs.MinUs, f.MinUs)
 	pairs.MedianUs = append(pairs.MedianUs, f.MedianUs)
 	pairs.MaxUs = append(pairs.MaxUs, f.MaxUs)
-	if r.step.KeepsMean {
-		pairs.MeanUs = append(pairs.MeanUs, f.MeanUs)
+	if r.step.KeepsDelays {
+		pairs.Delayed = append(pairs.Delayed, f.Delayed)
 	}
 	r.round.Add(r.traffic(team))
 }

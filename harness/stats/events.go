@@ -11,6 +11,8 @@ const (
 	stallDelayFactor = 2
 	// stallFloorNs is the least delay that is a stall. Shorter ones are the everyday noise of an operating system.
 	stallFloorNs = 2e6
+	// A repetition of over delayFactor times the typical one was interrupted, however short that is.
+	delayFactor = 5
 	// missChance goes with the 95% confidence that reports have everywhere.
 	missChance = 0.05
 )
@@ -32,6 +34,18 @@ func Stalls(d *results.Distribution, typicalNs float64) int64 {
 		}
 	}
 	return stalls
+}
+
+// DelayedShare is the share of all the time that was lost in repetitions of over delayFactor times the typical one.
+func DelayedShare(d *results.Distribution, typicalNs float64) float64 {
+	times, counts := d.Weighted()
+	lostNs := 0.0
+	for i, ns := range times {
+		if ns > delayFactor*typicalNs {
+			lostNs += counts[i] * (ns - typicalNs)
+		}
+	}
+	return lostNs / float64(d.Sum)
 }
 
 // Missable is the highest rate of an event that n trials miss 5% of the time.

@@ -6,16 +6,29 @@
 #   accept OPTION...  runs an acceptance with those further options
 #   doubled_faults    the faults that get twice the trials
 
-# outcome FAULT: prints the verdict, and then each failure as KIND:CULPRITS, KIND:CABLES or KIND:?SUSPECTS, with /PORT
-# if it names one. Congestion is no failure, so it is printed only where it was planted.
+# outcome FAULT: prints the verdict, and then each finding that fails or that names a host. It is KIND:CULPRITS,
+# KIND:CABLES or KIND:?SUSPECTS, with /PORT if it has one. Congestion is printed only where it was planted.
 outcome() {
   jq -r --arg fault "$1" '
-    def is_scored: .severity == "fail" or (.kind == "congestion" and $fault == "shallow-queue");
+    def is_scored: .severity == "fail" or .hosts != [] or (.kind == "congestion" and $fault == "shallow-queue");
     def suspects: if .suspects == [] then "" else "?" + (.suspects | join(",")) end;
     def port: if .port then "/" + .port else "" end;
     def summary: .kind + ":" + (.hosts + (.cables // []) | join(",")) + suspects + port;
     [.verdict] + ([.findings[] | select(is_scored) | summary] | sort) | join(" ")
   ' "$work/verdict.json"
+}
+
+# If a fault came and went, $work/times has when it did. Its finding must give both times to within 4 s.
+has_right_times() {
+  local began ended
+  if [[ ! -e $work/times ]]; then
+    return
+  fi
+  read -r began ended <"$work/times"
+  jq -e --argjson began "$began" --argjson ended "$ended" '
+    def is_near($time): sub("[.][0-9]+"; "") | fromdate - $time | fabs <= 4;
+    any(.findings[]; .from and (.from | is_near($began)) and (.to | is_near($ended)))
+  ' "$work/verdict.json" >/dev/null
 }
 
 # explain_miss FAULT TRIAL OUTCOME
@@ -36,6 +49,7 @@ score() {
   fi
 
   for ((trial = 1; trial <= runs; trial++)); do
+    rm -f "$work/times"
     plant "$fault" "$trial"
     SECONDS=0
     # A failing verdict has an exit code of its own, which is no error here.
@@ -44,7 +58,7 @@ score() {
     stop_jobs
 
     got=$(outcome "$fault")
-    if [[ $got == "$want" ]]; then
+    if [[ $got == "$want" ]] && has_right_times; then
       right=$((right + 1))
     else
       explain_miss "$fault" "$trial" "$got"

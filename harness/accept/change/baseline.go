@@ -2,6 +2,7 @@ package change
 
 import (
 	"math"
+	"slices"
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/graph"
@@ -20,7 +21,8 @@ func BaselineOf(run *results.Run) (*results.Baseline, results.Limits) {
 	if !d.HasTypicalLink() {
 		return nil, results.Limits{}
 	}
-	baseline := &results.Baseline{Started: run.Header.Started, Hosts: hostsOf(s, Nodes(run))}
+	nodes := Nodes(run)
+	baseline := &results.Baseline{Started: run.Header.Started, Hosts: hostsOf(s, nodes)}
 	if s.Bandwidths.Count() <= mostLinks {
 		for e := range s.MeasuredEdges {
 			baseline.Links = append(baseline.Links, results.BaselineLink{
@@ -31,11 +33,16 @@ func BaselineOf(run *results.Run) (*results.Baseline, results.Limits) {
 	typicalUs := survey.InvertLatency(d.Latency.Typical)
 	if quiet := whole.Read(run).QuietLatenciesUs; quiet != nil {
 		baseline.HasQuietLatency = true
-		typicalUs = stats.UpperQuantile(quiet, earlierLatencyQuantile)
+		// The earlier run's worst reading is compared with the later one's best, so noise in either fails nothing.
+		typicalUs = slices.Max(quiet)
+	}
+	factor := latencyFactor
+	if len(nodes) > 1 && nodes[0].Machine == nodes[1].Machine {
+		factor = sharedLatencyFactor
 	}
 	return baseline, results.Limits{
 		TypicalMBPerS:    typicalBandwidthShare * d.Bandwidth.Typical,
-		TypicalLatencyUs: latencyFactor * typicalUs,
+		TypicalLatencyUs: factor * typicalUs,
 	}
 }
 

@@ -18,9 +18,9 @@ const (
 	// earlier latency. Two runs on a healthy cluster differ by less.
 	typicalBandwidthShare = 0.9
 	latencyFactor         = 1.5
-	// The earlier latency is earlierLatencyQuantile of its readings, and the present one is the best of its own.
-	// So noise in either run counts in the cluster's favour.
-	earlierLatencyQuantile = 0.75
+	// Between hosts that share a machine, a latency is mostly processor time. It differs by up to
+	// sharedLatencyFactor from one run to the next, as the scheduler and the hypervisor place the ranks.
+	sharedLatencyFactor = 4
 	// A host's latency has risen if it did so by latencyFactor with all of at least fewestLatencyPartners,
 	// and by noiseMargin times the usual difference between two runs.
 	fewestLatencyPartners = 3

@@ -67,11 +67,11 @@ type reading struct {
 	sharesMachine bool
 }
 
-func (r reading) isOfNoise() bool { return r.round.MeanUs != nil }
+func (r reading) isOfNoise() bool { return r.round.Delayed != nil }
 
 func (r reading) score() float64 {
 	if r.isOfNoise() {
-		return min(1, float64(r.round.MedianUs[r.team]/r.round.MeanUs[r.team]))
+		return 1 - float64(r.round.Delayed[r.team])
 	}
 	return r.round.MBPerS(r.team, r.round.MedianUs[r.team])
 }

@@ -100,11 +100,11 @@ func (s *stepper) trialStream(edges []graph.Edge, purpose results.Purpose) plan.
 
 func (s *stepper) noiseStep(edges []graph.Edge, purpose results.Purpose) plan.Step {
 	return plan.Step{
-		Task:      smallAllreduce(s.firstRankTeams(edges)),
-		Purpose:   purpose,
-		Round:     true,
-		KeepsMean: true,
-		Sampling:  plan.Sampling{Floor: plan.Floor, Budget: noiseBudget, Limit: noiseBudget + tripOverrun},
+		Task:        smallAllreduce(s.firstRankTeams(edges)),
+		Purpose:     purpose,
+		Round:       true,
+		KeepsDelays: true,
+		Sampling:    plan.Sampling{Floor: plan.Floor, Budget: noiseBudget, Limit: noiseBudget + tripOverrun},
 	}
 }
 

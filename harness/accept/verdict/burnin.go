@@ -53,8 +53,8 @@ func (j *judge) mergeSpell(f claim.Finding) bool {
 func (j *judge) addTimes(f *claim.Finding) {
 	switch cause := f.Cause.(type) {
 	case DeadHost:
-		f.From = j.timeOfDeath(f.Hosts[0])
-		f.To = f.From
+		f.To = j.timeOfDeath(f.Hosts[0])
+		f.From = j.Log.LastWatchedBefore(f.To)
 	case WrongData:
 		f.From, f.To = cause.Cases[0].Fault.At, cause.Cases[len(cause.Cases)-1].Fault.At
 	case ports.Errors:
@@ -68,6 +68,7 @@ func (j *judge) addTimes(f *claim.Finding) {
 	}
 }
 
+// timeOfDeath is when a host was found dead, which takes a timeout.
 func (j *judge) timeOfDeath(name string) (at time.Time) {
 	for _, launch := range j.run.Launches {
 		for _, fault := range launch.Faults {

@@ -86,6 +86,16 @@ func (log *Log) Window() (from, to time.Time) {
 	return log.Watches[0].From, log.Watches[len(log.Watches)-1].To
 }
 
+// LastWatchedBefore returns the end of the last summary before some time, or that time if there is none.
+func (log *Log) LastWatchedBefore(t time.Time) time.Time {
+	for _, watch := range slices.Backward(log.Watches) {
+		if watch.To.Before(t) {
+			return watch.To
+		}
+	}
+	return t
+}
+
 // Missable returns how long a host's spell could have been without being found, usually and at worst, in seconds.
 func (log *Log) Missable() (usualS, worstS float64) {
 	var all []float64

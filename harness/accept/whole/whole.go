@@ -14,12 +14,12 @@ import (
 )
 
 // busyShare is the share of its time that a rank waits for a processor, beyond which its latency is not the network's.
-const busyShare = 0.2
+const busyShare = 0.3
 
 // Figures are those of one run. Where a figure was measured again, the best counts. One that is lacking is zero.
 type Figures struct {
 	// QuietLatenciesUs are those of single pairs, with nothing else running on the network.
-	// BusyHosts says that most of those pairs had to share their processors.
+	// BusyHosts says that all of those pairs had to share their processors.
 	QuietLatenciesUs []float64
 	BusyHosts        bool
 	Bisection        Figure
@@ -74,7 +74,7 @@ func (f *Figures) addRounds(launch *results.Launch) {
 		case results.PurposeQuietLatency:
 			f.QuietLatenciesUs = append(f.QuietLatenciesUs, catalog.PairUs(round, 0))
 			starved = append(starved, float64(round.Starved[0]))
-			f.BusyHosts = stats.Median(starved) > busyShare
+			f.BusyHosts = slices.Min(starved) > busyShare
 		case results.PurposeMessageRate:
 			f.addMessageRates(round, launch.Start)
 		case results.PurposeBisection:

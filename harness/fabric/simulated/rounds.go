@@ -37,7 +37,7 @@ func (j *job) round(step *plan.Step) *results.Measurement {
 	round := newMeasurement(step)
 	round.Pairs = newPairs(step)
 	// A collective on a pair is like a round trip.
-	isRoundTrip := catalog.IsRoundTrip(step.Kernel) || step.KeepsMean
+	isRoundTrip := catalog.IsRoundTrip(step.Kernel) || step.KeepsDelays
 	var mbPerS []float64
 	if !isRoundTrip {
 		mbPerS = j.teamsMBPerS(step.Teams)
@@ -53,9 +53,9 @@ func (j *job) round(step *plan.Step) *results.Measurement {
 		round.MinUs[i] = float32(us * quickestFactor)
 		round.MedianUs[i] = float32(us)
 		round.MaxUs[i] = float32(us * slowestFactor)
-		if step.KeepsMean {
+		if step.KeepsDelays {
 			lost := j.Noise[j.host(team[0])] + j.Noise[j.host(team[1])]
-			round.MeanUs = append(round.MeanUs, float32(us*slowestFactor/(1-lost)))
+			round.Delayed = append(round.Delayed, float32(lost))
 		} else if isRoundTrip {
 			j.addStalls(round, i)
 		}
