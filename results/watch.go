@@ -48,8 +48,9 @@ type Spell struct {
 	// From is the start of the first measurement that showed it, and To the end of the last.
 	From time.Time `json:"from"`
 	To   time.Time `json:"to"`
-	// Over says that later measurements were good again.
-	Over bool `json:"over,omitempty"`
+	// GoodAgain is the time of the next good measurement, and Over says that those after it were good too.
+	GoodAgain time.Time `json:"good_again,omitzero"`
+	Over      bool      `json:"over,omitempty"`
 	// Measurements counts those that showed it.
 	Measurements int `json:"measurements"`
 	// Mean and Usual are bandwidths in MB/s, latencies in microseconds, or shares of round trips that lost a packet.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,7 @@ const (
 	reportHelp = `Show saved results again, in any format. The output of OSU, IMB and NetPIPE can be shown too.
 
 Report prints what the run itself printed. If you give several files, their curves are drawn
-together, and their profiles get one row each.
+together, and their profiles get one row each. An acceptance and any other results make one document.
 
 The result of 'commbench accept' is judged again, and its verdict sets the exit code. If you give any
 limit here, the limits that you give replace all those of the run.`
@@ -79,7 +80,8 @@ func (f *reportFlags) run(paths []string) error {
 	if err != nil {
 		return err
 	}
-	header := runs[0].Header
+	hasAcceptance := func(run *results.Run) bool { return run.Header.Acceptance != nil }
+	header := runs[max(0, slices.IndexFunc(runs, hasAcceptance))].Header
 	if header.Acceptance != nil {
 		f.criteria.applyTo(header.Acceptance)
 	} else if f.criteria.areGiven() {
@@ -90,6 +92,9 @@ func (f *reportFlags) run(paths []string) error {
 		return err
 	}
 
+	if r.Attached != nil && f.output.Format.Name == "csv" {
+		return errors.New("CSV holds one table: report each kind of result by itself, or use --format json")
+	}
 	outcome := f.output.Show(r)
 	// To show all that an unfinished run holds is a success. Only a verdict or wrong data sets the exit code.
 	runWasUnfinished := errors.Is(outcome, exit.Error{Code: exit.Unfinished})

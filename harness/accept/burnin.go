@@ -91,8 +91,11 @@ func describeSpell(s *results.Spell) string {
 	if figures := spellFigures(s); figures != "" {
 		phrase += ": " + figures
 	}
-	if !s.Over {
-		phrase += ", and it had not recovered when it was last measured"
+	switch {
+	case !s.GoodAgain.IsZero():
+		phrase += "; it was next seen healthy at " + s.GoodAgain.UTC().Format(time.TimeOnly)
+	case !s.Over:
+		phrase += "; it had not recovered when it was last measured"
 	}
 	return phrase
 }

@@ -31,12 +31,18 @@ func measure(t *testing.T, f *fabric, p planner) *results.Run {
 // measureOn is like measure, with the user's topology.
 func measureOn(t *testing.T, f *fabric, p planner, switches []results.Group) *results.Run {
 	t.Helper()
-	p.Elapsed = f.Elapsed
-	if f.OwnLauncher == nil {
-		p.Hosts = f.Names()
+	return measureFor(t, f, p, results.Acceptance{Switches: switches})
+}
+
+// measureFor is like measure, with all that the user asked for. Its hosts, if it has any, are those to test.
+func measureFor(t *testing.T, f *fabric, p planner, acceptance results.Acceptance) *results.Run {
+	t.Helper()
+	if acceptance.Hosts == nil && f.OwnLauncher == nil {
+		acceptance.Hosts = f.Names()
 	}
-	acceptance := &results.Acceptance{Hosts: p.Hosts, Switches: switches}
-	header := results.Header{Kind: results.KindAccept, Acceptance: acceptance}
+	p.Hosts = acceptance.Hosts
+	p.Elapsed = f.Elapsed
+	header := results.Header{Kind: results.KindAccept, Acceptance: &acceptance}
 	run, err := f.Run(t.Context(), header, p.Plan)
 	if err != nil {
 		t.Fatal(err)

@@ -18,6 +18,9 @@ func Report(r *report.Report, run *results.Run, view report.View) {
 	if others != nil {
 		r.Findings = append(r.Findings, stallFinding(others))
 	}
+	if slow := slowSpells(run); slow != nil {
+		r.Findings = append(r.Findings, spellFinding(slow))
+	}
 	if view == report.ViewStalls {
 		report.ShowStalls(r, stallTable(stalled))
 		return

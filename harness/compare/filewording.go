@@ -68,14 +68,10 @@ func contents(side contrast.Side) string {
 
 // wrongKindError says what to do with a result that has neither curves nor pairs. It is nil for any other.
 func wrongKindError(run *results.Run) error {
-	switch run.Header.Kind {
-	case results.KindProfile, results.KindCompare:
+	if kind := run.Header.Kind; kind == results.KindProfile || kind == results.KindCompare {
 		return fmt.Errorf(
 			"%s is the result of %s, which 'commbench report' shows; compare takes measured curves or pairs",
-			run.Name, run.Header.Kind)
-	case results.KindAccept:
-		return fmt.Errorf(
-			"%s is an acceptance: compare two of those with 'commbench report NEW --baseline OLD'", run.Name)
+			run.Name, kind)
 	}
 	return nil
 }

@@ -32,8 +32,11 @@ type Options struct {
 	Networks []usage.Network
 }
 
-// Report analyses one run, or several curves or profiles side by side.
+// Report analyses one run, or several curves or profiles side by side, or an acceptance with any other results.
 func Report(options Options, runs ...*results.Run) (*report.Report, error) {
+	if len(runs) > 1 && slices.ContainsFunc(runs, isAcceptance) {
+		return document(options, runs)
+	}
 	if err := check(options, runs); err != nil {
 		return nil, err
 	}
@@ -59,16 +62,19 @@ func Report(options Options, runs ...*results.Run) (*report.Report, error) {
 	return report.Finish(r), nil
 }
 
+func goesSideBySide(kind results.Kind) bool {
+	return kind == results.KindCurves || kind == results.KindProfile
+}
+
 // check refuses runs that do not go together, and options that do not fit them.
 func check(options Options, runs []*results.Run) error {
 	kind := runs[0].Header.Kind
 	isOtherKind := func(run *results.Run) bool { return run.Header.Kind != kind }
 	isImported := func(run *results.Run) bool { return run.Header.Source != "" }
-	goesSideBySide := kind == results.KindCurves || kind == results.KindProfile
 	switch {
 	case slices.ContainsFunc(runs, isOtherKind):
-		return errors.New("these files hold different kinds of result: report each kind by itself")
-	case len(runs) > 1 && !goesSideBySide:
+		return errors.New("these files hold different kinds of result: report each kind by itself, or add an acceptance")
+	case len(runs) > 1 && !goesSideBySide(kind):
 		return fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
 	case options.View != "" && !slices.Contains(Views[kind], options.View):
 		return fmt.Errorf("a result of kind %s has no --view %s; its views are %v", kind, options.View, Views[kind])

@@ -11,7 +11,7 @@ import (
 )
 
 // writeJSON streams the rows into the report's object, a line each, since there may be millions.
-func writeJSON(w *bufio.Writer, r *report.Report, _ int) error {
+func writeJSON(w *bufio.Writer, r *report.Report, width int) error {
 	object, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
 		return err
@@ -32,7 +32,19 @@ func writeJSON(w *bufio.Writer, r *report.Report, _ int) error {
 		fmt.Fprintf(w, "%s\n    {%s}", separator, strings.Join(members, ", "))
 		separator = ","
 	}
-	fmt.Fprintln(w, "\n  ]\n}")
+	fmt.Fprint(w, "\n  ]")
+	separator = ",\n  \"attached\": [\n"
+	for _, attached := range r.Attached {
+		fmt.Fprint(w, separator)
+		if err := writeJSON(w, attached, width); err != nil {
+			return err
+		}
+		separator = ",\n"
+	}
+	if r.Attached != nil {
+		fmt.Fprint(w, "  ]")
+	}
+	fmt.Fprintln(w, "\n}")
 	return nil
 }
 

@@ -33,6 +33,8 @@ type Report struct {
 	Checks []Check `json:"-"`
 	// Metrics are what Prometheus gets, beside the outcome and the findings.
 	Metrics []Metric `json:"-"`
+	// Attached are the reports of other results, whose sections and findings this one repeats. JSON has their rows.
+	Attached []*Report `json:"-"`
 	// OSU holds the curves by OSU's definition of the figure.
 	OSU []OSUCurve `json:"-"`
 }

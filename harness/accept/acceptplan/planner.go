@@ -88,7 +88,7 @@ type launchQueue struct {
 	// streams is the number of ranks that each host gets.
 	streams        int
 	retestLaunches int
-	// unfit are the hosts for which a launch has ended early.
+	// unfit are the hosts that a burn-in goes on without.
 	unfit []string
 }
 
@@ -150,7 +150,9 @@ func (q *launchQueue) launch(try attempt) bool {
 		q.streams = streamsFor(last.Start)
 		q.putFirst(again)
 	case end.excluded != nil:
-		q.unfit = append(q.unfit, end.excluded...)
+		if try.onlyWatches {
+			q.unfit = append(q.unfit, end.excluded...)
+		}
 		again.hosts = graph.Without(again.hosts, end.excluded)
 		q.putFirst(again)
 	case last.Contact != nil:

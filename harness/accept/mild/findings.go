@@ -5,6 +5,7 @@ import (
 
 	"commbench/harness/accept/claim"
 	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // The causes.
@@ -15,9 +16,9 @@ type (
 	NoisyHost struct{ *Suspect }
 )
 
-// Judge names the suspects that were confirmed. It also lists the hosts that may be slow enough to fail, and that
-// their trials have not decided.
-func Judge(suspects []*Suspect, names []string) (findings []claim.Finding, undecided []string) {
+// Judge names the suspects that were confirmed. Of the others, it lists those that may be slow enough to fail,
+// and those that the run had no time to try.
+func Judge(suspects []*Suspect, names []string) (findings []claim.Finding, mayFail, untried []string) {
 	var slow []int
 	directions := map[int][]*Suspect{}
 	for _, s := range suspects {
@@ -30,15 +31,17 @@ func Judge(suspects []*Suspect, names []string) (findings []claim.Finding, undec
 				slow = append(slow, s.Host)
 			}
 			directions[s.Host] = append(directions[s.Host], s)
-		case s.Ability != Quiet && !s.IsCleared() && s.Seemed <= FailingShare:
-			undecided = append(undecided, names[s.Host])
+		case s.Ability == Quiet:
+		case s.Seemed <= FailingShare && s.MayFail():
+			mayFail = append(mayFail, names[s.Host])
+		case s.WantsMore():
+			untried = append(untried, names[s.Host])
 		}
 	}
 	for _, host := range slow {
 		findings = append(findings, slowHost(directions[host]).Blaming(names[host]))
 	}
-	slices.Sort(undecided)
-	return findings, slices.Compact(undecided)
+	return findings, words.Distinct(mayFail), words.Distinct(untried)
 }
 
 func slowHost(directions []*Suspect) claim.Finding {

@@ -16,11 +16,12 @@ const (
 	parShare       = 0.99
 	nearShare      = 0.98
 	clearingTrials = 2
-	// It is named once neededTrials all lie below their controls, but for one stray on either side.
-	// Chance gives that order once in 230 times, before any margin.
+	// It is named once it has had neededTrials, and lies leastErrors standard errors below its controls.
+	// Chance gives that to about one suspect in 10,000, and an unsteady cluster has many suspects.
 	neededTrials = 7
-	// mostTrials leave room for some that are disturbed.
-	mostTrials = 11
+	leastErrors  = 8
+	// mostTrials leave room for some that are disturbed, and for unsteady scores.
+	mostTrials = 14
 	// The two shares lie between the faults that must be told apart: a host that is 5% slow is named, one that is
 	// 7% slow passes, and one that is 10% slow fails. A share is measured to about half a percent.
 	NamedShare   = 0.965

@@ -1,7 +1,10 @@
 package mild
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"commbench/harness/accept/graph"
 	"commbench/harness/accept/survey"
@@ -35,15 +38,26 @@ func (t Trials) IsConfirmed() bool {
 	if len(t.Own) < neededTrials || t.IsCleared() {
 		return false
 	}
-	own := slices.Sorted(slices.Values(t.Own))
-	controls := slices.Sorted(slices.Values(t.Controls))
-	last := len(own) - 1
-	return own[last] < parShare*controls[1] || own[last-1] < parShare*controls[0]
+	own, ownVariance := meanAndItsVariance(t.Own)
+	control, controlVariance := meanAndItsVariance(t.Controls)
+	return control-own > leastErrors*math.Sqrt(ownVariance+controlVariance)
+}
+
+// meanAndItsVariance leaves out the lowest score, since a disturbance only ever lowers one.
+func meanAndItsVariance(scores []float64) (mean, variance float64) {
+	kept := slices.Sorted(slices.Values(scores))[1:]
+	mean, variance = stat.MeanVariance(kept, nil)
+	return mean, variance / float64(len(kept))
+}
+
+// MayFail reports whether the suspect could be slow enough to fail, for all that its trials show.
+func (t Trials) MayFail() bool {
+	return !t.IsCleared() && (len(t.Own) < neededTrials || t.Share() <= FailingShare)
 }
 
 // WantsMore reports whether another trial could decide the matter.
 func (t Trials) WantsMore() bool {
-	return t.Made < mostTrials && len(t.Own) < neededTrials && !t.IsCleared()
+	return t.Made < mostTrials && !t.IsCleared() && !t.IsConfirmed()
 }
 
 type trialKey struct {

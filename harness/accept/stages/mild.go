@@ -17,8 +17,8 @@ const (
 	// That shows what takes its processor several times a second.
 	noisePartners = 2
 	noiseBudget   = 200 * time.Millisecond
-	// mostTrialRounds bounds the trials of one ability. It has room for three suspects that are tried one at a time.
-	mostTrialRounds = 24
+	// mostTrialRounds bounds the trials of one ability. It has room for six suspects that are tried one at a time.
+	mostTrialRounds = 48
 	// A large cluster tries a suspect for every hostsPerTrial hosts at once.
 	hostsPerTrial = 16
 	// smallBytes is the size of a message that measures no bandwidth.

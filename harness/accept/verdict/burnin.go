@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,12 +14,10 @@ import (
 
 // judgeBurnIn adds the spells, and gives the other findings their times.
 func (j *judge) judgeBurnIn() {
-	durationS := j.run.Header.Acceptance.DurationS
-	if durationS == 0 {
+	if j.Log == nil {
 		j.skip(claim.CheckBurnIn)
 		return
 	}
-	j.Log = watch.Read(j.run)
 	for i := range j.Findings {
 		j.addTimes(&j.Findings[i])
 	}
@@ -27,8 +26,17 @@ func (j *judge) judgeBurnIn() {
 			j.Findings = append(j.Findings, f)
 		}
 	}
-	j.file(nil, j.Log.Gaps(j.run.Header.Started, durationS))
+	j.file(nil, j.Log.Gaps(j.run.Header.Started, j.run.Header.Acceptance.DurationS))
 	j.recount()
+}
+
+// followsFromSpell reports whether a finding is on a link whose one end had a spell while the links were measured.
+func (j *judge) followsFromSpell(f claim.Finding) bool {
+	switch f.Cause.(type) {
+	case SlowLink, LossyLink:
+		return j.Log != nil && slices.ContainsFunc(f.Suspects, j.Log.HadSpellInSurvey)
+	}
+	return false
 }
 
 // mergeSpell keeps one finding where the survey has seen the same fault as the watch. That is the survey's if the
@@ -59,11 +67,17 @@ func (j *judge) addTimes(f *claim.Finding) {
 		f.From, f.To = cause.Cases[0].Fault.At, cause.Cases[len(cause.Cases)-1].Fault.At
 	case ports.Errors:
 		f.From, f.To = j.Log.ErrorWindow(cause.Host)
+	case NoContact, BlackHole, Crawling, Stalling:
+		f.From, f.To = j.timesOfFailedContact()
 	case BrokenLaunch:
 		f.From, f.To = cause.Fault.At, cause.Fault.At
 		isLost := cause.Fault.Kind == results.FaultDied || cause.Fault.Kind == results.FaultHang
 		if isLost && j.Survey.Reach.Dead == nil {
 			f.Severity = report.SeverityFail
+		}
+	default:
+		if f.Fails() && j.Log.SurveyEnd().After(j.run.Header.Started) && slices.Contains(symptomsOfAPort, f.Kind) {
+			f.From, f.To = j.run.Header.Started, j.Log.SurveyEnd()
 		}
 	}
 }
@@ -78,6 +92,18 @@ func (j *judge) timeOfDeath(name string) (at time.Time) {
 		}
 	}
 	return at
+}
+
+func (j *judge) timesOfFailedContact() (first, last time.Time) {
+	for _, launch := range j.run.Launches {
+		for _, fault := range launch.Faults {
+			if fault.Kind == results.FaultContact {
+				first = cmp.Or(first, fault.At)
+				last = fault.At
+			}
+		}
+	}
+	return first, last
 }
 
 // recount marks the hosts of the findings that fail, after findings have been changed.

@@ -15,12 +15,14 @@ import (
 // This file calls the judges that have packages of their own.
 
 func (j *judge) judgeMildFaults() {
-	findings, undecided := mild.Judge(mild.Suspects(j.run, j.Survey, &j.Diagnosis), j.Survey.Hosts)
+	findings, mayFail, untried := mild.Judge(mild.Suspects(j.run, j.Survey, &j.Diagnosis), j.Survey.Hosts)
 	j.file(findings, nil)
-	undecided = slices.DeleteFunc(undecided, func(name string) bool { return j.doubted[name] })
-	if len(undecided) > 0 {
-		gap := claim.Gap{Kind: claim.NoRetest, Name: string(claim.CheckBandwidth), Hosts: undecided}
-		j.leave(gap, claim.CheckBandwidth)
+	isDoubted := func(name string) bool { return j.doubted[name] }
+	if mayFail = slices.DeleteFunc(mayFail, isDoubted); len(mayFail) > 0 {
+		j.leave(claim.Gap{Kind: claim.NoRetest, Name: string(claim.CheckBandwidth), Hosts: mayFail}, claim.CheckBandwidth)
+	}
+	if untried = slices.DeleteFunc(untried, isDoubted); len(untried) > 0 {
+		j.leave(claim.Gap{Kind: claim.NoTrials, Hosts: untried})
 	}
 }
 

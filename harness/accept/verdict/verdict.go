@@ -90,6 +90,9 @@ func Judge(run *results.Run) *Verdict {
 		j.judgeOneHost()
 		return &j.Verdict
 	}
+	if run.Header.Acceptance.DurationS > 0 {
+		j.Log = watch.Read(run)
+	}
 	j.judgeEachRail()
 	j.judgePorts()
 	j.addFaultyPorts()
@@ -146,7 +149,7 @@ func (j *judge) judgeLinksOfHosts() {
 }
 
 func (j *judge) find(f claim.Finding) {
-	if j.followsFromFaultyPort(f) || j.followsFromUnfitPort(f) {
+	if j.followsFromFaultyPort(f) || j.followsFromUnfitPort(f) || j.followsFromSpell(f) {
 		return
 	}
 	j.Findings = append(j.Findings, f)

@@ -18,6 +18,9 @@ type Log struct {
 	Spells  []*results.Spell
 	// errors has, for each host, the time in which its error counters rose.
 	errors map[string]span
+	// surveyEnd is about when the first stages ended. inSurvey marks the hosts that had a spell before then.
+	surveyEnd time.Time
+	inSurvey  map[string]bool
 }
 
 type span struct{ from, to time.Time }
@@ -35,7 +38,7 @@ type (
 
 // Read gathers the burn-in from a run's launches, on all rails.
 func Read(run *results.Run) *Log {
-	log := &Log{errors: map[string]span{}}
+	log := &Log{errors: map[string]span{}, inSurvey: map[string]bool{}}
 	launches := slices.Clone(run.Launches)
 	for _, rail := range run.Rails {
 		launches = append(launches, rail.Launches...)
@@ -44,6 +47,9 @@ func Read(run *results.Run) *Log {
 	for _, launch := range launches {
 		for _, watch := range launch.Watches {
 			log.add(watch, launch.Start)
+		}
+		if slices.ContainsFunc(launch.Rounds, isOfSurvey) {
+			log.addSurvey(launch)
 		}
 		for number, s := range launch.Spells {
 			if known := latest[number]; known == nil || s.To.After(known.To) || (s.To.Equal(known.To) && s.Over) {
@@ -57,6 +63,26 @@ func Read(run *results.Run) *Log {
 	}
 	return log
 }
+
+func isOfSurvey(round *results.Measurement) bool { return round.Purpose == results.PurposeSurvey }
+
+func (log *Log) addSurvey(launch *results.Launch) {
+	ended := launch.Rounds[len(launch.Rounds)-1].Ended
+	if ended.After(log.surveyEnd) {
+		log.surveyEnd = ended
+	}
+	for _, s := range launch.Spells {
+		if len(s.Hosts) == 1 && !s.From.After(ended) {
+			log.inSurvey[s.Hosts[0]] = true
+		}
+	}
+}
+
+// SurveyEnd returns about when the stages ended that a burn-in shares with any acceptance.
+func (log *Log) SurveyEnd() time.Time { return log.surveyEnd }
+
+// HadSpellInSurvey reports whether a host had a spell during those stages, which they may have put down to its links.
+func (log *Log) HadSpellInSurvey(name string) bool { return log.inSurvey[name] }
 
 func (log *Log) add(watch *results.Watch, start *results.Start) {
 	log.Watches = append(log.Watches, watch)

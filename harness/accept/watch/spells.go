@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -35,6 +36,7 @@ func (s *spell) add(r reading) {
 	s.Mean += (r.value - s.Mean) / float64(s.Measurements)
 	s.Usual = max(s.Usual, r.usual)
 	s.To = r.to
+	s.GoodAgain = time.Time{}
 	s.wasBad = true
 	s.hasGrown = true
 }
@@ -68,6 +70,7 @@ func (b *spellBook) file(symptom results.Symptom, ends []string, r reading) (isK
 		case s == nil:
 		case !r.isBad:
 			s.wasGood = true
+			s.GoodAgain = cmp.Or(s.GoodAgain, r.to)
 		case !isKnown:
 			s.add(r)
 			isKnown = true

@@ -27,6 +27,7 @@ func Report(r *report.Report, runs []*results.Run, view report.View) {
 	r.Summary = append(r.Summary, curveSummaries(all)...)
 
 	measured := curves.Measured(all)
+	r.Metrics = medianMetrics(measured)
 	switch {
 	case view == report.ViewStalls:
 		report.ShowStalls(r, stallTable(measured))
@@ -68,6 +69,21 @@ func addRun(r *report.Report, run *results.Run, name string) []*curves.Curve {
 		r.Findings = append(r.Findings, finding)
 	}
 	return all
+}
+
+func medianMetrics(measured []*curves.Curve) (metrics []report.Metric) {
+	const secondsPerUs = 1e-6
+	for _, c := range measured {
+		for _, size := range c.Sizes {
+			metrics = append(metrics, report.Metric{
+				Name:   "median_seconds",
+				Help:   "The median time at one size.",
+				Labels: []report.Fact{{Name: "curve", Value: c.Name()}, {Name: "bytes", Value: fmt.Sprint(size.Bytes)}},
+				Value:  size.Median * secondsPerUs,
+			})
+		}
+	}
+	return metrics
 }
 
 // title names the kernels, or the kind of result if nothing was measured.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"commbench/harness/curves"
 	"commbench/harness/notation"
@@ -30,6 +31,9 @@ func curveSection(c *curves.Curve, run *results.Run) report.Section {
 		return section
 	}
 	section.Lead = []string{measuredLead(c)}
+	if c.Declared.Teams == catalog.Pairs && c.Locality != results.IntraNode {
+		section.Lead = append(section.Lead, pairingLead(c))
+	}
 	if !slices.ContainsFunc(c.Sizes, func(s *curves.Size) bool { return s.Stalls > 0 }) {
 		section.Notes = append(section.Notes, noStallsNote(c))
 	}
@@ -37,6 +41,35 @@ func curveSection(c *curves.Curve, run *results.Run) report.Section {
 		section.Notes = append(section.Notes, integrityNote(c))
 	}
 	return section
+}
+
+// mostListedPairs is how many pairs of hosts a curve names. The result file has the ranks of all of them.
+const mostListedPairs = 64
+
+// pairingLead says which host streamed to which, since that decides which switches and cables the streams shared.
+func pairingLead(c *curves.Curve) string {
+	half := len(c.Team) / 2
+	hostOf := c.Start.RankHosts()
+	var pairs []string
+	streams := map[string]int{}
+	for i, sender := range c.Team[:half] {
+		pair := hostOf[sender] + " to " + hostOf[c.Team[half+i]]
+		if streams[pair] == 0 {
+			pairs = append(pairs, pair)
+		}
+		streams[pair]++
+	}
+	var listed []string
+	for _, pair := range pairs[:min(len(pairs), mostListedPairs)] {
+		if streams[pair] > 1 {
+			pair += fmt.Sprintf(" (%d streams)", streams[pair])
+		}
+		listed = append(listed, pair)
+	}
+	if len(pairs) > len(listed) {
+		listed = append(listed, fmt.Sprintf("and %d more", len(pairs)-len(listed)))
+	}
+	return "Pairs: " + strings.Join(listed, ", ") + "."
 }
 
 // sectionColumns lists all that a curve's table may have.

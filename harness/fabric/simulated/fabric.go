@@ -62,6 +62,8 @@ type Fabric struct {
 	// cable has a number of its own, and the speed of a host's link. The streams of a round share the cables fairly.
 	// HostsPerSwitch then decides only the latencies, and Uplinks has no effect.
 	Path func(src, dst int) []int
+	// Began is the time of day at which Elapsed is zero.
+	Began time.Time
 	// Seed chooses the noise.
 	Seed uint64
 

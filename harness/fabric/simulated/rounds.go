@@ -36,6 +36,7 @@ const (
 func (j *job) round(step *plan.Step) *results.Measurement {
 	round := newMeasurement(step)
 	round.Pairs = newPairs(step)
+	round.Ended = j.Began.Add(j.elapsed)
 	// A collective on a pair is like a round trip.
 	isRoundTrip := catalog.IsRoundTrip(step.Kernel) || step.KeepsDelays
 	var mbPerS []float64
