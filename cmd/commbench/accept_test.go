@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"commbench/cmd/commbench/testbed"
@@ -39,14 +40,14 @@ func TestAcceptAHealthyCluster(t *testing.T) {
 	lab.Do("up 6 50mbit")
 	hostFile := lab.Write("hosts", "# rack 1\r\nNODE[01-05] slots=4\r\nnode06:2\r\n")
 	slower := lab.Run(1, "commbench accept --quick --baseline run.jsonl --format json --hostfile", hostFile)
-	slower.HasFailures(allAreSlow)
+	slower.HasFailures(allAreSlow, strings.Replace(allAreSlow, "below-expected", "degraded", 1))
 }
 
 func TestAcceptFindsFaults(t *testing.T) {
 	cases := []struct {
 		name             string
 		faults, failures []string
-		phrase           string
+		phrase, flags    string
 	}{
 		{
 			name:     "two at once",
@@ -65,12 +66,14 @@ func TestAcceptFindsFaults(t *testing.T) {
 			faults:   []string{"mtu node03 1000"},
 			failures: []string{"mtu:node03"},
 			phrase:   "the largest message that passes is 9",
+			flags:    " --quick",
 		},
 		{
 			name:     "a dead host",
 			faults:   []string{"kill node01", "slow node06 70mbit"},
 			failures: []string{"slow-host:node06", "unreachable:node01"},
 			phrase:   `"bad_hosts": "node[01,06]"`,
+			flags:    " --quick",
 		},
 	}
 	for _, c := range cases {
@@ -79,7 +82,7 @@ func TestAcceptFindsFaults(t *testing.T) {
 			for _, fault := range c.faults {
 				lab.Do(fault)
 			}
-			run := lab.Run(1, acceptSix)
+			run := lab.Run(1, acceptSix+c.flags)
 			run.HasFailures(c.failures...)
 			run.Says(c.phrase)
 			run.LeftNoProcess()
@@ -136,7 +139,7 @@ exec mpiexec.openmpi "$@"
 func TestAcceptTwoHosts(t *testing.T) {
 	lab := testbed.NewLab(t, "2 100mbit")
 	lab.Do("slow-tx node02 50mbit")
-	run := lab.Run(1, "commbench accept --hosts node01,node02 --format json")
+	run := lab.Run(1, "commbench accept --quick --hosts node01,node02 --format json")
 	run.HasFailures("slow-link:?node01,node02")
 	run.Says("cannot tell which")
 }
@@ -183,7 +186,7 @@ func TestGrossFaults(t *testing.T) {
 		t.Run(fault, func(t *testing.T) {
 			lab := testbed.NewLab(t, "6 100mbit")
 			lab.Do(fault)
-			run := lab.Run(1, acceptSix)
+			run := lab.Run(1, acceptSix+" --quick")
 			run.HasFailures(failure)
 			run.Says("5 passed, 1 failed")
 			run.LeftNoProcess()

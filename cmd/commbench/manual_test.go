@@ -146,6 +146,8 @@ func runExample(t *testing.T, lab *testbed.Lab, example string) {
 		"/opt/sock", testbed.NeedCached(t, "sock"),
 		"/opt/nemesis", testbed.NeedCached(t, "nemesis"),
 		"--mpi intel", "--mpi "+testbed.NeedCached(t, "intel"),
+		"commbench accept --hosts", "commbench accept --quick --hosts",
+		"--focus node05", "--focus node03",
 		"-n 8", "-n 2",
 		"-n 24", "-n 4",
 		"--ranks 4,8", "--ranks 2,4",

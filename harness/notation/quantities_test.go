@@ -36,3 +36,18 @@ func TestPercentages(t *testing.T) {
 	good := map[string]float64{"5%": 0.05, " 50 % ": 0.5, "0": 0}
 	checkQuantities(t, Percent, good, "5", "-1%", "1001%", "NaN%", "")
 }
+
+func TestMessageRates(t *testing.T) {
+	for text, want := range map[string]float64{
+		"2000000": 2e6, "2_000_000": 2e6, "2e6": 2e6, "2M/s": 2e6, "2 m msg/s": 2e6, "1.5k": 1500, "100/s": 100,
+	} {
+		if got, err := MessageRate(text); got != want || err != nil {
+			t.Errorf("%s: got %g, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "0", "-1", "2MB/s", "1,5M", "fast"} {
+		if got, err := MessageRate(text); err == nil {
+			t.Errorf("%s: got %g", text, got)
+		}
+	}
+}

@@ -24,12 +24,14 @@ func TestWhatDoesNotGoTogetherIsRefused(t *testing.T) {
 	sweep := &results.Run{Header: results.Header{Kind: results.KindCurves}}
 	imported := &results.Run{Header: results.Header{Kind: results.KindCurves, Source: "OSU"}}
 	pairs := &results.Run{Header: results.Header{Kind: results.KindAllPairs}}
+	accepted := &results.Run{Header: results.Header{Kind: results.KindAccept}}
 	for _, test := range []struct {
 		options Options
 		runs    []*results.Run
 		want    string
 	}{
 		{runs: []*results.Run{sweep, pairs}, want: "different kinds"},
+		{runs: []*results.Run{accepted, sweep, accepted}, want: "one acceptance"},
 		{runs: []*results.Run{pairs, pairs}, want: "each allpairs result by itself"},
 		{runs: []*results.Run{sweep}, options: Options{View: report.ViewRanks}, want: "no --view ranks"},
 		{runs: []*results.Run{imported}, options: Options{View: report.ViewStalls}, want: "nothing of stalls"},

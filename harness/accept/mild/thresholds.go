@@ -17,9 +17,9 @@ const (
 	nearShare      = 0.98
 	clearingTrials = 2
 	// It is named once it has had neededTrials, and lies leastErrors standard errors below its controls.
-	// Chance gives that to about one suspect in 10,000, and an unsteady cluster has many suspects.
+	// Chance gives that to fewer than one suspect in 10,000, and an unsteady cluster has many suspects.
 	neededTrials = 7
-	leastErrors  = 8
+	leastErrors  = 10
 	// mostTrials leave room for some that are disturbed, and for unsteady scores.
 	mostTrials = 14
 	// The two shares lie between the faults that must be told apart: a host that is 5% slow is named, one that is

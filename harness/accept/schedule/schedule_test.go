@@ -72,3 +72,25 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
+
+func TestABisectionHasEachHostOnceAndKeepsLeavesTogether(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		perLeaf := rapid.IntRange(1, 5).Draw(t, "perLeaf")
+		leaves := make([]graph.Group, 2*rapid.IntRange(1, 4).Draw(t, "leavesPerHalf"))
+		var hosts []int
+		for host := range perLeaf * len(leaves) {
+			hosts = append(hosts, host)
+			leaves[host%len(leaves)].Hosts = append(leaves[host%len(leaves)].Hosts, host)
+		}
+		for _, edges := range Bisections(hosts, leaves, 4) {
+			sends := map[int]bool{}
+			for _, e := range edges {
+				sends[e.Src%len(leaves)] = true
+			}
+			isWithinHalf := func(e graph.Edge) bool { return sends[e.Dst%len(leaves)] }
+			if len(graph.Partners(edges)) != len(hosts) || slices.ContainsFunc(edges, isWithinHalf) {
+				t.Fatalf("a cut is %v", edges)
+			}
+		}
+	})
+}
