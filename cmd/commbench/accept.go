@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -155,7 +156,7 @@ func (a *acceptFlags) prepareCluster(acceptance *results.Acceptance) error {
 	a.planner.Began = time.Now().Add(-conduct.Elapsed())
 	mayBeLarge := size == 0 || size > mostHostsWithoutLimit
 	if a.planner.Limit == 0 && mayBeLarge {
-		a.planner.Limit = defaultTimeLimit
+		a.planner.Limit = min(defaultTimeLimit, cmp.Or(a.planner.Duration, defaultTimeLimit))
 	}
 	m := &a.measurement
 	m.Plan = a.planner.Plan

@@ -46,7 +46,8 @@ func TestAContractAndItsDocument(t *testing.T) {
 
 func TestABurnInNamesASpellAndCanBeStopped(t *testing.T) {
 	lab := testbed.NewLab(t, "4 100mbit")
-	run := lab.Start("commbench accept --quick --duration 1h --hosts node[01-04] --timeout 5s --format json -o run.jsonl")
+	run := lab.Start("commbench accept --quick --duration 1h --hosts node[01-04] --timeout 5s -o run.jsonl",
+		"--format", "json")
 	run.WaitForText("run.jsonl", `"launch":2,`)
 	lab.Do("slow node02 30mbit")
 	run.WaitForText("run.jsonl", `"spell"`)

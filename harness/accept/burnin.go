@@ -67,7 +67,7 @@ func describeSpells(spells watch.Spells) text {
 	t.message += "."
 	switch {
 	case first.Symptom == results.SymptomSilence:
-		t.evidence = append(t.evidence, "nothing could be retested meanwhile, so any of the hosts or a switch may be the cause")
+		t.evidence = append(t.evidence, "nothing could be retested meanwhile, so a host or a switch may be at fault")
 	case len(first.Hosts) == 1:
 		t.evidence = append(t.evidence, "that followed it to other partners, while a pair without it was healthy")
 	default:

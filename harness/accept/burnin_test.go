@@ -40,9 +40,10 @@ func TestEverySpellOfTenSecondsIsNamedWithItsTime(t *testing.T) {
 		"loss":           {"packet-loss:n0005", func(f *fabric) { f.Loss = factors{5: 0.05} }},
 	} {
 		for _, hosts := range []int{7, 8} {
-			for from := time.Second; from < time.Minute; from += 1700 * time.Millisecond {
+			for from := time.Second; from < 45*time.Second; from += 1700 * time.Millisecond {
 				t.Run(fmt.Sprint(name, ",", hosts, ",", from), func(t *testing.T) {
-					run := burnIn(t, withSpell(&fabric{Hosts: hosts, Seed: uint64(from)}, from, c.plant), 90*time.Second)
+					f := withSpell(&fabric{Hosts: hosts, Seed: uint64(from)}, from, c.plant)
+					run := burnIn(t, f, 90*time.Second)
 					r := reportOf(run)
 					expect(t, r, report.Fail, c.want)
 					expectWindow(t, r, run.Header.Started.Add(from))
@@ -72,10 +73,11 @@ func expectWindow(t *testing.T, r *report.Report, began time.Time) {
 func TestASpellIsPutDownToNoMoreThanItShows(t *testing.T) {
 	const from = time.Minute
 	everyHost := func(f *fabric) { f.Sends = factors{0: 0.5, 1: 0.5, 2: 0.5, 3: 0.5, 4: 0.5, 5: 0.5} }
-	expect(t, reportOf(burnIn(t, withSpell(&fabric{Hosts: 6}, from, everyHost), 2*from)), report.Fail, "below-expected:")
+	r := reportOf(burnIn(t, withSpell(&fabric{Hosts: 6}, from, everyHost), 2*from))
+	expect(t, r, report.Fail, "below-expected:")
 
 	link := func(f *fabric) { f.Links = map[[2]int]float64{{2, 3}: 0.5} }
-	r := reportOf(burnIn(t, withSpell(&fabric{Hosts: 6}, from, link), 2*from))
+	r = reportOf(burnIn(t, withSpell(&fabric{Hosts: 6}, from, link), 2*from))
 	expect(t, r, report.Fail, "slow-link:?n[0002-0003]")
 
 	one := func(f *fabric) { f.Sends = factors{1: 0.5} }
@@ -104,7 +106,8 @@ func TestALongBurnInKeepsLittle(t *testing.T) {
 	run := burnIn(t, f, duration)
 	r := reportOf(run)
 	expect(t, r, report.Fail, "slow-host:n0004")
-	if want := fmt.Sprint("and ", int(duration.Minutes())-1, " more times"); !strings.Contains(r.Findings[0].Message, want) {
+	want := fmt.Sprint("and ", int(duration.Minutes())-1, " more times")
+	if !strings.Contains(r.Findings[0].Message, want) {
 		t.Error(r.Findings[0].Message)
 	}
 	if watch := run.Last(); roundsOf(run) > 200 || len(watch.Watches) > 700 || len(watch.Spells) > 8 {

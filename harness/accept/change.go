@@ -29,7 +29,7 @@ func (w wording) describeChange(f claim.Finding) text {
 		return text{
 			message: fmt.Sprintf("%s have all degraded, to %s of their earlier bandwidth or less.",
 				notation.Compress(f.Suspects), words.Percent(cause.Share)),
-			evidence: []string{"they were measured with no host that has kept its speed, so some of them may be healthy"},
+			evidence: []string{"they met no host that has kept its speed, so some of them may be healthy"},
 			next:     "Look first for what they share: a switch, a setting, a driver.",
 		}
 	case change.SlowerLinks:
@@ -183,7 +183,9 @@ func changeColumns(changes *change.Changes) []report.Column[graph.Edge] {
 	return []report.Column[graph.Edge]{
 		column("baseline_latency_us", func(l change.Link) any { return positiveCell(float64(l.Then.LatencyUs)) }),
 		column("baseline_mb_per_s", func(l change.Link) any { return float64(l.Then.MBPerS) }),
-		column("latency_change_percent", func(l change.Link) any { return changePercent(l.Then.LatencyUs, l.LatencyUs) }),
+		column("latency_change_percent", func(l change.Link) any {
+			return changePercent(l.Then.LatencyUs, l.LatencyUs)
+		}),
 		column("bandwidth_change_percent", func(l change.Link) any { return changePercent(l.Then.MBPerS, l.MBPerS) }),
 	}
 }

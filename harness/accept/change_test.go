@@ -71,7 +71,8 @@ func TestWhatHasDegradedIsNamedLiveAndFromFiles(t *testing.T) {
 func TestAHealthyClusterDoesNotDegrade(t *testing.T) {
 	for seed := range seeds(20) {
 		earlier := measure(t, &fabric{Hosts: 12, Seed: seed}, planner{Quick: seed%2 == 0})
-		r := reportOf(measureFor(t, &fabric{Hosts: 12, Seed: 100 + seed}, planner{Quick: seed%3 == 0}, heldTo(t, earlier)))
+		later := &fabric{Hosts: 12, Seed: 100 + seed}
+		r := reportOf(measureFor(t, later, planner{Quick: seed%3 == 0}, heldTo(t, earlier)))
 		expect(t, r, report.Pass)
 		expectDegraded(t, r, "", "")
 	}
@@ -79,11 +80,16 @@ func TestAHealthyClusterDoesNotDegrade(t *testing.T) {
 
 func TestAGateFailsWhatHasDegradedBeyondIt(t *testing.T) {
 	earlier := measure(t, &fabric{Hosts: 8, Seed: 1}, planner{})
-	for gate, want := range map[float64]report.Verdict{0.05: report.Fail, 0.15: report.Pass} {
+	gates := map[float64]report.Verdict{0.05: report.Fail, 0.15: report.Pass}
+	for gate, want := range gates {
 		r, err := accept.Compare(earlier, measure(t, slowed(0.9, 2), planner{}), &gate)
 		if err != nil || r.Verdict != want {
 			t.Error(gate, r.Verdict, err)
 		}
+	}
+	tooFine, err := accept.Compare(earlier, measure(t, slowed(1), planner{}), new(0.01))
+	if err != nil || tooFine.Verdict != report.Incomplete {
+		t.Error(tooFine.Verdict, err)
 	}
 	r, err := accept.Compare(earlier, measure(t, &fabric{Hosts: 8, Dead: []int{3}}, planner{}), new(0.05))
 	if err != nil || r.Verdict != report.Incomplete {

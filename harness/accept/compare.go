@@ -2,9 +2,7 @@ package accept
 
 import (
 	"fmt"
-	"slices"
 
-	"commbench/harness/accept/claim"
 	"commbench/harness/accept/verdict"
 	"commbench/harness/notation"
 	"commbench/results"
@@ -24,13 +22,13 @@ func Compare(earlier, later *results.Run, gate *float64) (*report.Report, error)
 	if w.Changes.Hosts == nil {
 		return nil, fmt.Errorf("%s and %s have no measured host in common", earlier.Name, later.Name)
 	}
+	hosts := notation.Compress(w.comparedHosts())
+	heldAgainst := fmt.Sprintf("%s is held against %s, on %s.", later.Name, earlier.Name, hosts)
 	r := &report.Report{
 		Title:    "compare",
 		Kind:     results.KindCompare,
 		Complete: true,
-		Headline: slices.Concat([]string{
-			fmt.Sprintf("%s is held against %s, on %s.", later.Name, earlier.Name, notation.Compress(w.comparedHosts())),
-		}, w.changeHeadline()),
+		Headline: append([]string{heldAgainst}, w.changeHeadline()...),
 		Sections: w.changeSections(),
 		Data:     w.linkTable(),
 	}
@@ -38,7 +36,7 @@ func Compare(earlier, later *results.Run, gate *float64) (*report.Report, error)
 		r.Verdict = w.Outcome
 	}
 	w.addClaims(r)
-	if !slices.ContainsFunc(w.Findings, func(f claim.Finding) bool { return f.Kind == report.Degraded }) {
+	if w.Findings == nil && w.Gaps == nil {
 		r.Headline = append(r.Headline, "No host or link has degraded by 5%.")
 	}
 	return report.Finish(r), nil

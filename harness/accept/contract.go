@@ -60,8 +60,9 @@ func (w wording) wholeFigures() []wholeFigure {
 		return wholeFigure{name, contract.Microseconds, us, metric + "_seconds", secondsPerUs}
 	}
 	f := &w.Whole
+	bisection := f.Bisection.Value
 	all := []wholeFigure{
-		{"bisection bandwidth, worst cut", contract.MBPerS, f.Bisection.Value, "bisection_bytes_per_second", bytesPerMB},
+		{"bisection bandwidth, worst cut", contract.MBPerS, bisection, "bisection_bytes_per_second", bytesPerMB},
 		{"message rate, slowest host", contract.MessagesPerS, f.LowestMessageRate().Value, "messages_per_second", 1},
 		latency("allreduce of 8 bytes, median", "allreduce_latency", f.Allreduce.Value),
 		latency("latency without congestion, mean", "uncongested_latency_mean", f.Uncongested.MeanUs),

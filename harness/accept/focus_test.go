@@ -42,6 +42,17 @@ func TestTheVerdictIsOnTheFocusAlone(t *testing.T) {
 	expectGood(t, r, "n0040")
 }
 
+func TestABadPartnerMissesNoLimitOfTheFocus(t *testing.T) {
+	f := &fabric{Hosts: 64, Sends: factors{4: 0.5}, Dead: []int{6}}
+	acceptance := results.Acceptance{Hosts: f.Names(), Limits: results.Limits{MinMBPerS: 9000, MinMessagesPerS: 1e6}}
+	if err := acceptplan.Focus(&acceptance, []string{"n0005"}); err != nil {
+		t.Fatal(err)
+	}
+	r := reportOf(measureFor(t, f, planner{}, acceptance))
+	expect(t, r, report.Pass)
+	expectRow(t, r, "min_bandwidth pass")
+}
+
 func TestAFocusMustBeAmongTheHosts(t *testing.T) {
 	if err := acceptplan.Focus(&results.Acceptance{Hosts: []string{"a", "b"}}, []string{"c"}); err == nil {
 		t.Error("it was accepted")

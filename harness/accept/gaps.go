@@ -53,6 +53,7 @@ var gapPhrases = [claim.GapKinds]string{
 
 	claim.UnmetLimit:      "the limit {name}: it was not measured on all the hosts, or it was missed and had no retest",
 	claim.NotInBaseline:   "the change of {hosts}, of which the baseline has no figures",
+	claim.TooUnsteady:     "a loss of {name} against the baseline: bandwidths vary too much to show so little",
 	claim.NoBaselineLinks: "the change of single links: the baseline has too many",
 	claim.ShortWatch:      "the whole duration: the burn-in watched for {count} of its {total} seconds",
 	claim.NoNetwork:       "the network, which takes two hosts or more",

@@ -38,7 +38,8 @@ func (w wording) metrics() []report.Metric {
 		all.add(f.metric, "Of the whole cluster: "+f.name+".", f.value*f.toBaseUnit)
 	}
 	for _, limit := range w.Contract {
-		all.add("limit_passed", "Whether a limit was met.", report.OneIf(limit.Verdict == report.Pass), "limit", limit.Key)
+		passed := report.OneIf(limit.Verdict == report.Pass)
+		all.add("limit_passed", "Whether a limit was met.", passed, "limit", limit.Key)
 	}
 	return all
 }
@@ -58,7 +59,7 @@ func (w wording) addHostStates(all *metricList) {
 	}
 	for _, name := range judged {
 		all.add("host_good", "Whether a host passed.", isGood[name], "host", name)
-		all.add("host_bad", "Whether a host failed. A host in doubt is neither good nor bad.", isBad[name], "host", name)
+		all.add("host_bad", "Whether a host failed. One in doubt is neither good nor bad.", isBad[name], "host", name)
 	}
 }
 

@@ -29,7 +29,7 @@ func (w wording) describeOneHost(f claim.Finding) text {
 	switch cause := f.Cause.(type) {
 	case onehost.NoActivePort:
 		return text{
-			message: fmt.Sprintf("%s has no active RDMA port. These are down: %s.", f.Hosts[0], words.Names(cause.Ports)),
+			message: fmt.Sprintf("all the RDMA ports of %s are down: %s.", f.Hosts[0], words.Names(cause.Ports)),
 			next:    "Check its cable and switch port, and that a subnet manager is running.",
 		}
 	case onehost.NarrowSlot:
@@ -73,7 +73,7 @@ func (w wording) oneHostSections() []report.Section {
 	columns := []report.Column[results.Port]{
 		{Name: "port", Cell: func(p results.Port) any { return p.Name }},
 		{Name: "state", Cell: func(p results.Port) any { return portState(p) }},
-		{Name: "judged", Cell: func(p results.Port) any { return map[bool]string{true: "yes", false: "no"}[n.Uses(p)] }},
+		{Name: "judged", Cell: func(p results.Port) any { return report.CellIf(n.Uses(p), "yes") }},
 	}
 	return []report.Section{{Title: "Ports", Table: report.TableOf(columns, slices.Values(n.Ports))}}
 }

@@ -8,12 +8,15 @@ import (
 	"commbench/results/report"
 )
 
-// checkOneHost lets a test edit the host's facts, and the counters of the run.
-func checkOneHost(t *testing.T, acceptance results.Acceptance, edit func(*results.Host, results.Counters)) *report.Report {
+// A hostEdit changes the host's facts, and the counters of the run.
+type hostEdit func(*results.Host, results.Counters)
+
+func checkOneHost(t *testing.T, acceptance results.Acceptance, edit hostEdit) *report.Report {
 	t.Helper()
 	f := &fabric{Hosts: 1}
 	acceptance.OneHost = true
-	run, err := f.Run(t.Context(), results.Header{Kind: results.KindAccept, Acceptance: &acceptance}, onehost.Plan(f.Names()))
+	header := results.Header{Kind: results.KindAccept, Acceptance: &acceptance}
+	run, err := f.Run(t.Context(), header, onehost.Plan(f.Names()))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,11 +36,12 @@ func TestWhatOneHostCanShow(t *testing.T) {
 	for name, c := range map[string]struct {
 		verdict report.Verdict
 		want    []string
-		edit    func(*results.Host, results.Counters)
+		edit    hostEdit
 	}{
 		"healthy": {report.Pass, nil, func(*results.Host, results.Counters) {}},
 		"a spare port": {report.Pass, nil, func(h *results.Host, _ results.Counters) {
-			h.Ports = append(h.Ports, results.Port{Name: "mlx5_1:1", RDMA: true, Down: true, Fabric: results.InfiniBand})
+			spare := results.Port{Name: "mlx5_1:1", RDMA: true, Down: true, Fabric: results.InfiniBand}
+			h.Ports = append(h.Ports, spare)
 		}},
 		"down": {report.Fail, []string{"fail unreachable:n0000"}, func(h *results.Host, _ results.Counters) {
 			h.Ports[0].Down = true
@@ -57,7 +61,7 @@ func TestWhatOneHostCanShow(t *testing.T) {
 		"a stuck counter": {report.Incomplete, nil, func(h *results.Host, _ results.Counters) {
 			h.Ports[0].Stuck = []string{results.SymbolErrors}
 		}},
-		"full shared memory": {report.Pass, []string{"warn transport:n0000"}, func(h *results.Host, _ results.Counters) {
+		"a full /dev/shm": {report.Pass, []string{"warn transport:n0000"}, func(h *results.Host, _ results.Counters) {
 			h.FreeShm = new(int64(1 << 20))
 		}},
 	} {

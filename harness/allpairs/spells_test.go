@@ -13,7 +13,8 @@ func TestASoakSuspectsAHostThatWasSlowForAWhile(t *testing.T) {
 	run := &results.Run{Launches: []*results.Launch{launch}}
 	pass := func(us float32) {
 		for _, ranks := range [][2]int32{{0, 1}, {0, 2}, {1, 2}} {
-			round := &results.Measurement{Kernel: "bandwidth", Purpose: results.PurposeSurvey, Bytes: 1 << 20, Window: 1}
+			round := &results.Measurement{Kernel: "bandwidth", Purpose: results.PurposeSurvey, Bytes: 1 << 20}
+			round.Window = 1
 			round.Pairs = &results.Pairs{Src: ranks[:1], Dst: ranks[1:], MedianUs: []float32{100}}
 			if slices.Contains(ranks[:], 2) {
 				round.MedianUs[0] = us

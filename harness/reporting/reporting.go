@@ -56,8 +56,9 @@ func Report(options Options, runs ...*results.Run) (*report.Report, error) {
 	}
 	addRunInfo(r, runs)
 	if started := runs[0].Header.Started; !started.IsZero() {
-		const help = "When the run started."
-		r.Metrics = append(r.Metrics, report.Metric{Name: "start_time_seconds", Help: help, Value: float64(started.Unix())})
+		start := report.Metric{Name: "start_time_seconds", Help: "When the run started."}
+		start.Value = float64(started.Unix())
+		r.Metrics = append(r.Metrics, start)
 	}
 	return report.Finish(r), nil
 }
@@ -73,7 +74,7 @@ func check(options Options, runs []*results.Run) error {
 	isImported := func(run *results.Run) bool { return run.Header.Source != "" }
 	switch {
 	case slices.ContainsFunc(runs, isOtherKind):
-		return errors.New("these files hold different kinds of result: report each kind by itself, or add an acceptance")
+		return errors.New("these files hold different kinds of result: report each kind by itself")
 	case len(runs) > 1 && !goesSideBySide(kind):
 		return fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
 	case options.View != "" && !slices.Contains(Views[kind], options.View):

@@ -108,7 +108,9 @@ func (s *Session) runLaunch(ctx context.Context, launch plan.Launch) error {
 func (s *Session) runSteps(ctx context.Context, job Job, launch int, steps iter.Seq[plan.Step]) (alive bool, _ error) {
 	done := 0
 	for step := range steps {
-		s.show(step, done)
+		if step.Summary == nil {
+			s.show(step, done)
+		}
 		done++
 		records, alive := s.runStep(ctx, job, step)
 		err := s.add(launch, done, records...)

@@ -109,9 +109,13 @@ func (c *Changes) addLinks(baseline *results.Baseline, matched []*Host) {
 	slices.SortFunc(c.Links, func(a, b Link) int { return graph.CompareEdges(a.Edge, b.Edge) })
 }
 
+// CanSee reports whether the streams were steady enough to show a fall to that share.
+func (c *Changes) CanSee(share float64) bool { return share <= c.bar }
+
 // LinkOf returns the change of an edge, if both runs measured it.
 func (c *Changes) LinkOf(e graph.Edge) (_ Link, found bool) {
-	i, found := slices.BinarySearchFunc(c.Links, e, func(l Link, e graph.Edge) int { return graph.CompareEdges(l.Edge, e) })
+	byEdge := func(l Link, e graph.Edge) int { return graph.CompareEdges(l.Edge, e) }
+	i, found := slices.BinarySearchFunc(c.Links, e, byEdge)
 	if !found {
 		return Link{}, false
 	}
@@ -171,7 +175,8 @@ func (c *Changes) retestOf(host int, direction blame.Direction, groupOf []int) [
 	near := graph.Nearest(host, groupOf, nearPartners, func(other int) bool {
 		return c.survey.Testable(graph.Pair(host, other))
 	})
-	kept := slices.DeleteFunc(slices.Clone(near), func(other int) bool { return c.isLower(other, direction.Opposite()) })
+	isLower := func(other int) bool { return c.isLower(other, direction.Opposite()) }
+	kept := slices.DeleteFunc(slices.Clone(near), isLower)
 	if len(kept) > 0 {
 		near = kept
 	}

@@ -88,6 +88,8 @@ const (
 	UnmetLimit
 	// NotInBaseline says that the baseline has no figures of the hosts.
 	NotInBaseline
+	// TooUnsteady says that the streams vary too much to show a loss of the share Name.
+	TooUnsteady
 	// NoBaselineLinks says that the baseline measured too many links to keep them.
 	NoBaselineLinks
 	// ShortWatch says that a burn-in watched for only Count of its Total seconds.

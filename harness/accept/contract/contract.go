@@ -2,10 +2,12 @@
 package contract
 
 import (
+	"maps"
 	"math"
 
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/claim"
+	"commbench/harness/accept/graph"
 	"commbench/harness/accept/ports"
 	"commbench/harness/accept/survey"
 	"commbench/harness/accept/whole"
@@ -38,7 +40,9 @@ type Evidence struct {
 	LatencyNowUs float64
 	// Outcome says how a check stands so far.
 	Outcome func(claim.Check) report.Verdict
-	// HasAllHosts says that every host that was asked for has been measured.
+	// The limits apply to these Hosts, and to each edge that Counts. HasAllHosts says that all have been measured.
+	Hosts       []string
+	Counts      func(graph.Edge) bool
 	HasAllHosts bool
 }
 
@@ -93,6 +97,10 @@ func (t term) verdict() report.Verdict {
 // Judge holds a run to its limits.
 func Judge(e Evidence) Contract {
 	var c Contract
+	e.Whole.MessageRates = maps.Clone(e.Whole.MessageRates)
+	for _, partner := range graph.Without(e.Survey.Hosts, e.Hosts) {
+		delete(e.Whole.MessageRates, partner)
+	}
 	for _, t := range e.checkedTerms() {
 		c.add(t)
 	}

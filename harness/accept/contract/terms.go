@@ -13,9 +13,10 @@ import (
 // checkedTerms are the limits that another check applies. A miss is confirmed if that check has failed.
 func (e Evidence) checkedTerms() []term {
 	limits := e.Limits
-	slowest := survey.InvertLatency(lowest(&e.Survey.Latencies))
+	slowest := survey.InvertLatency(e.lowest(&e.Survey.Latencies))
+	narrowest := e.lowest(&e.Survey.Bandwidths)
 	return []term{
-		e.under(claim.CheckBandwidth, atLeast("min_bandwidth", MBPerS, limits.MinMBPerS, lowest(&e.Survey.Bandwidths))),
+		e.under(claim.CheckBandwidth, atLeast("min_bandwidth", MBPerS, limits.MinMBPerS, narrowest)),
 		e.under(claim.CheckLatency, atMost("max_latency", Microseconds, limits.MaxLatencyUs, slowest)),
 		e.under(claim.CheckUplinks, atLeast("min_uplink_bandwidth", MBPerS, limits.MinUplinkMBPerS, e.lowestUplink())),
 		e.under(claim.CheckLoad, e.loadStalls()),
@@ -34,10 +35,12 @@ func (e Evidence) under(check claim.Check, t term) term {
 }
 
 // lowest is the score of the worst edge, or infinite if there is none.
-func lowest(matrix *survey.Matrix) float64 {
+func (e Evidence) lowest(matrix *survey.Matrix) float64 {
 	score := math.Inf(1)
-	for _, cell := range matrix.Measured() {
-		score = min(score, float64(cell.Score))
+	for edge, cell := range matrix.Measured() {
+		if e.Counts(edge) {
+			score = min(score, float64(cell.Score))
+		}
 	}
 	return score
 }
@@ -84,7 +87,7 @@ func (e Evidence) mtu() term {
 // wholeTerms are the limits on the figures of the whole cluster.
 func (e Evidence) wholeTerms() []term {
 	limits, figures := e.Limits, e.Whole
-	hosts := len(e.Survey.Hosts)
+	hosts := len(e.Hosts)
 	rate := figures.LowestMessageRate()
 	// With an odd number of hosts, one is in neither half.
 	bisection := atLeast("min_bisection_bandwidth", MBPerS, limits.MinBisectionMBPerS, figures.Bisection.Value).

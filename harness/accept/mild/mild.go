@@ -72,9 +72,10 @@ func Suspects(run *results.Run, s *survey.Survey, d *blame.Diagnosis) []*Suspect
 	for _, ability := range Abilities {
 		shares := sharesOfReference(scores[ability], d)
 		for host, share := range shares {
-			suspect := &Suspect{Host: host, Ability: ability, Seemed: share, Trials: read.trials[trialKey{host, ability}]}
-			isLow := share > 0 && share < suspectShare
-			if (isLow || share > 0 && suspect.Made > 0) && suspect.choosePartners(s, groupOf, shares) {
+			suspect := &Suspect{Host: host, Ability: ability, Seemed: share}
+			suspect.Trials = read.trials[trialKey{host, ability}]
+			isSuspect := share > 0 && (share < suspectShare || suspect.Made > 0)
+			if isSuspect && suspect.choosePartners(s, groupOf, shares) {
 				suspects = append(suspects, suspect)
 			}
 		}

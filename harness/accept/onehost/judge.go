@@ -43,7 +43,8 @@ type (
 func Judge(run *results.Run, nodes []*ports.Node) (findings []claim.Finding, gaps []claim.Gap) {
 	gaps = []claim.Gap{{Kind: claim.NoNetwork}}
 	if _, mbPerS := SharedMemory(run); mbPerS == 0 || run.Last().Integrity == nil {
-		gaps = append(gaps, claim.Gap{Kind: claim.NoSharedMemory}.Blocking(claim.CheckSharedMemory, claim.CheckIntegrity))
+		gap := claim.Gap{Kind: claim.NoSharedMemory}
+		gaps = append(gaps, gap.Blocking(claim.CheckSharedMemory, claim.CheckIntegrity))
 	}
 	if len(nodes) == 0 {
 		return nil, append(gaps, claim.Gap{Kind: claim.LastLaunchBroke}.Blocking(Checks...))
@@ -89,22 +90,27 @@ func onPort(f claim.Finding, port results.Port) claim.Finding {
 func portFindings(n *ports.Node) (findings []claim.Finding) {
 	var down []string
 	for _, port := range n.Ports {
-		if port.Down && port.RDMA && !port.Fabric.OnEthernet() && !n.Carrier.RDMA {
+		switch {
+		case port.Down && port.RDMA && !port.Fabric.OnEthernet():
 			down = append(down, port.Name)
-		}
-		if !n.Uses(port) || port.Down {
-			continue
-		}
-		if ports.HeldBackByPCIe(port) && port.PCIe != port.MaxPCIe && (port.RDMA || !n.Carrier.RDMA) {
-			findings = append(findings, onPort(claim.Failure(claim.CheckPorts, report.Mismatch, NarrowSlot{port}), port))
-		}
-		if port.RDMA && port.Fabric == n.Carrier.Fabric && port.Mbit < n.Carrier.Mbit {
-			cause := SlowerPort{Port: port, Sibling: n.Carrier}
-			findings = append(findings, onPort(claim.Warning(claim.CheckPorts, report.Mismatch, cause), port))
+		case !port.Down && n.Uses(port) && port.RDMA == n.Carrier.RDMA:
+			findings = append(findings, rateFindings(port, n.Carrier)...)
 		}
 	}
-	if down != nil {
+	if down != nil && !n.Carrier.RDMA {
 		findings = append(findings, claim.Failure(claim.CheckPorts, report.Unreachable, NoActivePort{down}))
+	}
+	return findings
+}
+
+// rateFindings judges a port by its own PCIe link, and by the host's fastest port.
+func rateFindings(port, fastest results.Port) (findings []claim.Finding) {
+	if ports.HeldBackByPCIe(port) && port.PCIe != port.MaxPCIe {
+		findings = append(findings, onPort(claim.Failure(claim.CheckPorts, report.Mismatch, NarrowSlot{port}), port))
+	}
+	if port.Fabric == fastest.Fabric && port.Mbit < fastest.Mbit {
+		cause := SlowerPort{Port: port, Sibling: fastest}
+		findings = append(findings, onPort(claim.Warning(claim.CheckPorts, report.Mismatch, cause), port))
 	}
 	return findings
 }

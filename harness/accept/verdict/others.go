@@ -10,6 +10,7 @@ import (
 	"commbench/harness/accept/onehost"
 	"commbench/results"
 	"commbench/results/report"
+	"commbench/results/words"
 )
 
 // This file calls the judges that have packages of their own.
@@ -19,7 +20,8 @@ func (j *judge) judgeMildFaults() {
 	j.file(findings, nil)
 	isDoubted := func(name string) bool { return j.doubted[name] }
 	if mayFail = slices.DeleteFunc(mayFail, isDoubted); len(mayFail) > 0 {
-		j.leave(claim.Gap{Kind: claim.NoRetest, Name: string(claim.CheckBandwidth), Hosts: mayFail}, claim.CheckBandwidth)
+		gap := claim.Gap{Kind: claim.NoRetest, Name: string(claim.CheckBandwidth), Hosts: mayFail}
+		j.leave(gap, claim.CheckBandwidth)
 	}
 	if untried = slices.DeleteFunc(untried, isDoubted); len(untried) > 0 {
 		j.leave(claim.Gap{Kind: claim.NoTrials, Hosts: untried})
@@ -39,6 +41,10 @@ func (j *judge) judgeChanges(failingShare float64) {
 	j.file(append(ofPorts, j.Changes.Findings(failingShare)...), nil)
 	if j.Changes.New != nil {
 		j.leave(claim.Gap{Kind: claim.NotInBaseline, Hosts: j.Changes.New})
+	}
+	if !j.Changes.CanSee(failingShare) {
+		gap := claim.Gap{Kind: claim.TooUnsteady, Name: words.Percent(1 - failingShare)}
+		j.leave(gap, claim.CheckBaseline)
 	}
 	if baseline.Links == nil {
 		j.leave(claim.Gap{Kind: claim.NoBaselineLinks})
@@ -66,7 +72,11 @@ func Compare(run *results.Run, gate *float64) *Verdict {
 }
 
 func (j *judge) judgeContract() {
+	hosts := j.judgedHosts()
+	isMissing := func(name string) bool { return !j.isMeasured[j.Survey.Index(name)] }
 	judged := contract.Judge(contract.Evidence{
+		Hosts:        hosts,
+		Counts:       j.countsForLimits,
 		Limits:       j.Limits,
 		Survey:       j.Survey,
 		Diagnosis:    &j.Diagnosis,
@@ -75,7 +85,7 @@ func (j *judge) judgeContract() {
 		Whole:        j.Whole,
 		LatencyNowUs: j.LatencyNowUs(),
 		Outcome:      func(check claim.Check) report.Verdict { return claim.Outcome(check, j.Findings, j.Gaps) },
-		HasAllHosts:  j.Coverage.MeasuredHosts == j.Coverage.Hosts,
+		HasAllHosts:  j.run.Header.Acceptance.OneHost || !slices.ContainsFunc(hosts, isMissing),
 	})
 	j.Contract = judged.Rows
 	j.file(judged.Findings, judged.Gaps)

@@ -106,8 +106,8 @@ func Judge(run *results.Run) *Verdict {
 	j.addRails()
 	j.explainSlowHosts()
 	j.judgeBurnIn()
-	j.judgeContract()
 	j.keepToFocus()
+	j.judgeContract()
 	j.conclude(claim.Checks)
 	return &j.Verdict
 }

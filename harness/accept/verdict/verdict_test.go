@@ -62,7 +62,8 @@ func TestARunThatWasCutShortPassesNoHost(t *testing.T) {
 	run.End = nil
 	v := Judge(run.Run)
 	equal(t, "good hosts", len(v.Good), 0)
-	equal(t, "is cut short", slices.ContainsFunc(v.Gaps, func(gap claim.Gap) bool { return gap.Kind == claim.CutShort }), true)
+	isCutShort := func(gap claim.Gap) bool { return gap.Kind == claim.CutShort }
+	equal(t, "is cut short", slices.ContainsFunc(v.Gaps, isCutShort), true)
 }
 
 func TestOnlyAMinorityIsBlamedForDiffering(t *testing.T) {
@@ -90,7 +91,8 @@ func TestOneWrongMessageHasOnlySuspects(t *testing.T) {
 	run.WrongData(graph.Pair(0, 2), 10)
 	v := Judge(run.Run)
 	cause := WrongData{Cases: []WrongMessage{{Fault: run.Last().Faults[0], Hosts: []string{"a", "c"}}}}
-	equal(t, "findings", v.Findings, []claim.Finding{claim.Failure(claim.CheckIntegrity, report.Corruption, cause).Suspecting("a", "c")})
+	want := claim.Failure(claim.CheckIntegrity, report.Corruption, cause).Suspecting("a", "c")
+	equal(t, "findings", v.Findings, []claim.Finding{want})
 	equal(t, "good hosts", v.Good, []string{"b", "d"})
 }
 

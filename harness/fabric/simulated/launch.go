@@ -50,7 +50,8 @@ func (f *Fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []re
 func (j *job) deadHosts() []results.Record {
 	for _, host := range j.hosts {
 		if slices.Contains(j.Dead, host) {
-			return []results.Record{{Fault: &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{j.name(host)}}}}
+			fault := &results.Fault{Kind: results.FaultDeadHosts, Hosts: []string{j.name(host)}}
+			return []results.Record{{Fault: fault}}
 		}
 	}
 	return nil
