@@ -32,7 +32,7 @@ func TestAContractAndItsDocument(t *testing.T) {
 	lab.Run(1, "commbench accept --quick --hosts node[01-04] --spec", tooMuch).Says("misses min_bisection_bandwidth")
 
 	lab.Run(0, "commbench bandwidth --hosts node[01-04] --sizes 64K -o stream.jsonl").Says("Pairs: node01 to node0")
-	lab.Run(0, "commbench report stream.jsonl accept.jsonl --format html").Says("PASS", "stream.jsonl: bandwidth")
+	lab.Run(0, "commbench report stream.jsonl accept.jsonl --format html").Says("Limits", "stream.jsonl: bandwidth")
 	lab.Run(0, "commbench report accept.jsonl stream.jsonl --format json").Says(`"attached"`, `"median_us"`)
 	lab.Run(2, "commbench report accept.jsonl stream.jsonl --format csv").Says("one table")
 

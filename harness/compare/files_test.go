@@ -121,9 +121,9 @@ func TestSavedRunsSayHowElseTheyDiffer(t *testing.T) {
 func TestFilesThatCannotBeComparedAreRefused(t *testing.T) {
 	osu := imported(t, "osu", osuAllreduce)
 	netpipe := imported(t, "netpipe", " 1024 781.250000 0.00001000\n")
-	acceptance := &results.Run{Header: results.Header{Kind: results.KindAccept}}
+	profile := &results.Run{Header: results.Header{Kind: results.KindProfile}}
 	for want, runs := range map[string][]*results.Run{
-		"is an acceptance":             {osu, acceptance},
+		"is the result of profile":     {osu, profile},
 		"more of the statistics":       {osu, netpipe},
 		"several allreduce curves":     {osu, savedAllreduce(t, "ours", 2, 4)},
 		"placement and size in common": {savedAllreduce(t, "two", 2), savedAllreduce(t, "four", 4)},

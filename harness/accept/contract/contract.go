@@ -78,8 +78,10 @@ func atLeast(key, unit string, required, measured float64) term {
 	return term{key: key, unit: unit, required: given(required), measured: given(measured), isMet: measured >= required}
 }
 
-func atMost(key, unit string, required, measured float64) term {
-	return term{key: key, unit: unit, required: given(required), measured: given(measured), isMet: measured <= required}
+func atMost(key string, requiredUs, measuredUs float64) term {
+	t := atLeast(key, Microseconds, requiredUs, measuredUs)
+	t.isMet = measuredUs <= requiredUs
+	return t
 }
 
 func (t term) verdict() report.Verdict {

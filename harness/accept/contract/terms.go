@@ -17,13 +17,13 @@ func (e Evidence) checkedTerms() []term {
 	narrowest := e.lowest(&e.Survey.Bandwidths)
 	return []term{
 		e.under(claim.CheckBandwidth, atLeast("min_bandwidth", MBPerS, limits.MinMBPerS, narrowest)),
-		e.under(claim.CheckLatency, atMost("max_latency", Microseconds, limits.MaxLatencyUs, slowest)),
+		e.under(claim.CheckLatency, atMost("max_latency", limits.MaxLatencyUs, slowest)),
 		e.under(claim.CheckUplinks, atLeast("min_uplink_bandwidth", MBPerS, limits.MinUplinkMBPerS, e.lowestUplink())),
 		e.under(claim.CheckLoad, e.loadStalls()),
 		e.under(claim.CheckAgreement, e.mtu()),
 		e.under(claim.CheckBandwidth,
 			atLeast("baseline_bandwidth", MBPerS, limits.TypicalMBPerS, e.Diagnosis.Bandwidth.Best)),
-		e.under(claim.CheckLatency, atMost("baseline_latency", Microseconds, limits.TypicalLatencyUs, e.LatencyNowUs)),
+		e.under(claim.CheckLatency, atMost("baseline_latency", limits.TypicalLatencyUs, e.LatencyNowUs)),
 	}
 }
 
@@ -97,9 +97,9 @@ func (e Evidence) wholeTerms() []term {
 	return []term{
 		bisection,
 		atLeast("min_message_rate", MessagesPerS, limits.MinMessagesPerS, rate.Value).from(rate, rate.Hosts == hosts),
-		atMost("max_allreduce_latency", Microseconds, limits.MaxAllreduceUs, figures.Allreduce.Value).
+		atMost("max_allreduce_latency", limits.MaxAllreduceUs, figures.Allreduce.Value).
 			from(figures.Allreduce, figures.Allreduce.Hosts == hosts),
-		atMost("max_congested_latency", Microseconds, limits.MaxCongestedLatencyUs, figures.Congested.Value).
+		atMost("max_congested_latency", limits.MaxCongestedLatencyUs, figures.Congested.Value).
 			from(figures.Congested.Figure, e.HasAllHosts),
 	}
 }
