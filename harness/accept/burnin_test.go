@@ -35,11 +35,11 @@ func TestEverySpellOfTenSecondsIsNamedWithItsTime(t *testing.T) {
 		want  string
 		plant func(*fabric)
 	}{
-		"a fifth slower": {"slow-host:n0005", func(f *fabric) { f.Sends = factors{5: 0.8} }},
-		"a hundredth":    {"slow-host:n0005", func(f *fabric) { f.Receives = factors{5: 0.01} }},
-		"loss":           {"packet-loss:n0005", func(f *fabric) { f.Loss = factors{5: 0.05} }},
+		"a fifth slower": {"slow-host:n0002", func(f *fabric) { f.Sends = factors{2: 0.8} }},
+		"a hundredth":    {"slow-host:n0002", func(f *fabric) { f.Receives = factors{2: 0.01} }},
+		"loss":           {"packet-loss:n0002", func(f *fabric) { f.Loss = factors{2: 0.05} }},
 	} {
-		for _, hosts := range []int{7, 8} {
+		for _, hosts := range []int{3, 7, 8} {
 			for from := time.Second; from < 45*time.Second; from += 1700 * time.Millisecond {
 				t.Run(fmt.Sprint(name, ",", hosts, ",", from), func(t *testing.T) {
 					f := withSpell(&fabric{Hosts: hosts, Seed: uint64(from)}, from, c.plant)

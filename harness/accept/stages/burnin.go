@@ -48,6 +48,7 @@ func (s *stepper) beginWatch() bool {
 	}
 	s.watching = &watching{hosts: s.hostsBySwitch(), corrupt: map[int]bool{}}
 	s.watching.Launch = s.Watcher.On(watch.Bench{
+		Rail:     s.run.Rail,
 		Roster:   &s.survey.Roster,
 		Start:    s.run.Last().Start,
 		GroupOf:  graph.Membership(len(s.survey.Hosts), groups),
@@ -86,7 +87,29 @@ func (s *stepper) watchPass() bool {
 		round = others[w.passes/2%len(others)]
 	}
 	edges := s.watchable(schedule.Pairs(w.hosts, round))
+	if len(edges) > 0 && !w.Pass(edges) {
+		return false
+	}
+	edges = s.pairsOfLeftOver(edges)
 	return len(edges) == 0 || w.Pass(edges)
+}
+
+// pairsOfLeftOver finds a near partner for each host that a round has left out, as with an odd number of hosts.
+func (s *stepper) pairsOfLeftOver(round []graph.Edge) []graph.Edge {
+	wasMeasured := graph.Partners(round)
+	isTaken := map[int]bool{}
+	var edges []graph.Edge
+	for _, host := range s.watching.hosts {
+		if wasMeasured[host] != nil || isTaken[host] || s.watching.corrupt[host] {
+			continue
+		}
+		isFree := func(other int) bool { return !isTaken[other] && s.isWatchable(graph.Pair(host, other)) }
+		for _, partner := range graph.Nearest(host, s.watching.GroupOf, 1, isFree) {
+			isTaken[host], isTaken[partner] = true, true
+			edges = append(edges, graph.Pair(host, partner))
+		}
+	}
+	return edges
 }
 
 func (s *stepper) watchable(edges []graph.Edge) []graph.Edge {

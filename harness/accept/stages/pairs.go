@@ -26,8 +26,17 @@ func (s *stepper) calibrate() bool {
 		if !s.do(step) {
 			return false
 		}
-		if latest := s.latestRound(); latest != nil {
-			s.mbPerS = max(s.mbPerS, plan.MedianRate(latest))
+	}
+	// A burn-in keeps the size of its streams, even if it has to start again during a spell.
+	launches := s.run.Launches
+	if !s.OnlyWatches {
+		launches = launches[len(launches)-1:]
+	}
+	for _, launch := range launches {
+		for _, round := range launch.Rounds {
+			if round.Purpose == results.PurposeCalibrate {
+				s.mbPerS = max(s.mbPerS, plan.MedianRate(round))
+			}
 		}
 	}
 	streams := len(s.ranks[s.hosts[0]])

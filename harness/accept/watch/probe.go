@@ -137,7 +137,7 @@ func (q *inquiry) partnersOf(host int, e graph.Edge) []int {
 	return graph.Nearest(host, q.GroupOf, confirmingPartners, isFree)
 }
 
-// begin opens a spell of a host, unless a pair without that host has the symptom too.
+// begin opens a spell of a host, or of the whole cluster if a pair without that host has the symptom twice too.
 func (q *inquiry) begin(host int, e graph.Edge, partners []int, evidence []reading) {
 	control := graph.Edge{Src: partners[0], Dst: e.Src + e.Dst - host}
 	if len(partners) > 1 {
@@ -146,12 +146,16 @@ func (q *inquiry) begin(host int, e graph.Edge, partners []int, evidence []readi
 	if host == e.Dst && len(partners) == 1 {
 		control = control.Reverse()
 	}
-	subject := q.Roster.Names(host)
-	if read, _ := q.retest(control); read.isBad {
-		subject = nil
+	read, _ := q.retest(control)
+	if read.isBad {
+		read, _ = q.retest(control)
 	}
-	if !q.isOver {
-		q.spells.begin(q.symptom, subject, evidence)
+	switch {
+	case q.isOver:
+	case !read.isBad:
+		q.spells.begin(q.symptom, q.Roster.Names(host), evidence)
+	case !read.isDisturbed:
+		q.spells.begin(q.symptom, nil, evidence)
 	}
 }
 

@@ -20,11 +20,25 @@ type Watcher struct {
 	// summary is what has not been recorded yet.
 	summary results.Watch
 	spells  spellBook
+	// habitsOn has what is usual on each rail, and on all together. A launch may begin in the middle of a spell.
+	habitsOn map[string]*habits
+}
+
+type habits struct {
+	bandwidth, latency gauge
+	// stepTime is about how long a step of streams takes.
+	stepTime time.Duration
 }
 
 // New starts a watch that goes by that clock.
 func New(now func() time.Time) *Watcher {
-	return &Watcher{now: now, began: now(), seen: map[string]time.Time{}, spells: newSpellBook()}
+	return &Watcher{
+		now:      now,
+		began:    now(),
+		seen:     map[string]time.Time{},
+		spells:   newSpellBook(),
+		habitsOn: map[string]*habits{},
+	}
 }
 
 // Idle returns the time since the last pass.
@@ -32,6 +46,8 @@ func (w *Watcher) Idle() time.Duration { return w.now().Sub(w.latestPass) }
 
 // A Bench is what one launch gives the watch to measure with. Its hosts are numbered as in Roster.
 type Bench struct {
+	// Rail is the port that the launch is kept to, if any.
+	Rail    string
 	Roster  *graph.Roster
 	Start   *results.Start
 	GroupOf []int
@@ -47,9 +63,7 @@ type Bench struct {
 type Launch struct {
 	*Watcher
 	Bench
-	bandwidth, latency gauge
-	// stepTime is about how long a step of streams takes.
-	stepTime time.Duration
+	*habits
 	// WrongData counts the messages that arrived wrong.
 	WrongData int
 }
@@ -58,7 +72,10 @@ type Launch struct {
 func (w *Watcher) On(bench Bench) *Launch {
 	// Those counters are keyed by the hosts of an earlier launch.
 	w.summary.Traffic = results.Traffic{}
-	return &Launch{Watcher: w, Bench: bench, bandwidth: newGauge(SlowShare), latency: newGauge(lateShare)}
+	if w.habitsOn[bench.Rail] == nil {
+		w.habitsOn[bench.Rail] = &habits{bandwidth: newGauge(SlowShare), latency: newGauge(lateShare)}
+	}
+	return &Launch{Watcher: w, Bench: bench, habits: w.habitsOn[bench.Rail]}
 }
 
 // Pass measures some disjoint pairs in every way, and looks into those that are bad.
