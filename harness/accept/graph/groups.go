@@ -43,6 +43,21 @@ func (c Components) Join(a, b int) { c[c.root(b)] = c.root(a) }
 // Joined reports whether two hosts are connected.
 func (c Components) Joined(a, b int) bool { return c.root(a) == c.root(b) }
 
+// Parted returns the components with some hosts connected to each other, and to no one else.
+func (c Components) Parted(hosts []int) Components {
+	parted := NewComponents(len(c))
+	for _, group := range c.Groups(2) {
+		others := Without(group.Hosts, hosts)
+		for _, host := range others {
+			parted.Join(others[0], host)
+		}
+	}
+	for _, host := range hosts {
+		parted.Join(hosts[0], host)
+	}
+	return parted
+}
+
 func (c Components) root(host int) int {
 	for c[host] != host {
 		c[host] = c[c[host]]

@@ -183,8 +183,13 @@ func (r *reader) readSecondLook(present map[int]bool, failed map[graph.Edge]Fail
 		withHistory[pair] = r.Failed[pair]
 	}
 	for _, cut := range findCuts(withHistory, connected) {
-		if !cut.Link && cut.Degraded() {
+		switch {
+		case cut.Link:
+		case cut.Degraded():
 			r.noteDegraded(cut)
+		default:
+			// These hosts may have reached the others before, as when a link fails during a burn-in.
+			r.connected = r.connected.Parted(cut.Hosts)
 		}
 	}
 	for pair := range failed {

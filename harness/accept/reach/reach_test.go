@@ -122,3 +122,11 @@ func TestALinkThatFailsInAStepIsALink(t *testing.T) {
 	launch.Start = &results.Start{}
 	expectCuts(t, read(launch).Cuts, "[1 3] link=true pairs=1")
 }
+
+func TestAHostThatIsCutOffLaterIsNamed(t *testing.T) {
+	cameUp := &results.Launch{Start: &results.Start{}}
+	for _, name := range hosts {
+		cameUp.Start.Hosts = append(cameUp.Start.Hosts, results.Host{Name: name})
+	}
+	expectCuts(t, read(cameUp, failing(silent, allOfE), secondLook(silent, allOfE)).Cuts, "[4] link=false pairs=4")
+}
