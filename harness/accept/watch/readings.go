@@ -164,7 +164,7 @@ func (l *Launch) read(symptom results.Symptom, r result) []reading {
 			// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
 			read.isBad = resent > 0 && survey.StalledBeyond(r.round, team, r.round.MinUs[team])
 			read.isDisturbed = false
-			read.value = min(1, float64(resent)/float64(r.round.Samples[team]))
+			read.value = float64(min(resent, max(1, r.round.Stalled[team].Count))) / float64(r.round.Samples[team])
 			read.score = 1 - read.value
 		}
 		readings = append(readings, read)
