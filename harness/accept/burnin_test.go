@@ -31,6 +31,10 @@ func burnIn(t *testing.T, f *fabric, duration time.Duration) *results.Run {
 }
 
 func TestEverySpellOfTenSecondsIsNamedWithItsTime(t *testing.T) {
+	spacing := 1700 * time.Millisecond
+	if testing.Short() {
+		spacing *= 14
+	}
 	for name, c := range map[string]struct {
 		want  string
 		plant func(*fabric)
@@ -40,7 +44,7 @@ func TestEverySpellOfTenSecondsIsNamedWithItsTime(t *testing.T) {
 		"loss":           {"packet-loss:n0002", func(f *fabric) { f.Loss = factors{2: 0.05} }},
 	} {
 		for _, hosts := range []int{3, 7, 8} {
-			for from := time.Second; from < 45*time.Second; from += 1700 * time.Millisecond {
+			for from := time.Second; from < 45*time.Second; from += spacing {
 				t.Run(fmt.Sprint(name, ",", hosts, ",", from), func(t *testing.T) {
 					f := withSpell(&fabric{Hosts: hosts, Seed: uint64(from)}, from, c.plant)
 					run := burnIn(t, f, 90*time.Second)

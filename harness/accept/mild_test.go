@@ -84,6 +84,9 @@ func TestANoisyHostIsNamed(t *testing.T) {
 }
 
 func TestALossOfOneInTenThousandIsNamed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a while")
+	}
 	right := 0
 	for seed := range uint64(40) {
 		r := judge(t, &fabric{Hosts: 8, Seed: seed, Loss: factors{5: 0.0001}}, planner{})
