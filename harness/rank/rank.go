@@ -89,6 +89,10 @@ func Serve(config wire.Config, number int, link Link) (err error) {
 	r.world = mpibind.Init()
 	r.seat.ReleaseRuntime()
 	if err := checkSize(r.world.Size, config.Ranks, library); err != nil {
+		if config.Ranks == 0 {
+			// Hydra may lose the exit code of a rank that has not ended MPI. A lone rank can do that safely.
+			mpibind.Finalize()
+		}
 		return err
 	}
 	r.watchdog.renumber(r.world.Rank)
