@@ -100,3 +100,22 @@ func TestALossOfOneInTenThousandIsNamed(t *testing.T) {
 		t.Errorf("it was named in %d of 40", right)
 	}
 }
+
+// A host resends packets of its other traffic too, such as those to a host that has died.
+func TestAStrayResendInEachLongRetestBlamesNobody(t *testing.T) {
+	run := measure(t, &fabric{Hosts: 4, Seed: 1, Loss: factors{1: 0.0001}}, planner{})
+	expect(t, reportOf(run), report.Fail, "packet-loss:n0001")
+	for _, round := range run.Last().Rounds {
+		if round.Purpose != results.PurposeLossRetest {
+			continue
+		}
+		for host := range round.Hosts {
+			round.Hosts[host] = results.Counters{results.Retransmitted: 1}
+		}
+		for team := range round.MaxUs {
+			round.MaxUs[team] = 5000
+		}
+	}
+	// The run took the host for a culprit, and so did not check its data.
+	expectNamed(t, reportOf(run), report.Incomplete)
+}

@@ -89,8 +89,9 @@ func (r *RoundTrips) addRoundTrips(e *entry) {
 
 	resentBySrc := e.round.Hosts[e.sender].Resent()
 	resentByDst := e.round.Hosts[e.receiver].Resent()
+	isStray := trips > LongRetestTrips && resentBySrc+resentByDst < strayResends && e.round.MaxUs[e.team] < timeoutUs
 	switch {
-	case resentBySrc+resentByDst == 0:
+	case resentBySrc+resentByDst == 0, isStray:
 		r.addStalls(e)
 	case StalledBeyond(e.round, e.team, e.round.MinUs[e.team]):
 		// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.

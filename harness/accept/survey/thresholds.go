@@ -3,7 +3,14 @@ package survey
 // ShortestStallUs is the shortest stall that counts against a host. A busy kernel makes shorter ones.
 const ShortestStallUs = 10e3
 
+// LongRetestTrips is the length from which a retest for loss is likely to meet a resent packet of other traffic.
+const LongRetestTrips = 15000
+
 const (
+	// In such a retest, under strayResends count only with a stall of timeoutUs, which no scheduler explains.
+	strayResends = 3
+	timeoutUs    = 50e3
+
 	// A measurement whose ranks waited for a processor for over starvedShare of the time
 	// may say more about the processors than about the network.
 	starvedShare = 0.2
