@@ -17,6 +17,8 @@ const (
 	// That shows what takes its processor several times a second.
 	noisePartners = 2
 	noiseBudget   = 200 * time.Millisecond
+	// The search for noise ends once enoughClearedOfNoise rounds of suspects have been cleared.
+	enoughClearedOfNoise = 2
 	// mostTrialRounds bounds the trials of one ability. It has room for six suspects that are tried one at a time.
 	mostTrialRounds = 48
 	// A large cluster tries a suspect for every hostsPerTrial hosts at once.
@@ -75,8 +77,8 @@ func (s *stepper) tryMildSuspects(ability mild.Ability) bool {
 func (s *stepper) nextTrials(ability mild.Ability) (trials, controls []graph.Edge) {
 	isBusy := map[int]bool{}
 	atOnce := max(1, len(s.hosts)/hostsPerTrial)
-	for _, suspect := range mild.Suspects(s.run, s.survey, new(s.diagnose())) {
-		if suspect.Ability != ability || !suspect.WantsMore() || len(trials) == atOnce {
+	for _, suspect := range s.mildSuspects(ability, atOnce) {
+		if !suspect.WantsMore() || len(trials) == atOnce {
 			continue
 		}
 		trial, control := suspect.Next()
@@ -92,6 +94,22 @@ func (s *stepper) nextTrials(ability mild.Ability) (trials, controls []graph.Edg
 		controls = append(controls, control)
 	}
 	return trials, controls
+}
+
+// mildSuspects lists those of one ability, the lowest first. Many quiet hosts seem noisy by chance. So once enough of
+// the lowest have been cleared of that, the rest are left out.
+func (s *stepper) mildSuspects(ability mild.Ability, atOnce int) (suspects []*mild.Suspect) {
+	cleared := 0
+	for _, suspect := range mild.Suspects(s.run, s.survey, new(s.diagnose())) {
+		switch {
+		case suspect.Ability != ability:
+		case suspect.IsCleared():
+			cleared++
+		case ability != mild.Quiet || cleared < enoughClearedOfNoise*atOnce:
+			suspects = append(suspects, suspect)
+		}
+	}
+	return suspects
 }
 
 func (s *stepper) trialStream(edges []graph.Edge, purpose results.Purpose) plan.Step {
