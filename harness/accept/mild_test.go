@@ -110,7 +110,7 @@ func TestAStrayResendInEachLongRetestBlamesNobody(t *testing.T) {
 			continue
 		}
 		for host := range round.Hosts {
-			round.Hosts[host] = results.Counters{results.Retransmitted: 1}
+			round.Hosts[host] = results.Counters{results.Retransmitted: 5}
 		}
 		for team := range round.MaxUs {
 			round.MaxUs[team] = 5000

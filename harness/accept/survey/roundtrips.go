@@ -89,7 +89,8 @@ func (r *RoundTrips) addRoundTrips(e *entry) {
 
 	resentBySrc := e.round.Hosts[e.sender].Resent()
 	resentByDst := e.round.Hosts[e.receiver].Resent()
-	isStray := trips > LongRetestTrips && resentBySrc+resentByDst < strayResends && e.round.MaxUs[e.team] < timeoutUs
+	isRare := trips > LongRetestTrips && (resentBySrc+resentByDst)*tripsPerStray < int64(trips)
+	isStray := isRare && e.round.MaxUs[e.team] < timeoutUs
 	switch {
 	case resentBySrc+resentByDst == 0, isStray:
 		r.addStalls(e)

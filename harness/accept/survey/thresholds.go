@@ -7,9 +7,10 @@ const ShortestStallUs = 10e3
 const LongRetestTrips = 15000
 
 const (
-	// In such a retest, under strayResends count only with a stall of timeoutUs, which no scheduler explains.
-	strayResends = 3
-	timeoutUs    = 50e3
+	// In such a retest, less than one resend in tripsPerStray counts only with a stall of timeoutUs.
+	// A lost small message waits that long for its timer, and a scheduler's stalls are shorter.
+	tripsPerStray = 1000
+	timeoutUs     = 50e3
 
 	// A measurement whose ranks waited for a processor for over starvedShare of the time
 	// may say more about the processors than about the network.
