@@ -32,9 +32,6 @@ type (
 	WorsePort struct{ Then, Now results.Port }
 )
 
-// FailingShare is the share of its earlier bandwidth at which a host or link fails, unless the user gives another.
-const FailingShare = failingShare
-
 // Findings names what has degraded. What has no more than a share of its earlier bandwidth fails.
 func (c *Changes) Findings(failing float64) []claim.Finding {
 	findings := slices.Concat(c.hostFindings(failing), c.linkFindings(failing))

@@ -3,10 +3,10 @@ package change
 import "commbench/harness/accept/mild"
 
 const (
-	// A bandwidth has degraded below degradedShare of what it was, and fails at failingShare.
+	// A bandwidth has degraded below degradedShare of what it was, and fails at FailingShare, unless a gate is given.
 	// They are the shares by which a host is held to its peers, for the same reasons.
 	degradedShare = mild.NamedShare
-	failingShare  = mild.FailingShare
+	FailingShare  = mild.FailingShare
 	// Where streams are unsteady, the margin grows to jitterMargin times their jitter.
 	jitterMargin = 1.5
 	// A stream below collisionShare of another may have shared a cable, and then says nothing of its hosts.

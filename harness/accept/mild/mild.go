@@ -33,10 +33,11 @@ var Abilities = [...]Ability{Sending, Receiving, Quiet}
 
 // Edge returns the edge on which a host is tried with a partner.
 func (a Ability) Edge(host, partner int) graph.Edge {
+	direction := blame.Sending
 	if a == Receiving {
-		return graph.Edge{Src: partner, Dst: host}
+		direction = blame.Receiving
 	}
-	return graph.Edge{Src: host, Dst: partner}
+	return direction.Edge(host, partner)
 }
 
 // A Suspect is a host that seems to lack some of an ability.
