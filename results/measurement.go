@@ -70,12 +70,29 @@ type Imported struct {
 	MBPerS  *float64 `json:"mb_per_s,omitempty"`
 	// BestUs is the mean of the best of a few trials, which is what NetPIPE 3 reports.
 	BestUs *float64 `json:"best_us,omitempty"`
-	// MedianUs and P99Us are OSU's tail latencies.
+	// MedianUs and P99Us are the tail latencies, which some benchmarks print.
 	MedianUs     *float64 `json:"median_us,omitempty"`
 	P99Us        *float64 `json:"p99_us,omitempty"`
 	MessagesPerS *float64 `json:"messages_per_s,omitempty"`
-	// Mode tells apart the tables of one kernel that one run printed, such as IMB's modes and groups.
+	// BusMBPerS is the bus bandwidth of nccl-tests.
+	BusMBPerS *float64 `json:"bus_mb_per_s,omitempty"`
+	// OverallUs is the time of a nonblocking call with ComputeUs of computation between its start and its end.
+	// The other times are those of the call alone.
+	OverallUs      *float64 `json:"overall_us,omitempty"`
+	ComputeUs      *float64 `json:"compute_us,omitempty"`
+	OverlapPercent *float64 `json:"overlap_percent,omitempty"`
+	// OfSlowestRank says that MeanUs is the slowest rank's mean, and not the mean over the ranks.
+	OfSlowestRank bool `json:"of_slowest_rank,omitempty"`
+	// Mode tells a table from the others of its variant, and from our own curve where it measures something else.
 	Mode string `json:"mode,omitempty"`
+}
+
+// A Caption says all that is known of a curve, where commbench prints it in a layout that has no place for that.
+type Caption struct {
+	Variant
+	Ranks int `json:"ranks,omitempty"`
+	// Mode is that of an imported curve.
+	Mode string `json:"table,omitempty"`
 }
 
 // Slow is one slow repetition.
