@@ -59,6 +59,8 @@ type Header struct {
 	Source     string      `json:"source,omitempty"`
 	Acceptance *Acceptance `json:"acceptance,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
+	// Suite lists the forms that a run of many kernels set out to measure. Such a run goes on after a fault.
+	Suite []Variant `json:"suite,omitempty"`
 }
 
 // Comparison is how the sides of a comparison were run and are to be judged.
@@ -119,10 +121,14 @@ const (
 // A Skip is a point that was planned and could not be run.
 type Skip struct {
 	Kernel string `json:"kernel"`
-	Ranks  int    `json:"ranks"`
+	// Options are those of the form that was skipped.
+	Options Options `json:"options,omitempty"`
+	Ranks   int     `json:"ranks"`
 	// Bytes is -1 where every size was skipped.
 	Bytes  int64  `json:"bytes"`
 	Reason string `json:"reason"`
+	// Lacking says that the library does not have a function that the form needs.
+	Lacking bool `json:"lacking,omitempty"`
 }
 
 // FaultKind says how a launch went wrong.
@@ -149,10 +155,11 @@ type Fault struct {
 	// Hosts and Ranks are those that the message is about.
 	Hosts []string `json:"hosts,omitempty"`
 	Ranks []int    `json:"ranks,omitempty"`
-	// Variant, Team and Bytes are the point at which a message arrived wrong.
+	// Variant is that of the step under way, if there was one.
 	Variant Variant `json:"variant,omitzero"`
-	Team    []int   `json:"team,omitempty"`
-	Bytes   int64   `json:"bytes,omitempty"`
+	// Team and Bytes are the point at which a message arrived wrong.
+	Team  []int `json:"team,omitempty"`
+	Bytes int64 `json:"bytes,omitempty"`
 	// Checked is how many messages had been checked one by one when it did.
 	Checked int64 `json:"checked,omitempty"`
 }

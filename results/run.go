@@ -244,7 +244,24 @@ func RunNames(runs []*Run) []string {
 	return short
 }
 
-// Corrupted reports whether wrong data ended the run.
+// Faults lists the faults of all the launches.
+func (r *Run) Faults() (faults []*Fault) {
+	for _, launch := range r.Launches {
+		faults = append(faults, launch.Faults...)
+	}
+	return faults
+}
+
+// SkippedAll reports whether the run ended with nothing to measure. In a suite, one launch that measured is enough.
+func (r *Run) SkippedAll() bool {
+	hasPoints := func(launch *Launch) bool { return launch.Points != nil }
+	if r.Header.Suite != nil && slices.ContainsFunc(r.Launches, hasPoints) {
+		return false
+	}
+	return r.Last().SkippedAll()
+}
+
+// Corrupted reports whether wrong data ended some launch of the run.
 func Corrupted(run *Run) bool {
-	return slices.ContainsFunc(run.Last().Faults, func(f *Fault) bool { return f.Kind == FaultCorruption })
+	return slices.ContainsFunc(run.Faults(), func(f *Fault) bool { return f.Kind == FaultCorruption })
 }

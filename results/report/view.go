@@ -10,6 +10,7 @@ const (
 	ViewFunctions View = "functions"
 	ViewSizes     View = "sizes"
 	ViewStalls    View = "stalls"
+	ViewCurves    View = "curves"
 	ViewTime      View = "time"
 )
 
