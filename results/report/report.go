@@ -77,4 +77,6 @@ type Section struct {
 	Answers bool `json:"-"`
 	// Uneventful marks evidence that nothing happened, such as a map of no loss. Text and figures leave it out.
 	Uneventful bool `json:"-"`
+	// Detail marks one of many sections that another one sums up. Text and Markdown leave it out.
+	Detail bool `json:"-"`
 }
