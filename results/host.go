@@ -28,6 +28,21 @@ type Host struct {
 	Errors Counters `json:"errors,omitempty"`
 	// Lacks lists the MPI functions that some kernel needs, and that the host's library does not have.
 	Lacks []string `json:"lacks,omitempty"`
+	// GPUs are those that hold its ranks' buffers.
+	GPUs []GPU `json:"gpus,omitempty"`
+}
+
+// A GPU holds the buffers of some ranks.
+type GPU struct {
+	// ID is its PCI address, or else its number among the GPUs that the ranks could see.
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	// NUMA is the node that it is attached to, or nil where that is not known.
+	NUMA *int `json:"numa_node,omitempty"`
+	// Memory is how many bytes were free once MPI had started, or nil where that is not known.
+	Memory *int64 `json:"memory_available,omitempty"`
+	// Ranks are in rising order.
+	Ranks []int `json:"ranks"`
 }
 
 // A Port is a network interface or an RDMA port.
@@ -101,6 +116,16 @@ func (h *Host) Port(name string) Port {
 		return Port{}
 	}
 	return h.Ports[i]
+}
+
+// GPUOf returns the GPU that holds the buffers of one of the host's ranks, or nil.
+func (h *Host) GPUOf(rank int) *GPU {
+	for i := range h.GPUs {
+		if _, found := slices.BinarySearch(h.GPUs[i].Ranks, rank); found {
+			return &h.GPUs[i]
+		}
+	}
+	return nil
 }
 
 // PortSet describes the active ports that could be rails. It is the same on hosts that have the same ones.

@@ -94,11 +94,17 @@ func addressOf(name string) netip.Prefix {
 
 // describeAdapter reads where a port's PCI function is attached, and by what link.
 func describeAdapter(port *results.Port, adapter string) {
-	if node, found := readNumber(adapter, "numa_node"); found && node >= 0 {
-		port.NUMA = new(int(node))
-	}
+	port.NUMA = nodeOf(adapter)
 	port.PCIe = readPCIe(adapter, "current")
 	port.MaxPCIe = readPCIe(adapter, "max")
+}
+
+// nodeOf returns the NUMA node of the PCI function that has that folder, or nil where the firmware does not say.
+func nodeOf(function string) *int {
+	if node, found := readNumber(function, "numa_node"); found && node >= 0 {
+		return new(int(node))
+	}
+	return nil
 }
 
 // readPCIe reads a link whose speed is given as in "16.0 GT/s PCIe". A virtual function's is "Unknown".
