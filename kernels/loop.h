@@ -2,6 +2,8 @@
 #ifndef COMMBENCH_LOOP_H
 #define COMMBENCH_LOOP_H
 
+#include <sched.h>
+
 #include "mpibind.h"
 
 enum { CB_TAG_DATA = 1, CB_TAG_ANSWER, CB_TAG_TURN };
@@ -12,7 +14,22 @@ struct cb_blocks {
   const int *peers, *counts, *offsets;
 };
 
-/* One rank's part in a batch of repetitions. */
+/* As catalog.Mode and catalog.Sync. */
+enum cb_mode { CB_BLOCKING, CB_NONBLOCKING, CB_PERSISTENT };
+enum cb_sync { CB_FLUSH, CB_LOCK, CB_FENCE, CB_PSCW };
+
+/* A one-sided kernel's window. The first three are as catalog.Window, and set_up fills in the rest. */
+struct cb_one_sided {
+  enum cb_sync sync;
+  int allocated, both_ways;
+  /* The buffer that is exposed, and the library's memory that stands for it if the window is allocated. */
+  char *buffer, *memory;
+  size_t bytes;
+  /* The group of the other rank. */
+  cb_handle_slot partner;
+};
+
+/* One thread's part in a batch of repetitions. */
 struct cb_batch {
   const struct cb_operations *operations;
   /* The first function that the kernel needs. */
@@ -24,21 +41,36 @@ struct cb_batch {
   int count;
   size_t bytes;
   int synchronous, prepost;
-  /* How many messages a stream keeps in flight to each peer. */
+  enum cb_mode mode;
+  /* How many messages are in flight to each peer. It is 1 unless the kernel is a stream. */
   int window;
+  /* Unless this is 0, a message is sent in pieces of that many bytes, each with a gap of the same size after it. */
+  int piece_bytes;
 
   char *send, *receive;
+  size_t send_bytes, receive_bytes;
   struct cb_blocks sent, received;
-  /* The buffers have that many slots, stride bytes apart. Where stride is not 0, each message has a slot of its own. */
-  int slots;
+  /* The distance between the slots of the buffers. Where it is not 0, each message has a slot of its own. */
   size_t stride;
-  /* Room for a request for every message of a window, and a few more. */
+  /* Room for a request for every message of a window, and for an answer to each peer. */
   void *requests;
+  /* How many persistent requests, at the start of that room, last for the whole task. */
+  int kept_requests;
   /* The numbers of an algorithm's schedule. */
   const int *schedule;
   int schedule_length;
-  /* For whatever set_up makes. */
-  cb_handle_slot made;
+  /* For whatever set_up makes, and for the datatype of a message in pieces. */
+  cb_handle_slot made, strided_type;
+  struct cb_one_sided one_sided;
+  /* The floors: a socket to the other rank, or each rank's shared memory. */
+  int socket;
+  struct segment *own_segment, *other_segment;
+
+  /* This is that thread of so many. Any but the first may run on those processors, or where the first does. */
+  int thread, threads;
+  const int *cpus;
+  int cpu_count;
+  struct cb_batch *next_thread;
 
   /* Repetitions that are only checked need no barrier between them. */
   int untimed;
@@ -58,6 +90,8 @@ struct cb_operations {
   /* These run after the data is laid out, and before it is checked. They are not timed. */
   void (*before_batch)(const struct cb_batch *batch);
   void (*after_batch)(const struct cb_batch *batch);
+  /* Makes all the requests of repetition i, and returns how many there are. requests.h has its uses. */
+  int (*post)(const struct cb_batch *batch, int i);
   /* Runs repetition i, which begins with a barrier and a reading of the clock. */
   void (*repeat)(const struct cb_batch *batch, int i);
   /* Runs repetition i straight after the one before. It returns the reading of the clock that ends this repetition
@@ -81,9 +115,24 @@ const struct cb_operations *cb_find_operations(const char *name);
 
 const char *cb_set_up(struct cb_batch *batch);
 void cb_run(const struct cb_batch *batch);
+/* Runs a batch and those of the threads that follow it, all at once. */
+void cb_run_threads(struct cb_batch *batch);
+/* Runs repetitions that compute for work_ns between start and wait. Their times leave the computation out. */
+void cb_run_beside_work(const struct cb_batch *batch, int64_t work_ns);
 void cb_tear_down(struct cb_batch *batch);
+
+/* Brings the ranks and their threads together, and returns the time at which this one starts. */
+int64_t cb_start_together(const struct cb_batch *batch);
+void cb_meet_threads(int threads);
 /* Rises with every repetition, for the watchdog. */
 uint64_t cb_progress(void);
+void cb_note_progress(void);
+
+/* Counts a poll that found nothing, and now and then offers the core to whatever shares it. */
+static inline void cb_poll_politely(unsigned *idle_polls) {
+  enum { POLLS_BEFORE_YIELD = 1024 };
+  if (++*idle_polls % POLLS_BEFORE_YIELD == 0) sched_yield();
+}
 
 static inline char *cb_send_slot(const struct cb_batch *b, size_t slot) { return b->send + slot * b->stride; }
 static inline char *cb_receive_slot(const struct cb_batch *b, size_t slot) { return b->receive + slot * b->stride; }

@@ -1,8 +1,6 @@
-/* The ping-pong. Rank 0 sends the ping, and is timed. */
-#include "loop.h"
-
-/* Up to this size a send returns while its message is still in flight. */
-enum { SMALL_BYTES = 1024 };
+/* The ping-pong over MPI. */
+#include "pingpong.h"
+#include "requests.h"
 
 static inline int partner(const struct cb_batch *b) { return 1 - b->rank; }
 
@@ -28,23 +26,29 @@ static inline void send_message(const struct cb_batch *b, int i) {
   cb_like_Send(send, cb_send_slot(b, i), b->count, b->datatype, partner(b), CB_TAG_DATA, b->comm);
 }
 
-/* For a small message the clock is read while the ping is in flight, where that costs nothing. From one such reading
- * to the next is still one round trip. Only the first is short, so this needs an untimed repetition in the lead. */
 static int64_t round_trip(const struct cb_batch *b, int i) {
-  if (b->rank != 0) {
-    receive_message(b, i);
-    send_message(b, i);
-    return 0;
-  }
-  send_message(b, i);
-  const int ping_is_in_flight = b->bytes <= SMALL_BYTES && !b->synchronous;
-  if (ping_is_in_flight && b->lead > 0) {
-    const int64_t now = cb_now();
-    receive_message(b, i);
-    return now;
-  }
-  receive_message(b, i);
-  return cb_now();
+  return cb_round_trip(b, i, send_message, receive_message);
+}
+CB_OPERATIONS(round_trip, .before_batch = post_first_receive, .repeat_chained = round_trip)
+
+/* Where cb_post_blocks puts the two requests. */
+enum { RECEIVE_REQUEST, SEND_REQUEST };
+
+static void receive_by_request(const struct cb_batch *b, int i) {
+  void *request = cb_request(b->requests, RECEIVE_REQUEST);
+  if (!cb_keeps_requests(b)) cb_post_receive(b, cb_receive_slot(b, i), partner(b), request);
+  cb_start_requests(b, request, 1);
+  cb_finish_requests(b, request, 1);
 }
 
-CB_OPERATIONS(round_trip, .before_batch = post_first_receive, .repeat_chained = round_trip)
+static void send_by_request(const struct cb_batch *b, int i) {
+  void *request = cb_request(b->requests, SEND_REQUEST);
+  if (!cb_keeps_requests(b)) cb_post_send(b, cb_send_slot(b, i), partner(b), request);
+  cb_start_requests(b, request, 1);
+  cb_finish_requests(b, request, 1);
+}
+
+static int64_t round_trip_by_request(const struct cb_batch *b, int i) {
+  return cb_round_trip(b, i, send_by_request, receive_by_request);
+}
+CB_OPERATIONS(round_trip_by_request, .post = cb_post_blocks, .repeat_chained = round_trip_by_request)

@@ -27,12 +27,23 @@ type Task struct {
 	Team uint64
 	// CheckEach gives every message its own buffers and pattern. Such a task is not timed.
 	CheckEach bool
+	// CPUs, unless nil, are the processors that any further threads may run on.
+	CPUs []int
+	// Socket returns a TCP connection to the other rank of a pair, which stays open. Both ranks call it.
+	Socket func() (descriptor int, err error)
 }
 
-func (t Task) kernel() *catalog.Kernel { return catalog.Find(t.Kernel) }
+func (t Task) kernel() *catalog.Kernel { return catalog.Of(t.Variant) }
 
 func (t Task) place() catalog.Place {
-	return catalog.Place{Variant: t.Variant, Rank: t.Comm.Rank, Ranks: t.Comm.Size, Bytes: t.Bytes, HostOf: t.HostOf}
+	return catalog.Place{
+		Variant: t.Variant,
+		Rank:    t.Comm.Rank,
+		Ranks:   t.Comm.Size,
+		Bytes:   t.Bytes,
+		Window:  t.Window,
+		HostOf:  t.HostOf,
+	}
 }
 
 // A layout says where a task's data lies in a rank's two buffers.
@@ -43,20 +54,20 @@ type layout struct {
 	stride int64
 	// window is the task's, unless that many messages would not each have a slot.
 	window int
+	// slotForEach says that every message of a batch has a slot of its own. Otherwise each repetition uses all slots.
+	slotForEach bool
 }
 
 func layOut(task Task) layout {
 	kernel, at := task.kernel(), task.place()
 	l := layout{sent: kernel.Sends(at), received: kernel.Receives(at), window: task.Window}
+	l.slotForEach = task.CheckEach || task.Cold
 	if !task.CheckEach {
-		l.slots, l.stride = catalog.Slots(task.Variant, task.Bytes)
+		l.slots, l.stride = kernel.Slots(at)
 		return l
 	}
-	// Every rank must come to the same number of slots, so they are as wide as the root's, which are the widest.
-	root := at
-	root.Rank = at.Root
-	widest := max(catalog.TotalBytes(kernel.Sends(root)), catalog.TotalBytes(kernel.Receives(root)))
-	l.stride = (widest/catalog.CacheLineBytes + 1) * catalog.CacheLineBytes
+	// Every rank must come to the same number of slots, so they are as wide as the widest rank's.
+	l.stride = (kernel.Widest(at)/catalog.CacheLineBytes + 1) * catalog.CacheLineBytes
 	l.slots = int(max(1, checkedPool/l.stride))
 	l.window = min(task.Window, l.slots)
 	return l
@@ -70,33 +81,30 @@ func (l layout) bufferBytes(blocks []catalog.Block) int64 {
 // messages is how many messages a receiver gets from each of its senders in one repetition.
 func (l layout) messages() int { return max(1, l.window) }
 
-// slotForEach reports whether every message of a batch has a slot of its own.
-func (l layout) slotForEach() bool { return l.stride != 0 }
-
 // capacity is the most repetitions, lead included, that one batch may have.
 func (l layout) capacity() int {
-	if l.slotForEach() {
+	if l.slotForEach {
 		return min(l.slots/l.messages(), maxBatch)
 	}
 	return maxBatch
 }
 
-// usedSlots is how many slots a batch of that many repetitions uses.
-func (l layout) usedSlots(repetitions int) int {
-	if l.slotForEach() {
-		return repetitions * l.messages()
+// usage returns how many slots a batch of that many repetitions uses, and how many of its calls use each.
+func (l layout) usage(repetitions int) (slots int, calls int64) {
+	if l.slotForEach {
+		return repetitions * l.messages(), 1
 	}
-	return 1
+	return l.slots, int64(repetitions)
 }
 
 // fill writes a slot's data into the send buffer, and poison into the receive buffer.
-func (l layout) fill(send, receive buffer, slot int, payload catalog.Payload) {
+func (l layout) fill(send, receive buffer, slot int, data catalog.Data) {
 	offset := int64(slot) * l.stride
 	for _, block := range l.sent {
-		send.write(offset, block.Bytes, func(data []byte) { payload.Fill(data, block) })
+		send.write(offset, block.Bytes, func(bytes []byte) { data.Fill(bytes, block) })
 		offset += block.Bytes
 	}
-	receive.write(int64(slot)*l.stride, catalog.TotalBytes(l.received), payload.Poison)
+	receive.write(int64(slot)*l.stride, catalog.TotalBytes(l.received), data.Poison)
 }
 
 // A Mismatch is wrong data in a receive buffer.
@@ -107,10 +115,10 @@ type Mismatch struct {
 }
 
 // check returns the first wrong data in a slot of the receive buffer, or nil.
-func (l layout) check(receive buffer, slot int, payload catalog.Payload) *Mismatch {
+func (l layout) check(receive buffer, slot int, data catalog.Data) *Mismatch {
 	offset := int64(slot) * l.stride
 	for _, block := range l.received {
-		if damage := payload.Check(receive.read(offset, block.Bytes), block); damage != nil {
+		if damage := data.Check(receive.read(offset, block.Bytes), block); damage != nil {
 			return &Mismatch{From: block.From, Damage: *damage}
 		}
 		offset += block.Bytes

@@ -12,7 +12,10 @@ import (
 
 func TestEveryKernelsOperationsExist(t *testing.T) {
 	for _, kernel := range catalog.All {
-		names := []string{kernel.Operations}
+		var names []string
+		for _, variant := range kernel.Forms() {
+			names = append(names, catalog.Of(variant).Operations)
+		}
 		for _, algorithm := range kernel.Algorithms {
 			names = append(names, algorithm.Operations)
 		}
@@ -80,7 +83,7 @@ func deliver(team []*member, to *member, slot int) {
 // copyingKernels are those that deliver data as it was sent.
 func copyingKernels() (kernels []*catalog.Kernel) {
 	for _, kernel := range catalog.All {
-		if kernel.MovesData() && kernel.Variant().Op == "" {
+		if kernel.MovesData() && kernel.Variant().Op == "" && kernel.Data == nil {
 			kernels = append(kernels, kernel)
 		}
 	}
@@ -95,7 +98,7 @@ func TestDataPassesOnlyOnceItHasBeenDelivered(t *testing.T) {
 			payload.Ranks = 2
 		}
 		team := drawTeam(t, kernel, payload)
-		lastSlot := team[0].layout.usedSlots(team[0].layout.capacity()) - 1
+		lastSlot := team[0].layout.capacity()*team[0].layout.messages() - 1
 		for _, m := range team {
 			if m.layout.capacity() != team[0].layout.capacity() || m.layout.window != team[0].layout.window {
 				t.Fatalf("the ranks would run batches of different sizes: %+v, %+v", m.layout, team[0].layout)

@@ -1,5 +1,5 @@
 // Package mpibind loads an MPI library at run time and calls it. A process
-// loads one library, and makes every call from one locked thread.
+// loads one library, and makes every call from one locked thread, but for a kernel's own threads.
 package mpibind
 
 /*
@@ -127,16 +127,31 @@ func adoptABI(name abi.Name) {
 		C.cb_mpi.pointer_handles = 1
 	}
 	C.cb_mpi.byte = C.cb_handle(Constant("MPI_BYTE"))
+	C.cb_mpi.sum = C.cb_handle(Constant("MPI_SUM"))
+	C.cb_mpi.lock_shared = C.int(abi.Numbers["MPI_LOCK_SHARED"][name])
+	threadMultiple = C.int(abi.Numbers["MPI_THREAD_MULTIPLE"][name])
 	C.cb_mpi.info_null = C.cb_handle(Constant("MPI_INFO_NULL"))
 	C.cb_mpi.errors_return = C.cb_handle(Constant("MPI_ERRORS_RETURN"))
 	C.cb_mpi.errors_are_fatal = C.cb_handle(Constant("MPI_ERRORS_ARE_FATAL"))
 	C.cb_mpi.status_ignore = C.uintptr_t(Constant("MPI_STATUS_IGNORE"))
 }
 
-// Init initialises MPI and returns the world. It asks for no thread support, which would make Open MPI take locks.
-func Init() Comm {
+// threadMultiple is MPI_THREAD_MULTIPLE, and threadLevel is what the library provides if it was asked for that.
+var threadMultiple, threadLevel C.int
+
+// TakesThreads reports whether several threads may call MPI at once.
+func TakesThreads() bool { return threadLevel == threadMultiple }
+
+// Init initialises MPI and returns the world. Support for threads makes libraries take locks, so it must be asked for.
+func Init(withThreads bool) Comm {
 	C.crash_plainly()
-	C.cb_Init(nil, nil)
+	if withThreads {
+		provided := room[C.int](&incoming, 1)
+		C.cb_Init_thread(nil, nil, threadMultiple, &provided[0])
+		threadLevel = provided[0]
+	} else {
+		C.cb_Init(nil, nil)
+	}
 	C.settle_malloc()
 	world := newComm(C.cb_handle(Constant("MPI_COMM_WORLD")))
 	C.cb_mpi.longest_sleep_ns = C.int64_t(world.LongestSleep())

@@ -21,7 +21,8 @@ typedef void (*cb_function)(void);
 /* The loaded library, with the address of each function. */
 struct cb_library {
   int pointer_handles;
-  cb_handle byte, info_null, errors_return, errors_are_fatal;
+  cb_handle byte, sum, info_null, errors_return, errors_are_fatal;
+  int lock_shared;
   uintptr_t status_ignore;
   /* The longest sleep of cb_wait_quietly. */
   int64_t longest_sleep_ns;
@@ -52,13 +53,37 @@ CB_FUNCTIONS(CB_INT_CALL, cb_handle, void *, (int), (int *))
 CB_FUNCTIONS(CB_POINTER_CALL, cb_handle, void *, (void *), (void **))
 
 /* cb_like_Name and cb_Name. */
-#define CB_CALL(name, parameters, arguments) \
+#define CB_CALL_LIKE(name, parameters, arguments) \
   static inline int cb_like_##name(cb_function function, CB_LIST parameters) { \
     if (cb_mpi.pointer_handles) return cb_by_pointer_##name(function, CB_LIST arguments); \
     return cb_by_int_##name(function, CB_LIST arguments); \
-  } \
+  }
+#define CB_CALL(name, parameters, arguments) \
+  CB_CALL_LIKE(name, parameters, arguments) \
   static inline int cb_##name parameters { return cb_like_##name(cb_mpi.name, CB_LIST arguments); }
 CB_FUNCTIONS(CB_CALL, cb_handle, void *, , )
+
+/* A collective's nonblocking form takes a request after the same parameters. Its persistent form takes an info before
+ * that. These define cb_like_Name_nonblocking and cb_like_Name_init, in the same three stages as above. */
+#define CB_COLLECTIVES(...) CB_CORE_COLLECTIVES(__VA_ARGS__) CB_KERNEL_COLLECTIVES(__VA_ARGS__)
+#define CB_OTHER_FORMS(X, Handle, Address, handle, name, parameters, arguments) \
+  X(name##_nonblocking, (CB_JOIN parameters, Address request), (CB_JOIN arguments, request)) \
+  X(name##_init, (CB_JOIN parameters, Handle info, Address request), (CB_JOIN arguments, handle(info), request))
+/* The same as CB_LIST, which cannot be expanded within itself. */
+#define CB_JOIN(...) __VA_ARGS__
+
+#define CB_INT_TYPES(...) CB_OTHER_FORMS(CB_INT_TYPE, int, int *, , __VA_ARGS__)
+#define CB_POINTER_TYPES(...) CB_OTHER_FORMS(CB_POINTER_TYPE, void *, void **, , __VA_ARGS__)
+CB_COLLECTIVES(CB_INT_TYPES, int, )
+CB_COLLECTIVES(CB_POINTER_TYPES, void *, )
+
+#define CB_INT_CALLS(...) CB_OTHER_FORMS(CB_INT_CALL, cb_handle, void *, (int), __VA_ARGS__)
+#define CB_POINTER_CALLS(...) CB_OTHER_FORMS(CB_POINTER_CALL, cb_handle, void *, (void *), __VA_ARGS__)
+CB_COLLECTIVES(CB_INT_CALLS, cb_handle, (int))
+CB_COLLECTIVES(CB_POINTER_CALLS, cb_handle, (void *))
+
+#define CB_CALLS_LIKE(...) CB_OTHER_FORMS(CB_CALL_LIKE, cb_handle, void *, , __VA_ARGS__)
+CB_COLLECTIVES(CB_CALLS_LIKE, cb_handle, )
 
 /* Room for MPI to write a handle into, whether that is an int or a pointer. */
 typedef union {

@@ -8,7 +8,9 @@ type Place struct {
 	Rank, Ranks int
 	// Bytes is the message size.
 	Bytes int64
-	// HostOf gives the host of each rank of the team. Only an Algorithm's Schedule may count on it.
+	// Window is how many messages are in flight, or 0.
+	Window int
+	// HostOf gives the host of each rank of the team. Only an Algorithm's Schedule and LinkMessages count on it.
 	HostOf []int
 }
 
@@ -35,19 +37,29 @@ const (
 
 // Slots returns how many copies of its buffers a rank keeps, and the distance between them.
 // Cold buffers are used once in a batch, and lie over a page apart so that no prefetcher helps.
-func Slots(variant results.Variant, bytes int64) (count int, stride int64) {
-	if !variant.Cold {
-		return 1, 0
+func (k *Kernel) Slots(at Place) (count int, stride int64) {
+	switch {
+	case at.Cold:
+		stride = (at.Bytes/pageBytes+2)*pageBytes + CacheLineBytes
+		return int(max(2, coldPool/stride)), stride
+	case k.Repetition.OwnBuffers:
+		return max(1, at.Window), k.Widest(at)
 	}
-	stride = (bytes/pageBytes+2)*pageBytes + CacheLineBytes
-	return int(max(2, coldPool/stride)), stride
+	return 1, 0
 }
 
-// Memory returns the bytes of a rank's two buffers.
+// Widest returns the bytes of the largest buffer of any rank, for one slot. No rank's is larger than the root's.
+func (k *Kernel) Widest(at Place) int64 {
+	at.Rank = at.Root
+	return max(TotalBytes(k.Sends(at)), TotalBytes(k.Receives(at)))
+}
+
+// Memory returns the bytes of a rank's two buffers, over all its threads.
 func (k *Kernel) Memory(at Place) (send, receive int64) {
-	slots, stride := Slots(at.Variant, at.Bytes)
+	slots, stride := k.Slots(at)
 	otherSlots := int64(slots-1) * stride
-	return TotalBytes(k.Sends(at)) + otherSlots, TotalBytes(k.Receives(at)) + otherSlots
+	threads := int64(k.Threads())
+	return threads * (TotalBytes(k.Sends(at)) + otherSlots), threads * (TotalBytes(k.Receives(at)) + otherSlots)
 }
 
 // TotalBytes adds up the sizes of blocks.
@@ -61,6 +73,14 @@ func TotalBytes(blocks []Block) (total int64) {
 // sendTo returns this rank's only block.
 func (at Place) sendTo(rank int) []Block {
 	return []Block{{From: at.Rank, To: rank, Bytes: at.Bytes}}
+}
+
+// sendToRanks returns a block for each of some ranks.
+func (at Place) sendToRanks(ranks ...int) (blocks []Block) {
+	for i, rank := range ranks {
+		blocks = append(blocks, Block{From: at.Rank, Index: i, To: rank, Bytes: at.Bytes})
+	}
+	return blocks
 }
 
 // sendToEach returns a block for every rank.

@@ -4,11 +4,7 @@
 // The package needs no cgo, so that planning and judging can read it. The package above runs the kernels.
 package catalog
 
-import (
-	"slices"
-
-	"commbench/results"
-)
+import "commbench/results"
 
 // A Kernel is one pattern of communication.
 type Kernel struct {
@@ -18,8 +14,10 @@ type Kernel struct {
 	// Hidden kernels have no command. Another kernel's option, or a plan, chooses them.
 	Hidden bool
 	// Sizes is the default sweep. It is empty for a kernel that moves no data.
-	Sizes   string
-	Options []Option
+	Sizes string
+	// OneInteger says that it moves a single 64-bit integer, whatever sizes are asked for.
+	OneInteger bool
+	Options    []Option
 
 	// Needs lists the MPI functions that it calls, beyond those that every run needs.
 	// A library that lacks one still loads, and loses only this kernel.
@@ -32,6 +30,8 @@ type Kernel struct {
 	Teams Teams
 	// Sends and Receives list the blocks of a rank's two buffers, in the order in which they lie there.
 	Sends, Receives func(Place) []Block
+	// Data, if set, lays out and checks a slot that so many calls use. Otherwise the payload itself does.
+	Data func(p Payload, at Place, calls int64) Data
 	// Timed says whether a rank's clock counts. Nil means that every rank's does.
 	Timed func(Place) bool
 	// Converges says that several ranks send to one at the same time, which can overflow a switch's queue.
@@ -40,9 +40,22 @@ type Kernel struct {
 	Repetition Repetition
 	// Moves is how many messages of the size the rates count, for each message or call that the time is of.
 	Moves func(ranks int) int
+	// Bus, if set, is how many the bus bandwidth counts. Otherwise it counts those of Moves.
+	Bus func(ranks int) float64
 	// Metrics lists its figures. The first is the one that its users mostly want.
 	Metrics []*Metric
 	OSU     OSU
+
+	// The rest is set by its options, in the kernel that Of returns.
+	Mode    Mode
+	Window  Window
+	Support Support
+	// Strided says that each block is sent as a derived datatype with gaps.
+	Strided bool
+	// Floor, unless empty, moves the messages in place of MPI.
+	Floor Floor
+	// Conflict, unless empty, says which of the options do not go together.
+	Conflict string
 }
 
 // An Algorithm is a kernel's work done by commbench's own schedule of messages.
@@ -77,6 +90,8 @@ type Repetition struct {
 	RoundTrip bool
 	// Windowed says that many messages are in flight. The time that is reported is for one of them.
 	Windowed bool
+	// OwnBuffers says that each message of a window has buffers of its own, as one-sided calls must.
+	OwnBuffers bool
 	// OneSided says that only the timed ranks take part in it. The others wait for the end of the batch.
 	OneSided bool
 	// Explanation tells the reader of a table what its times are.
@@ -96,8 +111,11 @@ type OSU struct {
 
 // All lists the kernels, in the order in which the help shows them.
 var All = []*Kernel{
-	PingPong, Bandwidth, BiBandwidth, ManyToOne, Sendrecv, Put,
-	Alltoall, Alltoallv, Reduce, Allreduce, ReduceScatter, Bcast, Gather, Scatter, Allgather, Barrier,
+	PingPong, PingPing, Bandwidth, BiBandwidth, ManyToOne,
+	Put, Get, Accumulate, GetAccumulate, FetchAndOp, CompareAndSwap,
+	Sendrecv, Exchange, Halo,
+	Alltoall, Alltoallv, Reduce, Allreduce, ReduceScatter, ReduceScatterv, Scan, Bcast,
+	Gather, Gatherv, Scatter, Scatterv, Allgather, Allgatherv, Barrier,
 }
 
 // Find returns the kernel of that name, or nil.
@@ -123,21 +141,41 @@ func Foreign(name string) *Kernel {
 	}
 }
 
-// Functions lists every MPI function that some kernel needs.
-func Functions() []string {
-	var names []string
-	for _, kernel := range All {
-		names = append(names, kernel.Needs...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // Variant returns the kernel with every option at its default.
 func (k *Kernel) Variant() results.Variant { return k.Defaults().Variants()[0] }
 
 // MovesData reports whether the kernel's messages have a size.
 func (k *Kernel) MovesData() bool { return k.Sizes != "" }
+
+// TakesSizes reports whether the user chooses the size of the kernel's messages.
+func (k *Kernel) TakesSizes() bool { return k.MovesData() && !k.OneInteger }
+
+// Messages is how many messages of the size its rates count, over all its threads.
+// The time of a round trip is that of one thread, and so are its rates.
+func (k *Kernel) Messages(ranks int) int { return k.Moves(ranks) * k.concurrentThreads() }
+
+func (k *Kernel) concurrentThreads() int {
+	if k.Repetition.RoundTrip {
+		return 1
+	}
+	return k.Threads()
+}
+
+// OwnSizes returns the sizes at which the kernel is measured, when those are asked for.
+func (k *Kernel) OwnSizes(wanted []int64) []int64 {
+	switch {
+	case k.TakesSizes():
+		return wanted
+	case k.OneInteger:
+		return []int64{wordBytes}
+	}
+	return []int64{0}
+}
+
+// HasSteps reports whether its curve is searched for the sizes at which the library changes its way of sending.
+func (k *Kernel) HasSteps() bool {
+	return k.Repetition.RoundTrip && k.Floor == "" && k.Threads() == 1 && !k.Strided
+}
 
 // IsPassive reports whether a rank takes no part in the repetitions, and so cannot show that they advance.
 func (k *Kernel) IsPassive(at Place) bool { return k.Repetition.OneSided && !k.Timed(at) }

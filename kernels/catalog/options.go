@@ -9,55 +9,24 @@ import (
 	"commbench/results"
 )
 
-// Settings is what a kernel's options set.
-type Settings struct {
-	Variant results.Variant
-	// Algorithms take turns at each size.
-	Algorithms []string
-	// Window is how many messages a stream keeps in flight, or 0 for the default.
-	Window int
-	// Perturb, unless zero, adds the sizes that lie that many bytes below and above each size.
-	Perturb int64
-}
-
-// Variants returns the variant once for each algorithm.
-func (s Settings) Variants() []results.Variant {
-	if len(s.Algorithms) == 0 {
-		return []results.Variant{s.Variant}
-	}
-	var variants []results.Variant
-	for _, algorithm := range s.Algorithms {
-		variant := s.Variant
-		variant.Algorithm = algorithm
-		variants = append(variants, variant)
-	}
-	return variants
-}
-
-// Defaults returns the kernel's settings when no option is given.
-func (k *Kernel) Defaults() Settings {
-	settings := Settings{Variant: results.Variant{Kernel: k.Name}}
-	if k.Repetition == collectiveCall {
-		settings.Variant.Algorithm = results.AlgorithmLibrary
-	}
-	for _, option := range k.Options {
-		if choice, isChoice := option.Value.(Choice); isChoice && choice.Default != "" {
-			choice.Set(&settings, choice.Default)
-		}
-	}
-	return settings
-}
-
 // An Option becomes a flag of the kernel's command.
 type Option struct {
 	Name, Help string
 	// Placeholder stands for its value in the help.
 	Placeholder string
-	Value       Value
+	// Value is nil for an option that has no flag, since another option sets it.
+	Value Value
 	// Describe, if set, returns the words that tell a variant's curve from others, or nothing at the default.
 	Describe func(results.Variant) string
 	// Column, if set, returns the cell of a CSV column that has the option's name.
 	Column func(results.Variant) string
+	// Shape, if set, changes a copy of the kernel where the variant's Options have a value for this option.
+	Shape func(k *Kernel, variant results.Variant, value string)
+	// InSuite lists the values that the suite measures besides the default.
+	InSuite []string
+
+	// others lists the choices that are not the default.
+	others []string
 }
 
 // A Value is what an option takes: a Switch, a Number, a Duration, a Choice or a ChoiceList.
@@ -114,23 +83,47 @@ func (k *Kernel) Describe(variant results.Variant) []string {
 // ownChoice declares an option that the variant keeps in its Options, so that nothing outside the catalog
 // needs to know of it. The first choice is the default.
 func ownChoice(name, help string, choices ...string) Option {
-	given := func(variant results.Variant) string { return variant.Options.Values()[name] }
 	set := func(s *Settings, value string) {
-		if value == choices[0] {
-			value = ""
-		}
-		s.Variant.Options = s.Variant.Options.With(name, value)
+		s.Variant.Options = s.Variant.Options.With(name, unlessDefault(value, choices))
 	}
 	return Option{
 		Name: name, Help: help, Placeholder: "which",
-		Value:  Choice{Choices: choices, Default: choices[0], Set: set},
-		Column: func(variant results.Variant) string { return cmp.Or(given(variant), choices[0]) },
-		Describe: func(variant results.Variant) string {
-			if given(variant) == "" {
-				return ""
-			}
-			return given(variant) + " " + name
-		},
+		Value:    Choice{Choices: choices, Default: choices[0], Set: set},
+		Column:   func(variant results.Variant) string { return cmp.Or(variant.Options.Values()[name], choices[0]) },
+		Describe: describeAs(name, name),
+		others:   choices[1:],
+	}
+}
+
+// ownList is an ownChoice that takes several values, each of which gives a curve.
+func ownList(name, help string, choices ...string) Option {
+	set := func(s *Settings, values []string) {
+		var kept []string
+		for _, value := range values {
+			kept = append(kept, unlessDefault(value, choices))
+		}
+		s.setList(name, kept)
+	}
+	option := ownChoice(name, help, choices...)
+	option.Placeholder = "list"
+	option.Value = ChoiceList{Choices: choices, Default: choices[0], Set: set}
+	return option
+}
+
+func unlessDefault(value string, choices []string) string {
+	if value == choices[0] {
+		return ""
+	}
+	return value
+}
+
+// describeAs describes an option by its value and then a noun, as in "skewed counts".
+func describeAs(name, noun string) func(results.Variant) string {
+	return func(variant results.Variant) string {
+		if value := variant.Options.Values()[name]; value != "" {
+			return value + " " + noun
+		}
+		return ""
 	}
 }
 
@@ -151,6 +144,8 @@ func variantSwitch(name, help, phrase string, field func(*results.Variant) *bool
 // MaxRanks is the most ranks that a launch may have.
 const MaxRanks = 1 << 17
 
+const defaultReducedType = "float"
+
 // The options that several collectives have.
 var (
 	movedTypeOption = Option{
@@ -161,7 +156,7 @@ var (
 	reducedTypeOption = Option{
 		Name: "type", Placeholder: "type",
 		Help:  "the type of the elements: " + alternatives(typeNames(ReducibleTypes)),
-		Value: Choice{Choices: typeNames(ReducibleTypes), Default: "float", Set: setType},
+		Value: Choice{Choices: typeNames(ReducibleTypes), Default: defaultReducedType, Set: setType},
 	}
 	opOption = Option{
 		Name: "op", Placeholder: "op",

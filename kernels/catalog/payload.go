@@ -30,6 +30,8 @@ type Payload struct {
 	Type        Type
 	// Op is nil unless the data is to be reduced.
 	Op *Op
+	// element, if set, gives a block's elements in place of the pattern.
+	element func(block Block, i int) int64
 }
 
 // mix is the finaliser of SplitMix64.
@@ -82,9 +84,12 @@ func (p Payload) tile(block Block, size int) []byte {
 	marks := uint64(p.mark()) * inEveryByte
 	tile := make([]byte, 0, min(size+wordBytes, wordBytes*tileElements))
 	for element := 0; element < tileElements && len(tile) < size; element++ {
-		if p.Op == nil {
+		switch {
+		case p.element != nil:
+			tile = p.Type.encode(tile, p.element(block, element))
+		case p.Op == nil:
 			tile = binary.NativeEndian.AppendUint64(tile, mix(seed+uint64(element))|marks)
-		} else {
+		default:
 			tile = p.Type.encode(tile, p.value(block, element))
 		}
 	}

@@ -8,9 +8,13 @@ var PingPong = &Kernel{
 	Summary: "measure latency and bandwidth between two ranks",
 	Example: `  commbench pingpong --sizes 1K..4M
   commbench pingpong --hosts node01,node02 -o gige.jsonl    # shared memory beside the network
+  commbench pingpong --hosts node01,node02 --floor          # a slow network, or a slow MPI?
   mpiexec -n 2 commbench pingpong --format osu`,
-	Sizes:      "1..4M",
-	Options:    []Option{perturbOption, synchronousOption, prepostOption, coldOption},
+	Sizes: "1..4M",
+	Options: []Option{
+		perturbOption, synchronousOption, prepostOption, coldOption, floorOption,
+		messageModeOption, layoutOption, threadsOption, memoryOption, transportOption,
+	},
 	Needs:      []string{"MPI_Ssend"},
 	Operations: "round_trip",
 	Teams:      OnePair,
@@ -23,6 +27,23 @@ var PingPong = &Kernel{
 	OSU:        OSU{Title: "Latency"},
 }
 
+// PingPing has both ranks send at the same time, as IMB's benchmark of that name does.
+var PingPing = &Kernel{
+	Name:       "pingping",
+	Summary:    "measure a message's time while another comes the other way",
+	Sizes:      "1..4M",
+	Options:    []Option{messageModeOption, memoryOption},
+	Operations: "pingping",
+	Teams:      OnePair,
+	Sends:      toPartner,
+	Receives:   fromPartner,
+	Timed:      inFirstHalf,
+	Repetition: Repetition{Name: "an exchange", Explanation: "Times are for one message each way, at once."},
+	Moves:      oneMessage,
+	Metrics:    []*Metric{Time, ByteRate},
+	OSU:        OSU{Title: "PingPing Latency"},
+}
+
 // Bandwidth streams from the first half of a team to the second.
 var Bandwidth = &Kernel{
 	Name:    oneWayName,
@@ -30,7 +51,7 @@ var Bandwidth = &Kernel{
 	Example: `  commbench bandwidth --hosts node01,node02 --bidirectional
   commbench bandwidth --hosts node01,node02 --ppn 8 --sizes 8    # the message rate of 8 pairs`,
 	Sizes:      "1..4M",
-	Options:    []Option{windowOption, bidirectionalOption},
+	Options:    append([]Option{windowOption, bidirectionalOption}, streamOptions...),
 	Operations: "stream",
 	Teams:      Pairs,
 	Sends:      onlyWhere(inFirstHalf, toPartner),
@@ -47,6 +68,7 @@ var BiBandwidth = &Kernel{
 	Name:       "bibandwidth",
 	Hidden:     true,
 	Sizes:      "1..4M",
+	Options:    streamOptions,
 	Operations: "stream",
 	Teams:      Pairs,
 	Sends:      toPartner,
@@ -80,6 +102,7 @@ var (
 		Windowed:    true,
 		Explanation: "Times are for one message of a window, until it has all arrived. Rates are over all pairs.",
 	}
+	streamOptions = []Option{messageModeOption, threadsOption, memoryOption}
 	streamMetrics = []*Metric{ByteRate, Time, MessageRate}
 )
 

@@ -43,9 +43,11 @@ var Constants = map[string]Constant{
 
 // Numbers holds the constants that are plain numbers in every ABI.
 var Numbers = map[string]map[Name]int{
-	"MPI_IN_PLACE":  {MPICH: -1, OpenMPI: 1, Standard: 1},
-	"MPI_PROC_NULL": {MPICH: -1, OpenMPI: -2, Standard: -3},
-	"MPI_ROOT":      {MPICH: -3, OpenMPI: -4, Standard: -4},
-	"MPI_CART":      {MPICH: 2, OpenMPI: 1, Standard: 211},
-	"MPI_GRAPH":     {MPICH: 1, OpenMPI: 2, Standard: 212},
+	"MPI_IN_PLACE":        {MPICH: -1, OpenMPI: 1, Standard: 1},
+	"MPI_PROC_NULL":       {MPICH: -1, OpenMPI: -2, Standard: -3},
+	"MPI_ROOT":            {MPICH: -3, OpenMPI: -4, Standard: -4},
+	"MPI_LOCK_SHARED":     {MPICH: 235, OpenMPI: 2, Standard: 302},
+	"MPI_THREAD_MULTIPLE": {MPICH: 3, OpenMPI: 3, Standard: 4096},
+	"MPI_CART":            {MPICH: 2, OpenMPI: 1, Standard: 211},
+	"MPI_GRAPH":           {MPICH: 1, OpenMPI: 2, Standard: 212},
 }

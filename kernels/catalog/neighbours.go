@@ -1,0 +1,125 @@
+package catalog
+
+import (
+	"slices"
+	"strconv"
+
+	"commbench/results"
+)
+
+// Sendrecv times MPI_Sendrecv around a ring, as IMB's benchmark of that name does.
+var Sendrecv = &Kernel{
+	Name:       "sendrecv",
+	Summary:    "every rank sends to the next and receives from the one before, in a ring",
+	Example:    `  commbench sendrecv --hosts node[01-08]`,
+	Sizes:      "1..1M",
+	Options:    []Option{imbalanceOption, messageModeOption, memoryOption},
+	Needs:      []string{"MPI_Sendrecv"},
+	Operations: "sendrecv",
+	Teams:      AllRanks,
+	Sends:      func(at Place) []Block { return at.sendTo(at.next()) },
+	Receives:   func(at Place) []Block { return at.receiveFrom(at.previous(), 0) },
+	Repetition: collectiveCall,
+	// As in IMB, the rate counts what one rank sends and what it receives.
+	Moves:   twoMessages,
+	Bus:     func(int) float64 { return 1 },
+	Metrics: collectiveMetrics,
+	OSU:     OSU{Title: "Sendrecv Latency"},
+}
+
+// Exchange sends to both neighbours in a ring, as IMB's benchmark of that name does.
+var Exchange = &Kernel{
+	Name:       "exchange",
+	Summary:    "every rank exchanges a message with both of its neighbours in a ring",
+	Sizes:      "1..1M",
+	Options:    []Option{imbalanceOption, messageModeOption, memoryOption},
+	Operations: "exchange",
+	Teams:      AllRanks,
+	Sends:      func(at Place) []Block { return at.sendToRanks(at.previous(), at.next()) },
+	// In this order, the messages still match where both neighbours are the same rank.
+	Receives: func(at Place) []Block {
+		return slices.Concat(at.receiveFrom(at.next(), 0), at.receiveFrom(at.previous(), 1))
+	},
+	Converges:  true,
+	Repetition: collectiveCall,
+	Moves:      func(int) int { return 4 },
+	Bus:        func(int) float64 { return 2 },
+	Metrics:    collectiveMetrics,
+	OSU:        OSU{Title: "Exchange Latency"},
+}
+
+func (at Place) next() int     { return (at.Rank + 1) % at.Ranks }
+func (at Place) previous() int { return (at.Rank + at.Ranks - 1) % at.Ranks }
+
+// Halo times MPI_Neighbor_alltoall on a periodic grid.
+var Halo = onGrid(collective(Kernel{
+	Name:       "halo",
+	Summary:    "every rank exchanges a block with each of its neighbours in a periodic grid",
+	Example:    `  commbench halo --hosts node[01-08] --layout contiguous,strided`,
+	Sizes:      "8..1M",
+	Options:    []Option{dimensionsOption, layoutOption},
+	Needs:      []string{"MPI_Neighbor_alltoall", "MPI_Dist_graph_create_adjacent"},
+	Operations: "halo",
+	OSU:        OSU{Title: "Neighborhood All-to-All Personalized Exchange Latency"},
+}), defaultDimensions)
+
+const defaultDimensions = 3
+
+var dimensionsOption = func() Option {
+	option := ownChoice("dimensions", "give the grid this many dimensions: 1, 2 or 3", "3", "2", "1")
+	option.Placeholder = "n"
+	option.Shape = func(k *Kernel, _ results.Variant, value string) {
+		dimensions, _ := strconv.Atoi(value) // anything else in a file reads as a ring
+		onGrid(k, max(1, dimensions))
+	}
+	return option
+}()
+
+// onGrid gives a kernel a block for each neighbour in a grid of that many dimensions.
+func onGrid(k *Kernel, dimensions int) *Kernel {
+	k.Sends = func(at Place) []Block {
+		return at.sendToRanks(neighbours(gridOf(at.Ranks, dimensions), at.Rank)...)
+	}
+	k.Receives = func(at Place) (blocks []Block) {
+		grid := gridOf(at.Ranks, dimensions)
+		for _, from := range neighbours(grid, at.Rank) {
+			blocks = append(blocks, at.receiveFrom(from, slices.Index(neighbours(grid, from), at.Rank))...)
+		}
+		return blocks
+	}
+	k.Moves = func(ranks int) int { return len(neighbours(gridOf(ranks, dimensions), 0)) }
+	return k
+}
+
+// gridOf returns the sides of a grid of ranks, as nearly equal as their prime factors allow.
+func gridOf(ranks, dimensions int) []int {
+	var factors []int
+	for factor := 2; ranks > 1; factor++ {
+		for ; ranks%factor == 0; ranks /= factor {
+			factors = append(factors, factor)
+		}
+	}
+	sides := slices.Repeat([]int{1}, dimensions)
+	for _, factor := range slices.Backward(factors) {
+		sides[0] *= factor
+		slices.Sort(sides)
+	}
+	return sides
+}
+
+// neighbours lists the ranks next to one in a periodic grid. A side of 2 gives one neighbour, and a side of 1 none,
+// since libraries disagree on the order of two blocks between the same ranks.
+func neighbours(grid []int, rank int) (ranks []int) {
+	stride := 1
+	for _, side := range grid {
+		position := rank / stride % side
+		for _, other := range []int{(position + side - 1) % side, (position + 1) % side} {
+			neighbour := rank + (other-position)*stride
+			if neighbour != rank && !slices.Contains(ranks, neighbour) {
+				ranks = append(ranks, neighbour)
+			}
+		}
+		stride *= side
+	}
+	return ranks
+}
