@@ -73,22 +73,21 @@ func (r *Runner) newBench(task Task, l layout, function unsafe.Pointer) *Bench {
 // setUp makes what the operations need. Where that can fail, the ranks then agree on whether it has.
 func (b *Bench) setUp() error {
 	kernel := b.task.kernel()
-	var reason string
 	switch {
 	case kernel.Threads() > 1 && !mpibind.TakesThreads():
 		return Unsupported{"the MPI library does not provide MPI_THREAD_MULTIPLE"}
 	case kernel.Floor == catalog.RawTCP:
 		socket, err := b.task.Socket()
-		b.batch.socket = C.int(socket)
 		if err != nil {
-			reason = err.Error()
+			return Unsupported{err.Error()}
 		}
+		b.batch.socket = C.int(socket)
+		return nil
 	case b.batch.operations.set_up == nil:
 		C.cb_set_up(b.batch)
 		return nil
-	default:
-		reason = C.GoString(C.cb_set_up(b.batch))
 	}
+	reason := C.GoString(C.cb_set_up(b.batch))
 	longestReason := b.task.Comm.Max([]int64{int64(len(reason))})
 	b.task.Comm.Broadcast(longestReason)
 	if longestReason[0] > 0 {

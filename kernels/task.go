@@ -29,7 +29,8 @@ type Task struct {
 	CheckEach bool
 	// CPUs, unless nil, are the processors that any further threads may run on.
 	CPUs []int
-	// Socket returns a TCP connection to the other rank of a pair, which stays open. Both ranks call it.
+	// Socket returns a TCP connection to the other rank of a pair, which stays open. Both ranks call it,
+	// and both fail if one does.
 	Socket func() (descriptor int, err error)
 }
 

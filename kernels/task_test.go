@@ -20,7 +20,7 @@ func TestEveryKernelsOperationsExist(t *testing.T) {
 			names = append(names, algorithm.Operations)
 		}
 		for _, name := range names {
-			if findOperations(name) == nil {
+			if findOperations(name) == nil && !kernel.TimesLaunch() {
 				t.Errorf("%s: no CB_OPERATIONS(%s)", kernel.Name, name)
 			}
 		}

@@ -34,7 +34,7 @@ func benchmarks() []benchmark {
 	var all []benchmark
 	allPairsAt := -1
 	for _, kernel := range catalog.All {
-		if kernel.Hidden {
+		if kernel.Hidden || kernel.TimesLaunch() {
 			continue
 		}
 		if allPairsAt < 0 && kernel.Teams == catalog.AllRanks {
@@ -79,6 +79,7 @@ func runBenchmark(b benchmark, m *conduct.Measurement, launches int) error {
 	}
 	m.Header = m.Output.Header(version(), work.Kind, nil)
 	m.Contact = work.Contact
+	m.Support = work.Support
 	m.Plan = work.Repeat(launches)
 	return m.Run()
 }

@@ -33,8 +33,6 @@ type kernelFlags struct {
 
 func newKernelFlags(kernel *catalog.Kernel) *kernelFlags {
 	k := &kernelFlags{kernel: kernel, settings: kernel.Defaults()}
-	// A kernel that moves no data has no --sizes, and is measured at this one size.
-	k.sweep.Sizes = []int64{0}
 	k.sweep.Elapsed = conduct.Elapsed
 	return k
 }
@@ -53,7 +51,7 @@ func (k *kernelFlags) command(compared bool) *cobra.Command {
 		k.sweep.Budget = comparedBudget
 		k.sweep.Compared = true
 	}
-	if k.kernel.MovesData() {
+	if k.kernel.TakesSizes() {
 		addFlag(command, &k.sweep.Sizes, notation.Sizes, flag{
 			name: "sizes", placeholder: "list", byDefault: sizes,
 			help: "Measure these message sizes, such as 0,8,40K. " +

@@ -16,7 +16,7 @@ import (
 func TestEveryKernel(t *testing.T) {
 	testbed.EachFamily(t, func(t *testing.T, family string) {
 		for _, kernel := range catalog.All {
-			if !kernel.Hidden {
+			if !kernel.Hidden && !kernel.TimesLaunch() {
 				t.Run(kernel.Name, func(t *testing.T) { runWithEachOption(t, kernel, family) })
 			}
 		}

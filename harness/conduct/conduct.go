@@ -18,6 +18,7 @@ import (
 	"commbench/harness/reporting"
 	"commbench/harness/session"
 	"commbench/harness/site"
+	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
@@ -29,8 +30,9 @@ type Measurement struct {
 	Plan   plan.Plan
 	// Sides is nil outside a comparison.
 	Sides []*launch.Side
-	// Contact is for ranks that the user's own launcher started. Other ranks get theirs from the plan.
+	// Contact and Support are for ranks that the user's own launcher started. Other ranks get theirs from the plan.
 	Contact plan.Contact
+	Support catalog.Support
 	// CountersCommand, unless empty, is a shell command that prints a switch's drop counters.
 	CountersCommand string
 	// TimeLimit, unless zero, cuts the run short. It counts from the start of the process.
@@ -81,7 +83,7 @@ func (m *Measurement) runAsRank(placed *launch.Placement) error {
 		// The garbage collector keeps a rank's setting until the last measurement has ended.
 		return m.runSession(&session.Session{Starter: ranks}, useLessMemory)
 	}
-	return rankmain.Unsupervised(placed, &m.Site, m.Contact, lead)
+	return rankmain.Unsupervised(placed, &m.Site, m.Contact, m.Support, lead)
 }
 
 // useLessMemory sets the garbage collector for a process that holds a whole run.

@@ -62,7 +62,7 @@ func (c *Curve) Metrics() []*catalog.Metric {
 	if !c.Imported() {
 		return metrics
 	}
-	for _, printed := range []*catalog.Metric{catalog.ByteRate, catalog.MessageRate} {
+	for _, printed := range []*catalog.Metric{catalog.ByteRate, catalog.MessageRate, catalog.BusRate, catalog.Overlap} {
 		if !c.Declared.Has(printed) {
 			metrics = append(metrics, printed)
 		}

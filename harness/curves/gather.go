@@ -95,7 +95,7 @@ func (g *gatherer) curveOf(p *results.Measurement, start *results.Start, launchN
 	if c := g.known[key]; c != nil {
 		return c
 	}
-	c := &Curve{ID: key.ID, Declared: declarationOf(p.Kernel), File: key.run}
+	c := &Curve{ID: key.ID, Declared: declarationOf(p.Variant), File: key.run}
 	if p.Imported == nil {
 		c.Start = start
 		c.Team = p.Team
@@ -129,10 +129,10 @@ func (c *Curve) addRecords(launch *results.Launch) {
 	}
 }
 
-// declarationOf returns the kernel of that name, or a stand-in where the catalog has none.
-func declarationOf(name string) *catalog.Kernel {
-	if kernel := catalog.Find(name); kernel != nil {
+// declarationOf returns a variant's kernel, or a stand-in where the catalog has none.
+func declarationOf(variant results.Variant) *catalog.Kernel {
+	if kernel := catalog.Of(variant); kernel != nil {
 		return kernel
 	}
-	return catalog.Foreign(name)
+	return catalog.Foreign(variant.Kernel)
 }

@@ -29,7 +29,7 @@ func (s Statistic) Of(p *results.Measurement) float64 {
 	if p.Imported != nil {
 		return s.ofImported(p.Imported, p.Bytes)
 	}
-	kernel := declarationOf(p.Kernel)
+	kernel := declarationOf(p.Variant)
 	var ns float64
 	switch {
 	case s == Median:

@@ -115,18 +115,29 @@ func (s CurveSize) clockErrorUs() float64 {
 // Only the times of whole repetitions have an interval, since only their drift is recorded.
 func (s CurveSize) compute(metric *catalog.Metric) Figure {
 	at := func(us float64) float64 {
-		return metric.Value(catalog.Median{Us: us, Bytes: s.Bytes, Messages: s.Declared.Moves(s.Ranks)})
+		return metric.Value(catalog.Median{
+			Us:          us,
+			AgainstUs:   s.medianUs(metric.Against),
+			Bytes:       s.Bytes,
+			Messages:    s.Declared.Messages(s.Ranks),
+			BusMessages: s.Declared.BusMessages(s.Ranks),
+		})
 	}
 	if metric.Series.Name == results.SeriesTime {
 		// A rate falls as the time rises, so either end of the time's interval can give the low end.
 		a, b := at(s.Low), at(s.High)
 		return Figure{Value: at(s.Median), Low: min(a, b), High: max(a, b)}
 	}
-	series := s.pooled(metric.Series.Name)
-	if series.Count == 0 {
-		return withoutInterval(math.NaN())
+	return withoutInterval(at(s.medianUs(metric.Series)))
+}
+
+// medianUs is the median of a series for one message or call, or NaN if there is no such series.
+func (s CurveSize) medianUs(series catalog.Series) float64 {
+	times := s.pooled(series.Name)
+	if times.Count == 0 {
+		return math.NaN()
 	}
-	return withoutInterval(at(s.MessageUs(stats.Summarise(series).Median)))
+	return s.MessageUs(stats.Summarise(times).Median)
 }
 
 // summariseImported takes another benchmark's figures. Over several launches, it takes the median of each.
@@ -150,10 +161,14 @@ func (s *Size) summariseImported() {
 
 	mbPerS := s.printed(func(in *results.Imported) *float64 { return in.MBPerS })
 	messagesPerS := s.printed(func(in *results.Imported) *float64 { return in.MessagesPerS })
+	overlapPercent := s.printed(func(in *results.Imported) *float64 { return in.OverlapPercent })
+	busMBPerS := s.printed(func(in *results.Imported) *float64 { return in.BusMBPerS })
 	s.figures = map[string]Figure{
 		catalog.Time.Name:        withoutInterval(s.Median),
 		catalog.ByteRate.Name:    withoutInterval(mbPerS),
 		catalog.MessageRate.Name: withoutInterval(messagesPerS),
+		catalog.Overlap.Name:     withoutInterval(overlapPercent),
+		catalog.BusRate.Name:     withoutInterval(busMBPerS),
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Describe names a curve so that it can be told from others: "allreduce, sum of float, 8 ranks, inter-node".
 func Describe(id ID) string {
-	kernel := declarationOf(id.Kernel)
+	kernel := declarationOf(id.Variant)
 	phrases := append([]string{id.Kernel}, kernel.Describe(id.Variant)...)
 	if id.Mode != "" {
 		phrases = append(phrases, id.Mode)

@@ -49,6 +49,7 @@ func (s *Supervisor) rankProgram(side *Side, launch plan.Launch) ([]string, erro
 		Timeout:   s.Timeout,
 		Contact:   launch.Contact,
 		Rail:      launch.Rail,
+		Support:   launch.Support,
 		Bind:      !side.userBinds(),
 		Seating:   launch.Layout.Seating(),
 	}

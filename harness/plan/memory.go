@@ -18,14 +18,20 @@ func Budgeted(start *results.Start, step Step) Step {
 	if reason == "" {
 		return step
 	}
-	return Step{Skip: &results.Skip{Kernel: step.Kernel, Ranks: len(step.Teams[0]), Bytes: step.Bytes, Reason: reason}}
+	return Step{Skip: &results.Skip{
+		Kernel:  step.Kernel,
+		Options: step.Options,
+		Ranks:   len(step.Teams[0]),
+		Bytes:   step.Bytes,
+		Reason:  reason,
+	}}
 }
 
 // whyNotRun returns the reason for skipping a step with these tasks, or nothing.
 func whyNotRun(start *results.Start, tasks []Task) string {
 	byMachine := map[string]int64{}
 	for _, task := range tasks {
-		kernel := catalog.Find(task.Kernel)
+		kernel := catalog.Of(task.Variant)
 		if reason := WhyUnsupported(start, kernel); reason != "" {
 			return reason
 		}
@@ -62,9 +68,10 @@ func WhyUnsupported(start *results.Start, kernel *catalog.Kernel) string {
 // addMemory adds the bytes of a task's buffers to each machine's, and returns the size of the largest buffer.
 // One rank stands for all that are not the root, so that the time does not grow with the square of the ranks.
 func addMemory(byMachine map[string]int64, start *results.Start, task Task) (largestBuffer int64) {
-	kernel := catalog.Find(task.Kernel)
+	kernel := catalog.Of(task.Variant)
 	for _, team := range task.Teams {
 		at := catalog.Place{Variant: task.Variant, Rank: task.Root, Ranks: len(team), Bytes: task.Bytes}
+		at.Window = task.Window
 		rootSend, rootReceive := kernel.Memory(at)
 		at.Rank = (task.Root + len(team) - 1) % len(team)
 		send, receive := kernel.Memory(at)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"iter"
 
+	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
@@ -21,6 +22,8 @@ type Launch struct {
 	Contact Contact
 	// Rail, unless zero, is the one port of each host that the library may use.
 	Rail Rail
+	// Support is what the ranks must prepare before MPI starts.
+	Support catalog.Support
 	// Application runs the user's program in place of our ranks.
 	Application bool
 	// Steps is read once the launch's Start is in the run.

@@ -61,7 +61,7 @@ func (r *rank) measure(step *plan.Step) (*measurement, error) {
 		return nil, err
 	}
 	defer bench.Close()
-	m := &measurement{team: r.team, step: step, kernel: catalog.Find(step.Kernel), bench: bench, each: step.Expected}
+	m := &measurement{team: r.team, step: step, kernel: catalog.Of(step.Variant), bench: bench, each: step.Expected}
 	m.point = results.Measurement{
 		Variant: step.Variant,
 		Purpose: step.Purpose,
@@ -85,6 +85,9 @@ func (r *rank) measure(step *plan.Step) (*measurement, error) {
 			break
 		}
 		m.runBatch(next)
+		if next.counts && m.kernel.Has(catalog.Overlap) {
+			m.measureOverlap(next)
+		}
 		r.collectGarbage()
 	}
 	m.endStretch()

@@ -11,6 +11,7 @@ import (
 
 	"commbench/harness/host"
 	"commbench/harness/plan"
+	"commbench/harness/rank/rawtcp"
 	"commbench/harness/rank/relay"
 	"commbench/harness/rank/seating"
 	"commbench/harness/rank/share"
@@ -43,6 +44,7 @@ type rank struct {
 	usher *seating.Usher
 	// severalHosts says that the launch has more than one host.
 	severalHosts bool
+	sockets      rawtcp.Sockets
 	// met has the ranks that this one has made contact with.
 	met map[int]bool
 	// steps counts the steps so far. In the latest, role is this rank's, and team is its team or nil.
@@ -80,13 +82,19 @@ func Serve(config wire.Config, number int, link Link) (err error) {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	r := &rank{config: config, runner: kernels.NewRunner(), freeShm: host.FreeShm(), met: map[int]bool{}}
+	r.sockets = rawtcp.Sockets{}
 	r.watchdog = watch(number, config, link, r.freeShm)
 	r.seat = seating.Take(config.Bind, config.Seating)
 	library, err := Probe(config.Library)
 	if err != nil {
 		return err
 	}
-	r.world = mpibind.Init()
+	if config.Support.CUDA {
+		if err := kernels.PrepareGPU(library); err != nil {
+			return err
+		}
+	}
+	r.world = mpibind.Init(config.Support.Threads > 0)
 	r.seat.ReleaseRuntime()
 	if err := checkSize(r.world.Size, config.Ranks, library); err != nil {
 		if config.Ranks == 0 {

@@ -1,12 +1,14 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"commbench/harness/plan"
 	"commbench/harness/rank/relay"
 	"commbench/harness/stats"
+	"commbench/kernels"
 	"commbench/results"
 )
 
@@ -15,6 +17,8 @@ type outcome struct {
 	Member   results.Member
 	Counters results.Counters `json:",omitempty"`
 	Fault    *results.Fault   `json:",omitempty"`
+	// Unsupported is set on every rank of a team that could not set its task up.
+	Unsupported *kernels.Unsupported `json:",omitempty"`
 	// A team's first rank has one of these, as the step asks.
 	Point   *results.Measurement `json:",omitempty"`
 	Figures *figures             `json:",omitempty"`
@@ -105,6 +109,8 @@ func (r *recorder) faultOf(team []int) *results.Fault {
 func (r *recorder) addTeam(team []int) {
 	first := r.outcomes[team[0]]
 	switch {
+	case first.Unsupported != nil:
+		r.addSkip(team)
 	case r.step.CheckEach:
 		r.integrity.Teams = append(r.integrity.Teams, team)
 		r.integrity.Messages = append(r.integrity.Messages, first.Checked)
@@ -124,6 +130,22 @@ func (r *recorder) addTeam(team []int) {
 		// The first rank was told of wrong data that no rank had seen, so that message itself was wrong.
 		panic(relay.ErrDamaged)
 	}
+}
+
+// addSkip records that a team can run no size of the step's variant.
+func (r *recorder) addSkip(team []int) {
+	skip := &results.Skip{Kernel: r.step.Kernel, Options: r.step.Options, Ranks: len(team), Bytes: -1}
+	where := "within a host, "
+	for _, rank := range team {
+		if unsupported := r.outcomes[rank].Unsupported; unsupported != nil {
+			skip.Reason = cmp.Or(skip.Reason, unsupported.Reason)
+		}
+		if r.hostOf[rank] != r.hostOf[team[0]] {
+			where = "between hosts, "
+		}
+	}
+	skip.Reason = where + skip.Reason
+	r.records = append(r.records, results.Record{Skip: skip})
 }
 
 func (r *recorder) addPoint(team []int, point *results.Measurement) {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"time"
 
@@ -54,7 +55,7 @@ func (r *rank) isPassive(step *plan.Step) bool {
 	for _, task := range step.Tasks() {
 		if task.Teams != nil {
 			at := catalog.Place{Variant: task.Variant, Rank: r.team.comm.Rank, Ranks: r.team.comm.Size}
-			return catalog.Find(task.Kernel).IsPassive(at)
+			return catalog.Of(task.Variant).IsPassive(at)
 		}
 	}
 	return false
@@ -76,6 +77,10 @@ func (r *rank) takePart(step *plan.Step, mine *outcome) (err error) {
 		err = r.alternate(step, mine)
 	default:
 		err = r.measureWithCounters(step, mine)
+	}
+	if unsupported, is := errors.AsType[kernels.Unsupported](err); is {
+		mine.Unsupported = &unsupported
+		err = nil
 	}
 	if err == nil && step.Background != nil {
 		r.watchdog.enter(wire.Idle)
@@ -102,11 +107,20 @@ func (r *rank) kernelTask(task plan.Task) kernels.Task {
 		Window:  task.Window,
 		HostOf:  r.team.hostOf,
 		Team:    r.team.number,
+		Socket:  r.socketToPartner,
+	}
+	if r.config.Support.Threads > 0 {
+		mine.CPUs = r.seat.ThreadCPUs()
 	}
 	if task.Cold {
 		mine.CacheBytes = host.CacheBytes()
 	}
 	return mine
+}
+
+func (r *rank) socketToPartner() (int, error) {
+	other := 1 - r.team.comm.Rank
+	return r.sockets.To(r.team.ranks[other], r.team.comm, r.team.sharesHost(other))
 }
 
 // measureWithCounters times the step's task, and notes what the host's counters and scheduler showed meanwhile.

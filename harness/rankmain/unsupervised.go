@@ -17,6 +17,7 @@ import (
 	"commbench/harness/session"
 	"commbench/harness/site"
 	"commbench/harness/wire"
+	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
@@ -45,11 +46,14 @@ type unsupervised struct {
 
 // Unsupervised serves as one of the ranks that the user's own launcher started.
 // Rank 0 also calls lead, whose session runs between the measurements.
-func Unsupervised(placed *launch.Placement, where *site.Site, contact plan.Contact, lead Lead) error {
+func Unsupervised(
+	placed *launch.Placement, where *site.Site, contact plan.Contact, support catalog.Support, lead Lead,
+) error {
 	config, err := configure(placed, where, contact)
 	if err != nil {
 		return err
 	}
+	config.Support = support
 	if err := rank.Prepare(config); err != nil {
 		return exit.AsUnfinished(err)
 	}

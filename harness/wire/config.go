@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/kernels/catalog"
 )
 
 // Config is a rank's one argument.
@@ -18,7 +19,8 @@ type Config struct {
 	Ranks   int
 	Timeout time.Duration
 	Contact plan.Contact
-	Rail    plan.Rail `json:",omitzero"`
+	Rail    plan.Rail       `json:",omitzero"`
+	Support catalog.Support `json:",omitzero"`
 	// Bind lets the ranks place themselves on cores, as Seating says.
 	Bind    bool
 	Seating plan.Seating `json:",omitzero"`

@@ -29,6 +29,7 @@ type Workload struct {
 	// Layout is empty under the user's own launcher, which has placed the ranks already.
 	Layout  plan.Layout
 	Contact plan.Contact
+	Support catalog.Support
 	// Steps is nil for an application.
 	Steps func(*results.Run) iter.Seq[plan.Step]
 	// Notice, unless empty, is for the user to read before the run begins.
@@ -37,12 +38,13 @@ type Workload struct {
 
 // Repeat returns the plan that launches the workload that many times.
 func (w Workload) Repeat(launches int) plan.Plan {
-	return plan.Repeat(plan.Launch{Layout: w.Layout, Contact: w.Contact}, w.Steps, launches)
+	return plan.Repeat(plan.Launch{Layout: w.Layout, Contact: w.Contact, Support: w.Support}, w.Steps, launches)
 }
 
 // Sweep measures a kernel over the plan's sizes, with the settings of the kernel's options.
 func Sweep(kernel *catalog.Kernel, settings catalog.Settings, p sweep.Plan) (Workload, error) {
 	p.Variants = settings.Variants()
+	p.Sizes = kernel.OwnSizes(p.Sizes)
 	p.Window = settings.Window
 	p.Distances = distancesOn(p.Hosts)
 	if settings.Perturb > 0 {
@@ -56,6 +58,7 @@ func Sweep(kernel *catalog.Kernel, settings catalog.Settings, p sweep.Plan) (Wor
 		return Workload{}, err
 	}
 	work := Workload{Kind: results.KindCurves, Layout: layout, Steps: p.Steps}
+	work.Support = catalog.Of(p.Variants[0]).Support
 	if kernel.Teams == catalog.OnePair && len(p.Hosts) > 2 {
 		work.Notice = fmt.Sprintf("%s uses only two hosts, %s and %s. To measure every pair, use 'commbench allpairs'",
 			kernel.Name, p.Hosts[0], p.Hosts[1])

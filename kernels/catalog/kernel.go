@@ -116,6 +116,7 @@ var All = []*Kernel{
 	Sendrecv, Exchange, Halo,
 	Alltoall, Alltoallv, Reduce, Allreduce, ReduceScatter, ReduceScatterv, Scan, Bcast,
 	Gather, Gatherv, Scatter, Scatterv, Allgather, Allgatherv, Barrier,
+	Startup,
 }
 
 // Find returns the kernel of that name, or nil.

@@ -14,7 +14,7 @@ func TestEveryDeclarationIsWhole(t *testing.T) {
 		for lacks, has := range map[string]bool{
 			"a name of its own":          Find(k.Name) == k,
 			"a summary":                  k.Hidden || k.Summary != "",
-			"operations":                 k.Operations != "",
+			"operations":                 k.Operations != "" || k.TimesLaunch(),
 			"a shape for its teams":      k.Teams != 0,
 			"its buffers":                k.Sends != nil && k.Receives != nil,
 			"words for a repetition":     k.Repetition.Name != "" && k.Repetition.Explanation != "",
@@ -50,11 +50,14 @@ func drawPlace(t *rapid.T, k *Kernel) Place {
 		if choice, isChoice := option.Value.(Choice); isChoice {
 			choice.Set(&settings, rapid.SampledFrom(choice.Choices).Draw(t, option.Name))
 		}
+		if list, isList := option.Value.(ChoiceList); isList {
+			list.Set(&settings, []string{rapid.SampledFrom(list.Choices).Draw(t, option.Name)})
+		}
 		if option.Name == rootOption.Name {
 			settings.Variant.Root = rapid.IntRange(0, at.Ranks-1).Draw(t, "root")
 		}
 	}
-	at.Variant = settings.Variant
+	at.Variant = settings.Variants()[0]
 	at.Bytes = rapid.Int64Range(0, 1000).Draw(t, "elements") * int64(FindType(at.Type).Size)
 	return at
 }
@@ -81,6 +84,7 @@ func TestEveryBlockThatIsExpectedIsSent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		k := rapid.SampledFrom(All).Draw(t, "kernel")
 		at := drawPlace(t, k)
+		k = Of(at.Variant)
 		expected := 0
 		for at.Rank = range at.Ranks {
 			for _, block := range k.Receives(at) {
@@ -101,6 +105,7 @@ func TestNoRankHasALargerBufferThanTheRoot(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		k := rapid.SampledFrom(All).Draw(t, "kernel")
 		at := drawPlace(t, k)
+		k = Of(at.Variant)
 		at.Rank = at.Root
 		ofRoot := max(k.Memory(at))
 		for at.Rank = range at.Ranks {

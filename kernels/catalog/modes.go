@@ -48,7 +48,7 @@ func modeOption(changeNeeds func(*Kernel)) Option {
 	option.Describe = func(variant results.Variant) string { return variant.Options.Values()[option.Name] }
 	option.InSuite = modeNames[1:]
 	option.Shape = func(k *Kernel, variant results.Variant, value string) {
-		k.Mode = Mode(slices.Index(modeNames, value))
+		k.Mode = Mode(max(0, slices.Index(modeNames, value)))
 		k.Operations += byRequest
 		k.Metrics = slices.Concat(k.Metrics, []*Metric{Overlap})
 		changeNeeds(k)

@@ -60,7 +60,7 @@ var Halo = onGrid(collective(Kernel{
 	Options:    []Option{dimensionsOption, layoutOption},
 	Needs:      []string{"MPI_Neighbor_alltoall", "MPI_Dist_graph_create_adjacent"},
 	Operations: "halo",
-	OSU:        OSU{Title: "Neighborhood All-to-All Personalized Exchange Latency"},
+	OSU:        OSU{Title: "Neighborhood Alltoall Latency"},
 }), defaultDimensions)
 
 const defaultDimensions = 3

@@ -49,7 +49,7 @@ var Put = oneSided(Kernel{
 	Operations: "put",
 	Sends:      onlyWhere(inFirstHalf, toPartner),
 	Receives:   onlyWhere(inSecondHalf, fromPartner),
-	OSU:        OSU{Title: "One Sided Put Latency"},
+	OSU:        OSU{Title: "MPI_Put Latency"},
 })
 
 // Get reads from a partner's memory.
@@ -62,7 +62,7 @@ var Get = oneSided(Kernel{
 	Operations: "get",
 	Sends:      onlyWhere(inSecondHalf, toPartner),
 	Receives:   onlyWhere(inFirstHalf, fromPartner),
-	OSU:        OSU{Title: "One Sided Get Latency"},
+	OSU:        OSU{Title: "MPI_Get latency"},
 })
 
 // Accumulate adds to the values in a partner's memory.
@@ -76,7 +76,7 @@ var Accumulate = oneSided(Kernel{
 	Sends:      onlyWhere(inFirstHalf, toPartner),
 	Receives:   onlyWhere(inSecondHalf, fromPartner),
 	Data:       updates(sum),
-	OSU:        OSU{Title: "One Sided Accumulate Latency"},
+	OSU:        OSU{Title: "MPI_Accumulate latency"},
 })
 
 // GetAccumulate does the same, and fetches the old values.
@@ -90,7 +90,7 @@ var GetAccumulate = oneSided(Kernel{
 	Sends:      toPartner,
 	Receives:   fromPartner,
 	Data:       updates(sum),
-	OSU:        OSU{Title: "One Sided Get_accumulate Latency"},
+	OSU:        OSU{Title: "MPI_Get_accumulate latency"},
 })
 
 // FetchAndOp adds to one integer, and fetches the old one.
@@ -105,7 +105,7 @@ var FetchAndOp = oneSided(Kernel{
 	Sends:      toPartner,
 	Receives:   fromPartner,
 	Data:       updates(sum),
-	OSU:        OSU{Title: "One Sided Fetch_and_op Latency"},
+	OSU:        OSU{Title: "MPI_Fetch_and_op latency"},
 })
 
 // CompareAndSwap replaces one integer if it has the expected value, and fetches the old one.
@@ -120,7 +120,7 @@ var CompareAndSwap = oneSided(Kernel{
 	Sends:      func(at Place) []Block { return at.sendToRanks(partner(at), partner(at)) },
 	Receives:   fromPartner,
 	Data:       updates(swap),
-	OSU:        OSU{Title: "One Sided Compare_and_swap Latency"},
+	OSU:        OSU{Title: "MPI_Compare_and_swap latency"},
 })
 
 // oneSided adds what all the one-sided kernels have. The first rank is the origin, and the second is the target.

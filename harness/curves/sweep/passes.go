@@ -8,6 +8,7 @@ import (
 
 	"commbench/harness/plan"
 	"commbench/harness/stats"
+	"commbench/kernels/catalog"
 	"commbench/results"
 )
 
@@ -22,6 +23,8 @@ type sweeper struct {
 	points []plan.Step
 	// resentWhenProbed is how many packets had been resent at the last probes of the idle network.
 	resentWhenProbed int64
+	// unsupported has a step of each curve that the ranks could not set up.
+	unsupported []plan.Step
 }
 
 // Steps measures the latest launch. Wrong data ends it.
@@ -30,7 +33,7 @@ func (p Plan) Steps(run *results.Run) iter.Seq[plan.Step] {
 		s := &sweeper{Plan: p, launch: run.Last(), yield: yield, left: p.Begin()}
 		stages := []func() bool{s.listPoints, s.sample, s.probe, s.checkEach}
 		// The steps of a curve are the library's, so one launch is enough to find them.
-		if p.kernel().Repetition.RoundTrip && !p.Compared && len(run.Launches) == 1 {
+		if !p.Compared && len(run.Launches) == 1 {
 			stages = append(stages, s.searchCurves)
 		}
 		for runStages(stages) {
@@ -52,12 +55,23 @@ func runStages(stages []func() bool) bool {
 	return true
 }
 
-// do runs a step.
+// do runs a step, unless the ranks have found that they cannot run its curve.
 func (s *sweeper) do(step plan.Step) bool {
+	if step.Skip == nil && s.isUnsupported(step) {
+		return true
+	}
+	skips := len(s.launch.Skips)
 	if !s.yield(step) {
 		return false
 	}
+	if step.Skip == nil && len(s.launch.Skips) > skips {
+		s.unsupported = append(s.unsupported, step)
+	}
 	return s.launch.Faults == nil
+}
+
+func (s *sweeper) isUnsupported(step plan.Step) bool {
+	return slices.ContainsFunc(s.unsupported, func(other plan.Step) bool { return sameCurve(step, other) })
 }
 
 func (s *sweeper) hasTimeLeft() bool { return s.left() > 0 }
@@ -112,6 +126,7 @@ func (s *sweeper) sample() bool {
 				return false
 			}
 		}
+		s.points = slices.DeleteFunc(s.points, s.isUnsupported)
 	}
 	return true
 }
@@ -139,8 +154,11 @@ func (s *sweeper) soak() bool {
 func (s *sweeper) measure(i int, sampling plan.Sampling) bool {
 	step := &s.points[i]
 	step.Sampling = sampling
-	if previous := i - len(s.Variants); previous >= 0 && !step.Warm {
-		s.predict(step, s.points[previous])
+	// The variants take turns, so the previous size of this curve is among the last few points.
+	for _, previous := range s.points[max(0, i-len(s.Variants)):i] {
+		if !step.Warm {
+			s.predict(step, previous)
+		}
 	}
 	if !s.do(*step) {
 		return false
@@ -210,7 +228,7 @@ func (s *sweeper) checkEach() bool {
 func (s *sweeper) searchCurves() bool {
 	for _, curve := range s.curves() {
 		search := stepSearch{launch: s.launch, curve: curve, do: s.do}
-		if !search.run() {
+		if catalog.Of(curve[0].Variant).HasSteps() && !search.run() {
 			return false
 		}
 	}

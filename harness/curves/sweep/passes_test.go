@@ -82,6 +82,7 @@ func TestAKernelThatALibraryLacksIsSkippedOnce(t *testing.T) {
 		t.Fatalf("%d skips, %d timed steps and %d checks", len(s.skips), len(s.timed), len(s.checked))
 	}
 	want := results.Skip{Kernel: "alltoall", Bytes: -1, Reason: "the MPI library has no MPI_Alltoall"}
+	want.Lacking = true
 	if got := *s.skips[0].Skip; got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

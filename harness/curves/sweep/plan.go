@@ -4,6 +4,7 @@
 package sweep
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -33,7 +34,7 @@ type Plan struct {
 	plan.Soak
 }
 
-func (p Plan) kernel() *catalog.Kernel { return catalog.Find(p.Variants[0].Kernel) }
+func (p Plan) kernel() *catalog.Kernel { return catalog.Of(p.Variants[0]) }
 
 // Layout returns the ranks to launch, given the cores here.
 func (p Plan) Layout(cores int) (plan.Layout, error) {
@@ -65,6 +66,11 @@ func (p Plan) layoutOnOneHost() plan.Layout {
 
 // Check refuses a sweep of which nothing could run on the layout, or whose parts contradict each other.
 func (p Plan) Check(layout plan.Layout) error {
+	for _, variant := range p.Variants {
+		if conflict := catalog.Of(variant).Conflict; conflict != "" {
+			return errors.New(conflict)
+		}
+	}
 	variant := p.Variants[0]
 	elementBytes := int64(catalog.FindType(variant.Type).Size)
 	holdsWholeElements := func(bytes int64) bool { return bytes%elementBytes == 0 }
@@ -79,32 +85,55 @@ func (p Plan) Check(layout plan.Layout) error {
 
 // sweep returns a step for each point, and a Skip for whatever cannot be run.
 func (p Plan) sweep(start *results.Start) (steps []plan.Step) {
-	if reason := plan.WhyUnsupported(start, p.kernel()); reason != "" {
-		return []plan.Step{{Skip: p.skip(everyTeam, reason)}}
+	var variants []results.Variant
+	for _, variant := range p.Variants {
+		reason := plan.WhyUnsupported(start, catalog.Of(variant))
+		if reason == "" {
+			variants = append(variants, variant)
+			continue
+		}
+		skip := p.skip(everyTeam, reason)
+		skip.Options = variant.Options
+		skip.Lacking = true
+		steps = append(steps, plan.Step{Skip: skip})
+	}
+	if variants == nil {
+		return steps
 	}
 	teams, skips := p.teams(start)
 	for _, skip := range skips {
 		steps = append(steps, plan.Step{Skip: skip})
 	}
 	for _, team := range teams {
-		for _, bytes := range p.Sizes {
-			for _, variant := range p.Variants {
-				task := plan.Task{Variant: variant, Bytes: bytes, Window: p.window(bytes), Teams: [][]int{team}}
-				steps = append(steps, plan.Budgeted(start, plan.Step{Task: task}))
+		steps = append(steps, p.pointsOf(start, team, variants)...)
+	}
+	return steps
+}
+
+// pointsOf returns a step for each size of each variant that the team can run.
+func (p Plan) pointsOf(start *results.Start, team []int, variants []results.Variant) (steps []plan.Step) {
+	spansHosts := start.Locality(team...) == results.InterNode
+	for _, bytes := range p.Sizes {
+		for _, variant := range variants {
+			kernel := catalog.Of(variant)
+			if spansHosts && kernel.Floor == catalog.Memcpy {
+				continue
 			}
+			task := plan.Task{Variant: variant, Bytes: bytes, Window: p.window(kernel, bytes), Teams: [][]int{team}}
+			steps = append(steps, plan.Budgeted(start, plan.Step{Task: task}))
 		}
 	}
 	return steps
 }
 
 // window is how many messages of a size are in flight, or 0 if the kernel has no window.
-func (p Plan) window(bytes int64) int {
-	if !p.kernel().Repetition.Windowed {
+func (p Plan) window(kernel *catalog.Kernel, bytes int64) int {
+	if !kernel.Repetition.Windowed {
 		return 0
 	}
 	if p.Window > 0 {
 		return p.Window
 	}
-	fitting := windowBytes / max(1, bytes)
+	fitting := windowBytes / max(1, bytes*int64(kernel.Threads()))
 	return int(max(1, min(plan.DefaultWindow, fitting)))
 }
