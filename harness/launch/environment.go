@@ -21,9 +21,10 @@ var (
 	// forwarded matches what Open MPI's launcher would leave behind on the way to another host.
 	forwarded = regexp.MustCompile(`^(LD_PRELOAD=|LD_LIBRARY_PATH=|` + transportSettings + `)`)
 	// recorded matches what a result file keeps, since it can change the figures.
-	recorded = regexp.MustCompile(`^(LD_PRELOAD=|` + transportSettings +
-		`|I_MPI_(FABRICS|OFI|SHM|ADJUST|PIN|TUNING|DEVICE|TCP_|HYDRA_IFACE)|HYDRA_IFACE=` +
-		`|OMPI_MCA_(pml|btl|bml|mtl|coll|osc|smsc|opal_common_|mpi_yield|mpi_leave|mca_base_param_files))`)
+	recorded = regexp.MustCompile(`^(LD_PRELOAD=|CUDA_VISIBLE_DEVICES=|` + transportSettings +
+		`|I_MPI_(FABRICS|OFI|SHM|ADJUST|PIN|TUNING|DEVICE|TCP_|HYDRA_IFACE|OFFLOAD)|HYDRA_IFACE=` +
+		`|OMPI_MCA_(pml|btl|bml|mtl|coll|osc|smsc|opal_common_|opal_cuda|accelerator|mpi_yield|mpi_leave` +
+		`|mca_base_param_files))`)
 )
 
 func variablesMatching(pattern *regexp.Regexp) []string {

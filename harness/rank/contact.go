@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -94,6 +95,7 @@ func (r *rank) makeContact(partners, ladder []int) (connectNs map[int]int64, fai
 	r.watchdog.enter(wire.Contacting)
 	r.world.ReturnErrors(true)
 	f := r.newFirstContact(partners, ladder)
+	began := time.Now()
 	for len(f.open)+len(f.waiting) > 0 || f.failures != nil {
 		f.advance()
 		f.openMore()
@@ -109,6 +111,7 @@ func (r *rank) makeContact(partners, ladder []int) (connectNs map[int]int64, fai
 			return f.connectNs, f.failures
 		}
 	}
+	r.startup.Contact = cmp.Or(r.startup.Contact, time.Since(began)) // only the launch's first contact counts
 	r.world.ReturnErrors(false)
 	r.watchdog.enter(wire.Idle)
 	mpibind.Free(f.out)

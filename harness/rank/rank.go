@@ -45,6 +45,7 @@ type rank struct {
 	// severalHosts says that the launch has more than one host.
 	severalHosts bool
 	sockets      rawtcp.Sockets
+	startup      startupTimes
 	// met has the ranks that this one has made contact with.
 	met map[int]bool
 	// steps counts the steps so far. In the latest, role is this rank's, and team is its team or nil.
@@ -94,7 +95,9 @@ func Serve(config wire.Config, number int, link Link) (err error) {
 			return err
 		}
 	}
+	r.startup.Began = time.Now()
 	r.world = mpibind.Init(config.Support.Threads > 0)
+	r.startup.Init = time.Since(r.startup.Began)
 	r.seat.ReleaseRuntime()
 	if err := checkSize(r.world.Size, config.Ranks, library); err != nil {
 		if config.Ranks == 0 {

@@ -71,6 +71,8 @@ func (r *rank) takePart(step *plan.Step, mine *outcome) (err error) {
 	switch {
 	case r.team == nil:
 		r.startTogether(step)
+	case catalog.Of(step.Variant).TimesLaunch():
+		r.team.reportStartup(step, r.startup, mine)
 	case step.CheckEach:
 		err = r.checkEach(step, mine)
 	case step.Turns != nil:

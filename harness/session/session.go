@@ -2,6 +2,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,9 +74,8 @@ func (s *Session) finish(ctx context.Context, began time.Time) error {
 		fault := &results.Fault{Kind: results.FaultStopped, Message: message}
 		err = s.add(max(1, len(s.run.Launches)), 0, results.Record{Fault: fault})
 	}
-	last := s.run.Last()
-	endedByFault := last.Faults != nil && !s.faultsAreFindings()
-	complete := ctx.Err() == nil && !endedByFault && !last.SkippedAll()
+	endedByFault := s.run.Faults() != nil && !s.faultsAreFindings()
+	complete := ctx.Err() == nil && !endedByFault && !s.run.SkippedAll()
 	end := &results.End{Seconds: time.Since(began).Seconds(), Complete: complete}
 	return errors.Join(err, s.add(0, 0, results.Record{End: end}))
 }
@@ -113,6 +113,7 @@ func (s *Session) runSteps(ctx context.Context, job Job, launch int, steps iter.
 		}
 		done++
 		records, alive := s.runStep(ctx, job, step)
+		attributeFaults(records, step)
 		err := s.add(launch, done, records...)
 		if err != nil || !alive {
 			return alive, err
@@ -137,6 +138,15 @@ func (s *Session) runStep(ctx context.Context, job Job, step plan.Step) (records
 	records, alive = job.Do(ctx, step)
 	s.Switch.attach(ctx, records)
 	return records, alive
+}
+
+// attributeFaults says of each fault which form of a kernel it came in.
+func attributeFaults(records []results.Record, step plan.Step) {
+	for _, record := range records {
+		if record.Fault != nil {
+			record.Fault.Variant = cmp.Or(record.Fault.Variant, step.Variant)
+		}
+	}
 }
 
 func isReading(record results.Record) bool {

@@ -31,6 +31,8 @@ type sweeper struct {
 func (p Plan) Steps(run *results.Run) iter.Seq[plan.Step] {
 	return func(yield func(plan.Step) bool) {
 		s := &sweeper{Plan: p, launch: run.Last(), yield: yield, left: p.Begin()}
+		// In a suite, earlier sweeps of this launch have probed after their own losses.
+		s.resentWhenProbed, _ = resentUnderLoad(s.launch)
 		stages := []func() bool{s.listPoints, s.sample, s.probe, s.checkEach}
 		// The steps of a curve are the library's, so one launch is enough to find them.
 		if !p.Compared && len(run.Launches) == 1 {

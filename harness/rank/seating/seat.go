@@ -31,14 +31,14 @@ var localRankVariables = []string{
 	"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "FLUX_TASK_LOCAL_ID", "SLURM_LOCALID",
 }
 
-// localRank returns 0 under a launcher that does not say. The usher then moves the ranks apart.
-func localRank() int {
+// LocalRank returns this rank's number on its host, or 0 under a launcher that does not say.
+func LocalRank() (number int, known bool) {
 	for _, variable := range localRankVariables {
 		if number, err := strconv.Atoi(os.Getenv(variable)); err == nil && number >= 0 {
-			return number
+			return number, true
 		}
 	}
-	return 0
+	return 0, false
 }
 
 func portNodes() (nodes []int) {
@@ -62,7 +62,8 @@ func Take(bind bool, how plan.Seating) *Seat {
 	if how.NearPorts {
 		near = portNodes()
 	}
-	s := choose(topology, near, how.ByDistance, localRank())
+	local, _ := LocalRank() // where it is not known, the usher moves the ranks apart
+	s := choose(topology, near, how.ByDistance, local)
 	s.runtimeThreads = host.Threads()
 	for _, thread := range s.runtimeThreads {
 		bindThread(thread, cpusOf(s.node)...)
