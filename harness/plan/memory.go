@@ -29,7 +29,7 @@ func Budgeted(start *results.Start, step Step) Step {
 
 // whyNotRun returns the reason for skipping a step with these tasks, or nothing.
 func whyNotRun(start *results.Start, tasks []Task) string {
-	byMachine := map[string]int64{}
+	taken := memoryUse{byMachine: map[string]int64{}, byGPU: map[gpuKey]int64{}}
 	for _, task := range tasks {
 		kernel := catalog.Of(task.Variant)
 		if reason := WhyUnsupported(start, kernel); reason != "" {
@@ -38,19 +38,12 @@ func whyNotRun(start *results.Start, tasks []Task) string {
 		if element := catalog.FindType(task.Type); task.Bytes%int64(element.Size) != 0 {
 			return fmt.Sprintf("a %s has %d bytes", element.Name, element.Size)
 		}
-		largestBuffer := addMemory(byMachine, start, task)
+		largestBuffer := taken.addTask(start, task)
 		if kernel.Teams == catalog.AllRanks && largestBuffer > math.MaxInt32 {
 			return "a rank's buffer would pass 2 GiB, where MPI libraries overflow"
 		}
 	}
-	for _, host := range start.Hosts {
-		// Buffers may take half of what is available, since libraries allocate as much again inside a collective.
-		if byMachine[host.Machine] > host.Memory/2 {
-			return fmt.Sprintf("the buffers would take over half of the %s of memory available on %s",
-				units.BytesSize(float64(host.Memory)), host.Name)
-		}
-	}
-	return ""
+	return taken.whyTooMuch(start)
 }
 
 // WhyUnsupported says which function of a kernel some host's library does not have. It is empty if none is lacking.
@@ -65,9 +58,46 @@ func WhyUnsupported(start *results.Start, kernel *catalog.Kernel) string {
 	return ""
 }
 
-// addMemory adds the bytes of a task's buffers to each machine's, and returns the size of the largest buffer.
+// A memoryUse has the bytes that a step's buffers take. Hosts that share a machine share its memory and its GPUs.
+type memoryUse struct {
+	byMachine map[string]int64
+	byGPU     map[gpuKey]int64
+}
+
+type gpuKey struct{ machine, id string }
+
+// whyTooMuch names a host or a GPU that has too little memory, or nothing.
+// Buffers may take half of what is available, since libraries allocate as much again inside a collective.
+func (u memoryUse) whyTooMuch(start *results.Start) string {
+	tooMuch := func(available int64, where string) string {
+		return fmt.Sprintf("the buffers would take over half of the %s of memory available on %s",
+			units.BytesSize(float64(available)), where)
+	}
+	for _, host := range start.Hosts {
+		for _, gpu := range host.GPUs {
+			if gpu.Memory != nil && u.byGPU[gpuKey{host.Machine, gpu.ID}] > *gpu.Memory/2 {
+				return tooMuch(*gpu.Memory, "GPU "+gpu.ID+" of "+host.Name)
+			}
+		}
+		if u.byMachine[host.Machine] > host.Memory/2 {
+			return tooMuch(host.Memory, host.Name)
+		}
+	}
+	return ""
+}
+
+// addRank adds one rank's buffers. Those on a GPU take as much on the host, where their data is made and checked.
+func (u memoryUse) addRank(start *results.Start, rank int, bytes int64, onGPU bool) {
+	host := &start.Hosts[start.HostOf[rank]]
+	u.byMachine[host.Machine] += bytes
+	if gpu := host.GPUOf(rank); onGPU && gpu != nil {
+		u.byGPU[gpuKey{host.Machine, gpu.ID}] += bytes
+	}
+}
+
+// addTask adds the bytes of a task's buffers, and returns the size of the largest buffer.
 // One rank stands for all that are not the root, so that the time does not grow with the square of the ranks.
-func addMemory(byMachine map[string]int64, start *results.Start, task Task) (largestBuffer int64) {
+func (u memoryUse) addTask(start *results.Start, task Task) (largestBuffer int64) {
 	kernel := catalog.Of(task.Variant)
 	for _, team := range task.Teams {
 		at := catalog.Place{Variant: task.Variant, Rank: task.Root, Ranks: len(team), Bytes: task.Bytes}
@@ -77,12 +107,11 @@ func addMemory(byMachine map[string]int64, start *results.Start, task Task) (lar
 		send, receive := kernel.Memory(at)
 		largestBuffer = max(largestBuffer, rootSend, rootReceive)
 		for i, rank := range team {
-			machine := start.Hosts[start.HostOf[rank]].Machine
+			bytes := send + receive
 			if i == task.Root {
-				byMachine[machine] += rootSend + rootReceive
-			} else {
-				byMachine[machine] += send + receive
+				bytes = rootSend + rootReceive
 			}
+			u.addRank(start, rank, bytes, kernel.Support.CUDA)
 		}
 	}
 	return largestBuffer

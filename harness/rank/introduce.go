@@ -70,6 +70,9 @@ func (r *rank) introduce(library results.Library) []results.Record {
 			r.start.Hosts[r.start.HostOf[rank]] = *described
 		}
 	}
+	if r.gpu != nil {
+		r.proveGPU()
+	}
 	return []results.Record{{Start: r.start}}
 }
 

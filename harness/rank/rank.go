@@ -11,6 +11,7 @@ import (
 
 	"commbench/harness/host"
 	"commbench/harness/plan"
+	"commbench/harness/rank/gpu"
 	"commbench/harness/rank/rawtcp"
 	"commbench/harness/rank/relay"
 	"commbench/harness/rank/seating"
@@ -39,6 +40,8 @@ type rank struct {
 	runner   *kernels.Runner
 	seat     *seating.Seat
 	freeShm  *int64
+	// gpu is nil unless the launch has buffers in GPU memory.
+	gpu *gpu.GPU
 	// Only rank 0 has the launch's start, and the usher that gives the ranks their cores.
 	start *results.Start
 	usher *seating.Usher
@@ -90,10 +93,8 @@ func Serve(config wire.Config, number int, link Link) (err error) {
 	if err != nil {
 		return err
 	}
-	if config.Support.CUDA {
-		if err := kernels.PrepareGPU(library); err != nil {
-			return err
-		}
+	if err := r.takeGPU(library, number); err != nil {
+		return err
 	}
 	r.startup.Began = time.Now()
 	r.world = mpibind.Init(config.Support.Threads > 0)
@@ -146,6 +147,7 @@ func (r *rank) runSteps(link Link, records []results.Record) (err error) {
 			return nil
 		}
 		link.Began(mine.OwnStep())
+		r.gpu.Enter(mine.OwnStep())
 		records, err = r.run(mine, step)
 		if err != nil {
 			return err

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// driver is the name under which the driver's package installs it. libcuda.so comes only with the toolkit.
-	driver = "libcuda.so.1"
+	// Driver is the name under which the driver's package installs it. libcuda.so comes only with the toolkit.
+	Driver = "libcuda.so.1"
 	// longestText is room enough for a device's name or its bus ID.
 	longestText = 256
 )
@@ -60,9 +60,9 @@ type Device struct {
 
 // Devices starts the driver, and lists the devices that it shows to this process. There is at least one.
 func Devices() ([]*Device, error) {
-	if err := Load(driver); err != nil {
+	if err := Load(Driver); err != nil {
 		const remedy = "Run on hosts that have NVIDIA's driver, and give a container access to it"
-		return nil, fmt.Errorf("cannot load the CUDA driver (%w). %s", err, remedy)
+		return nil, fmt.Errorf("the CUDA driver cannot be loaded (%w). %s", err, remedy)
 	}
 	started := C.call_cuInit(0)
 	if started == C.CUDA_ERROR_NO_DEVICE {

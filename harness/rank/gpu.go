@@ -1,0 +1,58 @@
+package rank
+
+import (
+	"slices"
+
+	"commbench/harness/exit"
+	"commbench/harness/rank/gpu"
+	"commbench/harness/rank/relay"
+	"commbench/results"
+)
+
+// takeGPU gives the rank its GPU, if the launch has buffers there. number is the rank that the launcher gave it.
+func (r *rank) takeGPU(library results.Library, number int) (err error) {
+	if !r.config.Support.CUDA {
+		return nil
+	}
+	r.gpu, err = gpu.Take(library, number)
+	return err
+}
+
+// proveGPU ends the rank unless the library can use the GPU's memory. It then tells rank 0 which GPU the rank has.
+func (r *rank) proveGPU() {
+	r.runner.UseGPU(r.giveUp)
+	if err := r.gpu.Guard(r.giveUp); err != nil {
+		r.giveUp(err)
+	}
+	if err := r.gpu.Try(r.runner, r.world); err != nil {
+		r.giveUp(err)
+	}
+	for rank, described := range relay.Gather(r.world, r.gpu.Describe()) {
+		noteGPU(&r.start.Hosts[r.start.HostOf[rank]], rank, described)
+	}
+}
+
+// noteGPU adds a rank to its GPU in its host's facts. Ranks must come in rising order.
+func noteGPU(host *results.Host, rank int, described *results.GPU) {
+	i := slices.IndexFunc(host.GPUs, func(known results.GPU) bool { return known.ID == described.ID })
+	if i < 0 {
+		i = len(host.GPUs)
+		host.GPUs = append(host.GPUs, *described)
+	}
+	known := &host.GPUs[i]
+	known.Ranks = append(known.Ranks, rank)
+	if known.Memory != nil && described.Memory != nil {
+		known.Memory = new(min(*known.Memory, *described.Memory))
+	}
+}
+
+// giveUp ends the launch from any goroutine, wherever the main thread is. It does not return.
+func (r *rank) giveUp(err error) {
+	if r.config.Unsupervised && r.world.Rank != 0 {
+		// Nobody hears this rank's reports.
+		exit.Now(exit.AsUnfinished(err))
+	}
+	// The supervisor, or the session on rank 0, tells the user and ends this process.
+	r.watchdog.link.Report(GivingUp(r.world.Rank, err))
+	select {}
+}
