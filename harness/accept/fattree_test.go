@@ -119,7 +119,8 @@ func forEachTrial(t *testing.T, test func(*testing.T, *fabrictest.Tree, treeTria
 	}
 }
 
-var trialCount = flag.Uint64("trials", 32, "the trials on each fat tree")
+// Sixteen trials have each placement with and without a topology, at both latencies.
+var trialCount = flag.Uint64("trials", 16, "the trials on each fat tree")
 
 func TestAHealthyFatTreePassesWithItsCollisions(t *testing.T) {
 	forEachTrial(t, func(t *testing.T, tree *fabrictest.Tree, trial treeTrial) {
