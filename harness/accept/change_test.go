@@ -131,3 +131,27 @@ func TestPortsThatAllHostsHaveLostAreFound(t *testing.T) {
 	}
 	expectDegraded(t, reportOf(later), "n[0000-0002]", "")
 }
+
+func TestABaselineWithoutTheHostsIsNoPass(t *testing.T) {
+	earlier := measure(t, &fabric{Hosts: 4, Seed: 1}, planner{Quick: true})
+	for _, c := range []struct {
+		hosts, focus []string
+		verdict      report.Verdict
+		good         string
+	}{
+		{hosts: []string{"n0004", "n0005", "n0006"}, verdict: report.Incomplete},
+		{hosts: []string{"n0002", "n0003", "n0004"}, verdict: report.Pass, good: "n[0002-0004]"},
+		{hosts: []string{"n0002", "n0003", "n0004"}, focus: []string{"n0004"}, verdict: report.Incomplete},
+		{hosts: []string{"n0002", "n0003", "n0004"}, focus: []string{"n0003"}, verdict: report.Pass, good: "n0003"},
+	} {
+		acceptance := heldTo(t, earlier)
+		acceptance.Hosts = c.hosts
+		acceptance.Focus = c.focus
+		r := reportOf(measureFor(t, &fabric{Hosts: 8, Seed: 2}, planner{Quick: true}, acceptance))
+		expect(t, r, c.verdict)
+		expectGood(t, r, c.good)
+		if !mentions(r.Untested, "the baseline has no figures") {
+			t.Error(c, r.Untested)
+		}
+	}
+}

@@ -33,7 +33,8 @@ var gapPhrases = [claim.GapKinds]string{
 	claim.NoRetest: "the {name} of {hosts}, in a retest",
 	claim.CrowdedLinks: "the {name} of {links}, each by itself: they were slow while other pairs ran, " +
 		"and {total} links proved healthy in retests",
-	claim.NoTrials:      "whether {hosts} are a few percent slow, as they seemed",
+	claim.UndecidedTrials: "the bandwidth of {hosts}, which seemed low: " +
+		"the trials were too few or too unsteady to tell",
 	claim.NoStallRetest: "the stalls of {hosts}, in a retest",
 	claim.StarvedStalls: "the stalls of {hosts}, with its processors free",
 

@@ -44,3 +44,13 @@ func TestAHostThatLosesHeavilyIsLeftOutAtOnce(t *testing.T) {
 		t.Error(run.Last().Hosts(), r.Headline)
 	}
 }
+
+// The slow host interrupts the second launch, in which the lossy one has no part.
+func TestAHostThatWasLeftOutEndsNoLaterLaunch(t *testing.T) {
+	f := &fabric{Hosts: 6, Seed: 1, Loss: factors{2: 0.03}, Sends: factors{1: 0.01}}
+	run := measure(t, f, planner{Quick: true, PPN: 1})
+	expect(t, reportOf(run), report.Fail, "packet-loss:n0002", "slow-host:n0001")
+	if len(run.Launches) != 2 {
+		t.Errorf("got %d launches, want 2", len(run.Launches))
+	}
+}

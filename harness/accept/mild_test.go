@@ -119,3 +119,32 @@ func TestAStrayResendInEachLongRetestBlamesNobody(t *testing.T) {
 	// The run took the host for a culprit, and so did not check its data.
 	expectNamed(t, reportOf(run), report.Incomplete)
 }
+
+// The host seems 6% slow in the survey. Its trials are then made too unsteady to confirm anything.
+func TestAHostThatItsTrialsLeaveUndecidedIsMentioned(t *testing.T) {
+	for slowdown, verdict := range map[float32]report.Verdict{1: report.Pass, 1.1: report.Incomplete} {
+		run := measure(t, &fabric{Hosts: 6, Seed: 1, Sends: factors{2: 0.94}}, planner{})
+		launch := run.Last()
+		isOfTrials := func(round *results.Measurement) bool {
+			return round.Delayed == nil &&
+				(round.Purpose == results.PurposeTrial || round.Purpose == results.PurposeControl)
+		}
+		made := 0
+		for _, round := range slices.Clone(launch.Rounds) {
+			if !isOfTrials(round) {
+				continue
+			}
+			// Twice as many trials are all that a suspect gets.
+			launch.Rounds = append(launch.Rounds, round)
+			if round.Purpose == results.PurposeTrial {
+				round.MedianUs[0] *= slowdown * []float32{1, 1, 1.4}[made%3]
+				made++
+			}
+		}
+		r := reportOf(run)
+		expectNamed(t, r, verdict)
+		if !mentions(r.Untested, "the bandwidth of n0002, which seemed low") {
+			t.Error(slowdown, r.Untested)
+		}
+	}
+}

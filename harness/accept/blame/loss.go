@@ -161,19 +161,11 @@ func (j *lossJudge) sumUp(host int, lossyPartners []int) LossyHost {
 		sum.ResentBy += count.Total() - towardsHost
 		sum.Stalled += count.Stalled
 		sum.Trips += j.Trips(pair)
-		if j.lostAgain(pair, longRetestHostLosses) {
+		if survey.LostAgain(count.InRetests, j.RetestTrips[pair]) {
 			sum.confirmedBy++
 		}
 	}
 	return sum
-}
-
-// lostAgain reports whether a pair lost packets in its retests. Long ones must have lost that many.
-func (j *lossJudge) lostAgain(pair graph.Edge, inLongRetest int64) bool {
-	if j.RetestTrips[pair] > survey.LongRetestTrips {
-		return j.Losses[pair].InRetests >= inLongRetest
-	}
-	return j.Losses[pair].InRetests > 0
 }
 
 // hasCleanPartner reports whether a suspect lost nothing in a retest that was long enough to show its rate of loss.
@@ -189,7 +181,7 @@ func (j *lossJudge) hasCleanPartner(suspect LossyHost, partners []int) bool {
 func (j *lossJudge) judgeLink(pair graph.Edge) {
 	switch {
 	case j.explains[pair.Src] || j.explains[pair.Dst]:
-	case j.lostAgain(pair, longRetestLinkLosses):
+	case survey.LostAgainAlone(j.Losses[pair].InRetests, j.RetestTrips[pair]):
 		j.loss.Links = append(j.loss.Links, pair)
 	case j.RetestedForLoss(pair):
 		j.loss.Once = append(j.loss.Once, pair)

@@ -131,10 +131,6 @@ const (
 	// A stall that is over shorterThanLoss times shorter than that was no loss, unless it reached certainLossUs.
 	shorterThanLoss = 4
 	certainLossUs   = 50e3
-	// Even a healthy host resends a packet of some other traffic now and then, and a long retest will meet one.
-	// So it must lose longRetestHostLosses with each partner of a host, and longRetestLinkLosses on a single link.
-	longRetestHostLosses = 2
-	longRetestLinkLosses = 3
 	// A pair is clean if it lost nothing in round trips that should have lost expectedForClean packets.
 	// Chance gives that less than once in 1,000 times.
 	expectedForClean = 7

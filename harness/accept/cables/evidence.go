@@ -28,7 +28,7 @@ func (s stream) isRetestAlone() bool { return s.alone && s.purpose == results.Pu
 // A tripCount sums up the small round trips of a path.
 type tripCount struct {
 	trips, lost int64
-	// Of its measurements, lossy lost packets, and lossyRetests of those were retests.
+	// Of its measurements, lossy lost packets, and lossyRetests of those were retests that confirm the loss.
 	measurements, lossy, lossyRetests int
 }
 
@@ -49,7 +49,7 @@ type evidence struct {
 // addRound takes in one round. adapters has those in use for each of the launch's hosts.
 func (e *evidence) addRound(round *results.Measurement, start *results.Start, adapters [][]int) {
 	for team := range round.Src {
-		sender, receiver := start.HostOf[round.Src[team]], start.HostOf[round.Dst[team]]
+		sender, receiver := survey.Ends(start, round, team)
 		if len(adapters[sender]) != 1 || len(adapters[receiver]) != 1 {
 			continue
 		}
@@ -57,7 +57,7 @@ func (e *evidence) addRound(round *results.Measurement, start *results.Start, ad
 		switch {
 		case e.bothWays(path) == nil:
 		case catalog.IsRoundTrip(round.Kernel):
-			e.addRoundTrips(path, round, team, round.Hosts[sender].Resent()+round.Hosts[receiver].Resent())
+			e.addRoundTrips(path, round, int64(round.Samples[team]), survey.LostTrips(start, round, team))
 		default:
 			e.addStream(path, round, team)
 		}
@@ -74,22 +74,20 @@ func (e *evidence) addStream(path Path, round *results.Measurement, team int) {
 	})
 }
 
-func (e *evidence) addRoundTrips(path Path, round *results.Measurement, team int, resent int64) {
+func (e *evidence) addRoundTrips(path Path, round *results.Measurement, trips, lost int64) {
 	count := e.roundTrips[path.roundTrip()]
 	if count == nil {
 		count = &tripCount{}
 		e.roundTrips[path.roundTrip()] = count
 	}
-	count.trips += int64(round.Samples[team])
+	count.trips += trips
 	count.measurements++
-
-	// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
-	if resent == 0 || !survey.StalledBeyond(round, team, round.MinUs[team]) {
+	if lost == 0 {
 		return
 	}
-	count.lost += min(resent, max(1, round.Stalled[team].Count))
+	count.lost += lost
 	count.lossy++
-	if round.Purpose == results.PurposeCableRetest {
+	if round.Purpose == results.PurposeCableRetest && survey.LostAgain(lost, trips) {
 		count.lossyRetests++
 	}
 }

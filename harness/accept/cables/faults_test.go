@@ -10,6 +10,8 @@ import (
 
 	"commbench/harness/fabric/fabrictest"
 	"commbench/harness/fabric/simulated"
+	"commbench/kernels/catalog"
+	"commbench/results"
 	"commbench/results/report"
 )
 
@@ -237,4 +239,26 @@ func TestALossyCableIsNamedAloneFromFewRoundTrips(t *testing.T) {
 		c.mostTrips = 800
 		c.expect(t, report.Fail, c.lose(cable, 0.001))
 	}
+}
+
+// A host resends packets of its other traffic too, and a busy kernel stalls a round trip now and then.
+func TestStrayResendsInLongRoundsBlameNoCable(t *testing.T) {
+	tree := fabrictest.TwoTiers(t, 4, 2, 4)
+	c := newCluster(tree, 1)
+	run := c.measure(t)
+	for _, round := range run.Last().Rounds {
+		if !round.Purpose.IsForCables() || !catalog.IsRoundTrip(round.Kernel) {
+			continue
+		}
+		round.Hosts = map[int]results.Counters{0: {results.Retransmitted: 4}}
+		round.Stalled = map[int]results.Stalled{}
+		for team := range round.Src {
+			round.Samples[team] = 50000
+			round.MaxUs[team] = 5000
+			round.Stalled[team] = results.Stalled{Count: 4}
+		}
+	}
+	r := reportOf(run)
+	expectPhrase(t, r, "none was slow or lossy")
+	expectGood(t, r, c.Names())
 }

@@ -55,8 +55,8 @@ const (
 	NoRetest
 	// CrowdedLinks are Count links that were slow beside others in the check Name. Total others were healthy alone.
 	CrowdedLinks
-	// NoTrials says that the hosts looked a few percent slow, and had too few trials.
-	NoTrials
+	// UndecidedTrials says that the hosts looked a little slow, and their trials neither confirmed nor cleared them.
+	UndecidedTrials
 	// NoStallRetest says that the hosts stalled, and had no retest.
 	NoStallRetest
 	// StarvedStalls says that the host stalled only while its ranks waited for a processor.

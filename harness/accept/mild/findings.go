@@ -16,9 +16,9 @@ type (
 	NoisyHost struct{ *Suspect }
 )
 
-// Judge names the suspects that were confirmed. Of the others, it lists those that may be slow enough to fail,
-// and those that the run had no time to try.
-func Judge(suspects []*Suspect, names []string) (findings []claim.Finding, mayFail, untried []string) {
+// Judge names the suspects that were confirmed. Of those that were neither confirmed nor cleared,
+// it lists the ones that may be slow enough to fail, and then the rest.
+func Judge(suspects []*Suspect, names []string) (findings []claim.Finding, mayFail, undecided []string) {
 	var slow []int
 	directions := map[int][]*Suspect{}
 	for _, s := range suspects {
@@ -31,17 +31,17 @@ func Judge(suspects []*Suspect, names []string) (findings []claim.Finding, mayFa
 				slow = append(slow, s.Host)
 			}
 			directions[s.Host] = append(directions[s.Host], s)
-		case s.Ability == Quiet:
-		case s.Seemed <= FailingShare && s.MayFail():
+		case s.Ability == Quiet || s.IsCleared():
+		case s.mayFail():
 			mayFail = append(mayFail, names[s.Host])
-		case s.WantsMore():
-			untried = append(untried, names[s.Host])
+		default:
+			undecided = append(undecided, names[s.Host])
 		}
 	}
 	for _, host := range slow {
 		findings = append(findings, slowHost(directions[host]).Blaming(names[host]))
 	}
-	return findings, words.Distinct(mayFail), words.Distinct(untried)
+	return findings, words.Distinct(mayFail), words.Distinct(undecided)
 }
 
 func slowHost(directions []*Suspect) claim.Finding {

@@ -59,6 +59,12 @@ func (s *Suspect) Next() (trial, control graph.Edge) {
 	return s.Ability.Edge(s.Host, partner), s.Ability.Edge(standIn, partner)
 }
 
+// mayFail reports whether it could be slow enough to fail. Until it has had enough trials, what it seemed counts too.
+func (s *Suspect) mayFail() bool {
+	failsInTrials := len(s.Own) > 0 && s.Share() <= FailingShare
+	return failsInTrials || (len(s.Own) < neededTrials && s.Seemed <= FailingShare)
+}
+
 // Suspects returns the hosts that lie below their peers and have no graver fault, the lowest first.
 // That includes those that their trials have since cleared.
 func Suspects(run *results.Run, s *survey.Survey, d *blame.Diagnosis) []*Suspect {

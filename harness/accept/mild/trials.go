@@ -50,11 +50,6 @@ func meanAndItsVariance(scores []float64) (mean, variance float64) {
 	return mean, variance / float64(len(kept))
 }
 
-// MayFail reports whether the suspect could be slow enough to fail, for all that its trials show.
-func (t Trials) MayFail() bool {
-	return !t.IsCleared() && (len(t.Own) < neededTrials || t.Share() <= FailingShare)
-}
-
 // WantsMore reports whether another trial could decide the matter.
 func (t Trials) WantsMore() bool {
 	return t.Made < mostTrials && !t.IsCleared() && !t.IsConfirmed()
@@ -114,9 +109,13 @@ func readRounds(run *results.Run, s *survey.Survey) readings {
 func readingsOf(round *results.Measurement, start *results.Start, s *survey.Survey) []reading {
 	var all []reading
 	for team := range round.Src {
-		src, dst := &start.Hosts[start.HostOf[round.Src[team]]], &start.Hosts[start.HostOf[round.Dst[team]]]
-		edge := graph.Edge{Src: s.Index(src.Name), Dst: s.Index(dst.Name)}
-		all = append(all, reading{Edge: edge, round: round, team: team, sharesMachine: src.Machine == dst.Machine})
+		sender, receiver := survey.Ends(start, round, team)
+		all = append(all, reading{
+			Edge:          survey.EdgeOf(&s.Roster, start, round, team),
+			round:         round,
+			team:          team,
+			sharesMachine: start.Hosts[sender].Machine == start.Hosts[receiver].Machine,
+		})
 	}
 	return all
 }

@@ -148,7 +148,8 @@ func (s *stepper) stress() bool {
 	var steps []plan.Step
 	if w.passes%passesPerCheck == 0 {
 		round := w.passes / passesPerCheck % min(watchPartners, plan.Rounds(len(w.hosts)))
-		steps = append(steps, s.checkWindows(s.watchable(schedule.Pairs(w.hosts, round))))
+		edges := s.watchable(schedule.Pairs(w.hosts, round))
+		steps = append(steps, s.checkWindows(edges, plan.CheckedMessages))
 		steps[0].Sampling.Budget = watchTripBudget
 	}
 	if w.passes%passesPerLoad == 0 {

@@ -44,7 +44,11 @@ func (s *stepper) topUpData(d *blame.Diagnosis, hosts []int) bool {
 		edges := slices.DeleteFunc(schedule.Pairs(hosts, i%plan.Rounds(len(hosts))), func(e graph.Edge) bool {
 			return !needsMore(e.Src) && !needsMore(e.Dst)
 		})
-		if !s.do(s.checkWindows(edges)) {
+		missing := int64(0)
+		for _, host := range slices.DeleteFunc(slices.Clone(hosts), cannotPass) {
+			missing = max(missing, plan.CheckedMessages-checked[host])
+		}
+		if !s.do(s.checkWindows(edges, missing)) {
 			return false
 		}
 		// Only a host that could not pass otherwise is worth a further round.
@@ -61,7 +65,7 @@ func (s *stepper) recheckData() bool {
 			break
 		}
 		firstRound := schedule.Disjoint(edges, len(s.hosts))[0]
-		steps := append(s.checkSteps(firstRound, plan.CheckedMessages), s.checkWindows(firstRound))
+		steps := append(s.checkSteps(firstRound, plan.CheckedMessages), s.checkWindows(firstRound, plan.CheckedMessages))
 		if !s.do(steps...) {
 			return false
 		}
@@ -90,14 +94,14 @@ func (s *stepper) checkSteps(edges []graph.Edge, messages int64) []plan.Step {
 	return []plan.Step{small, large}
 }
 
-// checkWindows sends small messages each way between the pairs, a whole window in the time of one round trip.
-func (s *stepper) checkWindows(edges []graph.Edge) plan.Step {
+// checkWindows sends that many small messages each way between the pairs, a whole window at a time.
+func (s *stepper) checkWindows(edges []graph.Edge, messages int64) plan.Step {
 	return plan.Step{
 		Variant:   catalog.BiBandwidth.Variant(),
 		Bytes:     s.checkedBytes(),
 		Window:    plan.DefaultWindow,
 		Teams:     s.firstRankTeams(edges),
-		Sampling:  plan.Sampling{Cap: plan.CheckedMessages, Budget: checkedWindowsBudget},
+		Sampling:  plan.Sampling{Cap: messages, Budget: checkedWindowsBudget},
 		CheckEach: true,
 	}
 }

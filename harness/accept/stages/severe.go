@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"commbench/harness/accept/blame"
+	"commbench/harness/accept/survey"
 	"commbench/harness/plan"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -23,8 +24,7 @@ func hasSevereLoss(round *results.Measurement, start *results.Start) bool {
 		return false
 	}
 	for team := range round.Stalled {
-		src, dst := start.HostOf[round.Src[team]], start.HostOf[round.Dst[team]]
-		resent := round.Hosts[src].Resent() + round.Hosts[dst].Resent()
+		resent := survey.ResentBy(start, round, team).Total()
 		isTelling := resent >= fewestSevereLosses || round.MaxUs[team] > longRecoveryUs
 		if isTelling && resent*severeLossTrips >= int64(round.Samples[team]) {
 			return true
@@ -67,7 +67,7 @@ func (s *stepper) interrupt(retests retestChooser) bool {
 		isSevere := lossy.Stalled >= lossy.Trips/severeLossTrips
 		s.skipped[lossy.Host] = isSevere
 		// The ranks' own messages pass through every host, so the ranks start again without this one.
-		if isSevere && s.CanRelaunch {
+		if isSevere && s.CanRelaunch && s.survey.Present[lossy.Host] {
 			s.excluded = append(s.excluded, s.survey.Hosts[lossy.Host])
 		}
 	}

@@ -17,8 +17,8 @@ func jitterOf(round *results.Measurement, team int) float64 {
 	return float64((round.MaxUs[team] - round.MinUs[team]) / round.MedianUs[team])
 }
 
-// StalledBeyond reports whether a team's longest round trip was a stall, given the time of a usual one.
-func StalledBeyond(round *results.Measurement, team int, usualUs float32) bool {
+// stalledBeyond reports whether a team's longest round trip was a stall, given the time of a usual one.
+func stalledBeyond(round *results.Measurement, team int, usualUs float32) bool {
 	worstNs := 1e3 * float64(round.MaxUs[team])
 	return worstNs > stats.StallThreshold(1e3*float64(usualUs))
 }

@@ -19,11 +19,10 @@ var loadPurposes = []results.Purpose{results.PurposeUplink, results.PurposeCrowd
 
 // An entry is one team's figures in a round.
 type entry struct {
+	start *results.Start
 	round *results.Measurement
 	team  int
 	edge  graph.Edge
-	// sender and receiver are the two hosts as the launch numbers them, which is how its counters are keyed.
-	sender, receiver int
 }
 
 func (e *entry) isAlone() bool   { return len(e.round.Src) == 1 }
@@ -45,10 +44,8 @@ func (s *Survey) addRound(round *results.Measurement, start *results.Start, host
 	keepsFlows := round.Purpose == results.PurposeSurvey && len(s.Hosts) <= mostHostsForConcurrent
 	var flows []Flow
 	for team := range round.Src {
-		e := &entry{round: round, team: team}
-		e.sender = start.HostOf[round.Src[team]]
-		e.receiver = start.HostOf[round.Dst[team]]
-		e.edge = graph.Edge{Src: hosts[e.sender], Dst: hosts[e.receiver]}
+		sender, receiver := Ends(start, round, team)
+		e := &entry{start: start, round: round, team: team, edge: graph.Edge{Src: hosts[sender], Dst: hosts[receiver]}}
 		switch {
 		case !s.isUsable(e.edge):
 		case isRoundTrip:

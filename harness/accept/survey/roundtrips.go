@@ -87,42 +87,37 @@ func (r *RoundTrips) addRoundTrips(e *entry) {
 		r.AllSurveyTrips += int64(trips)
 	}
 
-	resentBySrc := e.round.Hosts[e.sender].Resent()
-	resentByDst := e.round.Hosts[e.receiver].Resent()
-	isRare := trips > LongRetestTrips && (resentBySrc+resentByDst)*tripsPerStray < int64(trips)
-	isStray := isRare && e.round.MaxUs[e.team] < timeoutUs
-	switch {
-	case resentBySrc+resentByDst == 0, isStray:
+	if lost := LostTrips(e.start, e.round, e.team); lost > 0 {
+		r.addLoss(e, lost)
+	} else {
 		r.addStalls(e)
-	case StalledBeyond(e.round, e.team, e.round.MinUs[e.team]):
-		// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
-		r.addLoss(e, resentBySrc, resentByDst)
 	}
 }
 
-func (r *RoundTrips) addLoss(e *entry, resentBySrc, resentByDst int64) {
+func (r *RoundTrips) addLoss(e *entry, lost int64) {
+	resent := ResentBy(e.start, e.round, e.team)
+	towardsSrc, towardsDst := resent.ByReceiver, resent.BySender
 	pair := e.edge.Pair()
 	if pair != e.edge {
-		resentBySrc, resentByDst = resentByDst, resentBySrc
+		towardsSrc, towardsDst = towardsDst, towardsSrc
 	}
 	count := r.Losses[pair]
 	if count == nil {
 		count = &LossCount{}
 		r.Losses[pair] = count
 	}
-	resent := resentBySrc + resentByDst
-	count.TowardsSrc += resentByDst
-	count.TowardsDst += resentBySrc
-	count.Stalled += min(resent, max(1, e.round.Stalled[e.team].Count))
+	count.TowardsSrc += towardsSrc
+	count.TowardsDst += towardsDst
+	count.Stalled += lost
 	count.WorstUs = max(count.WorstUs, float64(e.round.MaxUs[e.team]))
 	if e.isLossRetest() {
-		count.InRetests += resent
+		count.InRetests += resent.Total()
 	}
 }
 
 func (r *RoundTrips) addStalls(e *entry) {
 	worstUs := float64(e.round.MaxUs[e.team])
-	if worstUs < ShortestStallUs || !StalledBeyond(e.round, e.team, e.round.MedianUs[e.team]) {
+	if worstUs < ShortestStallUs || !stalledBeyond(e.round, e.team, e.round.MedianUs[e.team]) {
 		return
 	}
 	stalled := e.round.Stalled[e.team]

@@ -87,3 +87,30 @@ func TestAPairThatCrossesAKnownFaultIsLeftOut(t *testing.T) {
 		t.Error("another pair changed")
 	}
 }
+
+func TestWhichResendsCountAsLoss(t *testing.T) {
+	for name, c := range map[string]struct {
+		trips        int32
+		resent, lost int64
+		longestUs    float32
+	}{
+		"a stall without a resend":           {trips: 1000, longestUs: 200e3},
+		"a resend without a stall":           {trips: 1000, resent: 1, longestUs: 2},
+		"both, in a short measurement":       {trips: 1000, resent: 1, longestUs: 5e3, lost: 1},
+		"both by chance, in a long one":      {trips: 50000, resent: 5, longestUs: 5e3},
+		"a timer that ran out in a long one": {trips: 50000, resent: 5, longestUs: 200e3, lost: 1},
+		"many that were resent quickly":      {trips: 50000, resent: 500, longestUs: 5e3, lost: 1},
+	} {
+		run := surveytest.New(2)
+		round := run.PingPong(results.PurposeSurvey, at(1), forth)
+		round.Samples[0] = c.trips
+		round.MaxUs[0] = c.longestUs
+		round.Hosts = map[int]results.Counters{1: {results.Retransmitted: c.resent}}
+		if got := LostTrips(run.Last().Start, round, 0); got != c.lost {
+			t.Errorf("%s: got %d, want %d", name, got, c.lost)
+		}
+	}
+	if !LostAgain(1, 10000) || LostAgain(1, 50000) || !LostAgain(2, 50000) || LostAgainAlone(2, 50000) {
+		t.Error("only a short retest confirms a loss with one packet, and a link needs more than a host")
+	}
+}

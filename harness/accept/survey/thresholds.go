@@ -3,10 +3,12 @@ package survey
 // ShortestStallUs is the shortest stall that counts against a host. A busy kernel makes shorter ones.
 const ShortestStallUs = 10e3
 
-// LongRetestTrips is the length from which a retest for loss is likely to meet a resent packet of other traffic.
-const LongRetestTrips = 15000
-
 const (
+	// longRetestTrips is the length from which a retest for loss is likely to meet a resent packet of other traffic.
+	longRetestTrips = 15000
+	// So it must lose longRetestLosses, or longRetestLinkLosses if it is all the evidence that there will be.
+	longRetestLosses     = 2
+	longRetestLinkLosses = 3
 	// In such a retest, less than one resend in tripsPerStray counts only with a stall of timeoutUs.
 	// A lost small message waits that long for its timer, and a scheduler's stalls are shorter.
 	tripsPerStray = 1000

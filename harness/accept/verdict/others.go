@@ -6,6 +6,7 @@ import (
 	"commbench/harness/accept/change"
 	"commbench/harness/accept/claim"
 	"commbench/harness/accept/contract"
+	"commbench/harness/accept/graph"
 	"commbench/harness/accept/mild"
 	"commbench/harness/accept/onehost"
 	"commbench/results"
@@ -16,15 +17,14 @@ import (
 // This file calls the judges that have packages of their own.
 
 func (j *judge) judgeMildFaults() {
-	findings, mayFail, untried := mild.Judge(mild.Suspects(j.run, j.Survey, &j.Diagnosis), j.Survey.Hosts)
+	findings, mayFail, undecided := mild.Judge(mild.Suspects(j.run, j.Survey, &j.Diagnosis), j.Survey.Hosts)
 	j.file(findings, nil)
 	isDoubted := func(name string) bool { return j.doubted[name] }
 	if mayFail = slices.DeleteFunc(mayFail, isDoubted); len(mayFail) > 0 {
-		gap := claim.Gap{Kind: claim.NoRetest, Name: string(claim.CheckBandwidth), Hosts: mayFail}
-		j.leave(gap, claim.CheckBandwidth)
+		j.leave(claim.Gap{Kind: claim.UndecidedTrials, Hosts: mayFail}, claim.CheckBandwidth)
 	}
-	if untried = slices.DeleteFunc(untried, isDoubted); len(untried) > 0 {
-		j.leave(claim.Gap{Kind: claim.NoTrials, Hosts: untried})
+	if undecided = slices.DeleteFunc(undecided, isDoubted); len(undecided) > 0 {
+		j.leave(claim.Gap{Kind: claim.UndecidedTrials, Hosts: undecided})
 	}
 }
 
@@ -39,9 +39,7 @@ func (j *judge) judgeChanges(failingShare float64) {
 	// A port that differs from its peers' has its finding already.
 	ofPorts = slices.DeleteFunc(ofPorts, func(f claim.Finding) bool { return j.oddPorts[f.Hosts[0]] != nil })
 	j.file(append(ofPorts, j.Changes.Findings(failingShare)...), nil)
-	if j.Changes.New != nil {
-		j.leave(claim.Gap{Kind: claim.NotInBaseline, Hosts: j.Changes.New})
-	}
+	j.leaveNewHosts()
 	if !j.Changes.CanSee(failingShare) {
 		gap := claim.Gap{Kind: claim.TooUnsteady, Name: words.Percent(1 - failingShare)}
 		j.leave(gap, claim.CheckBaseline)
@@ -51,6 +49,21 @@ func (j *judge) judgeChanges(failingShare float64) {
 	}
 	if j.Changes.Hosts == nil {
 		j.skip(claim.CheckBaseline)
+	}
+}
+
+// leaveNewHosts lists the hosts that the baseline lacks. A cluster may have grown, so they can pass. They cannot if
+// no host at all was compared, or if the user has asked about them by name.
+func (j *judge) leaveNewHosts() {
+	var mayPass []string
+	if j.Changes.Hosts != nil {
+		mayPass = graph.Without(j.Changes.New, j.run.Header.Acceptance.Focus)
+	}
+	if len(mayPass) > 0 {
+		j.leave(claim.Gap{Kind: claim.NotInBaseline, Hosts: mayPass})
+	}
+	if wanted := graph.Without(j.Changes.New, mayPass); len(wanted) > 0 {
+		j.leave(claim.Gap{Kind: claim.NotInBaseline, Hosts: wanted}, claim.CheckBaseline)
 	}
 }
 

@@ -119,22 +119,20 @@ func (r result) teams() []int32 {
 	return r.round.Src
 }
 
-// readingOf has all of a team's reading that does not depend on the symptom. It also counts the resent packets.
-func (l *Launch) readingOf(r result, team int) (_ reading, resent int64) {
-	src, dst := l.Start.HostOf[r.round.Src[team]], l.Start.HostOf[r.round.Dst[team]]
-	e := graph.Edge{Src: l.Roster.Index(l.Start.Hosts[src].Name), Dst: l.Roster.Index(l.Start.Hosts[dst].Name)}
-	resent = r.round.Hosts[src].Resent() + r.round.Hosts[dst].Resent()
-	return reading{Edge: e, isDisturbed: survey.IsDisturbed(r.round, team), from: r.from, to: r.to}, resent
+// readingOf has all of a team's reading that does not depend on the symptom.
+func (l *Launch) readingOf(r result, team int) reading {
+	e := survey.EdgeOf(l.Roster, l.Start, r.round, team)
+	return reading{Edge: e, isDisturbed: survey.IsDisturbed(r.round, team), from: r.from, to: r.to}
 }
 
 // stalledHosts names the pairs that waited for most of a silent step, or else those that had to resend.
 func (l *Launch) stalledHosts(r result) []string {
 	var waited, resending []graph.Edge
 	for team := range r.teams() {
-		read, resent := l.readingOf(r, team)
+		read := l.readingOf(r, team)
 		if 2*float64(r.round.MaxUs[team]) > float64(r.to.Sub(r.from).Microseconds()) {
 			waited = append(waited, read.Edge)
-		} else if resent > 0 {
+		} else if survey.ResentBy(l.Start, r.round, team).Total() > 0 {
 			resending = append(resending, read.Edge)
 		}
 	}
@@ -151,7 +149,7 @@ func (l *Launch) stalledHosts(r result) []string {
 func (l *Launch) read(symptom results.Symptom, r result) []reading {
 	var readings []reading
 	for team := range r.teams() {
-		read, resent := l.readingOf(r, team)
+		read := l.readingOf(r, team)
 		switch symptom {
 		case results.SymptomBandwidth:
 			// The quickest repetition is the one that noise has left alone.
@@ -161,10 +159,10 @@ func (l *Launch) read(symptom results.Symptom, r result) []reading {
 			read.value = catalog.PairUs(r.round, team)
 			read.score = survey.InvertLatency(read.value)
 		default:
-			// The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
-			read.isBad = resent > 0 && survey.StalledBeyond(r.round, team, r.round.MinUs[team])
+			lost := survey.LostTrips(l.Start, r.round, team)
+			read.isBad = lost > 0
 			read.isDisturbed = false
-			read.value = float64(min(resent, max(1, r.round.Stalled[team].Count))) / float64(r.round.Samples[team])
+			read.value = float64(lost) / float64(r.round.Samples[team])
 			read.score = 1 - read.value
 		}
 		readings = append(readings, read)
