@@ -62,26 +62,20 @@ func readBaseline(path string) (read baseline, err error) {
 	return read, err
 }
 
-// limits joins the limits from all the flags. A limit's own flag wins over the spec.
-func (c *criteria) limits() results.Limits {
-	limits := c.spec
-	limits.MinMBPerS = cmp.Or(c.direct.MinMBPerS, c.spec.MinMBPerS)
-	limits.MaxLatencyUs = cmp.Or(c.direct.MaxLatencyUs, c.spec.MaxLatencyUs)
-	limits.TypicalMBPerS = c.baseline.limits.TypicalMBPerS
-	limits.TypicalLatencyUs = c.baseline.limits.TypicalLatencyUs
-	return limits
-}
+func (c *criteria) areGiven() bool { return *c != criteria{} }
 
-func (c *criteria) hasLimits() bool { return c.limits() != results.Limits{} }
-
-func (c *criteria) areGiven() bool { return c.hasLimits() || c.topology != nil }
-
-// applyTo replaces all of an acceptance's limits if any limit was given, and its switches if a topology was given.
+// applyTo replaces what was given, and keeps the rest of what a saved acceptance was held to.
+// A spec replaces the whole of an earlier one, and a limit's own flag wins over both.
 func (c *criteria) applyTo(acceptance *results.Acceptance) {
-	if c.hasLimits() {
-		acceptance.Limits = c.limits()
-		acceptance.Baseline = c.baseline.figures
-	}
+	saved := acceptance.Limits
+	limits := cmp.Or(c.spec, saved)
+	limits.MinMBPerS = cmp.Or(c.direct.MinMBPerS, limits.MinMBPerS)
+	limits.MaxLatencyUs = cmp.Or(c.direct.MaxLatencyUs, limits.MaxLatencyUs)
+	typical := cmp.Or(c.baseline.limits, saved)
+	limits.TypicalMBPerS = typical.TypicalMBPerS
+	limits.TypicalLatencyUs = typical.TypicalLatencyUs
+	acceptance.Limits = limits
+	acceptance.Baseline = cmp.Or(c.baseline.figures, acceptance.Baseline)
 	if c.topology != nil {
 		acceptance.Switches = c.topology.Leaves
 		acceptance.Wiring = fabric.Rewire(acceptance.Wiring, c.topology.Wiring)

@@ -26,7 +26,7 @@ var gapPhrases = [claim.GapKinds]string{
 	claim.StuckCounter:     "link errors on {hosts}: an error counter is stuck at its maximum",
 	claim.UnknownInterface: "link errors on {hosts}: {name} may lie beneath MPI's RDMA port",
 	claim.TooFewStreams: "whether the links reach their ports' rate: " +
-		"that takes more ranks on each host than {count}, or else --min-bandwidth",
+		"that takes more than {ranks} on each host, or else --min-bandwidth",
 	claim.SilentRail:    "port {name} by itself: the ranks could not start or make contact on it",
 	claim.UnsteeredRail: "port {name} by itself: the library could not be kept to it",
 
@@ -73,6 +73,7 @@ func describeGap(gap claim.Gap) string {
 		"{name}", gap.Name,
 		"{count}", strconv.Itoa(gap.Count),
 		"{links}", words.Count(gap.Count, "link"),
+		"{ranks}", words.Count(gap.Count, "rank"),
 		"{total}", strconv.Itoa(gap.Total),
 	).Replace(phrase)
 }

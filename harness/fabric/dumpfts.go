@@ -13,7 +13,7 @@ import (
 const tableHeading = "unicast lids ["
 
 // Unicast lids [0x0-0x11] of switch DR path slid 0; dlid 0; 0,1,5 guid 0x0002c903007b78b0 (leaf3):
-var tableLine = regexp.MustCompile(`(?i)^(unicast|multicast) m?lids \[.* guid 0x([0-9a-f]{16})`)
+var tableLine = regexp.MustCompile(`(?i)(unicast|multicast) m?lids \[.* guid 0x([0-9a-f]{16})`)
 
 // A dumpReader reads the forwarding tables that dump_fts and ibroute print.
 type dumpReader struct {
@@ -25,6 +25,8 @@ type dumpReader struct {
 	table   int
 	row     results.Routes
 	entries int
+	// nextLID is the lowest that can follow in this table, since its LIDs rise.
+	nextLID uint64
 }
 
 func newDumpReader(topology *Topology) (*dumpReader, error) {
@@ -38,7 +40,7 @@ func (r *dumpReader) readLine(line string) error {
 	if entry, isEntry := strings.CutPrefix(strings.ToLower(line), "0x"); isEntry {
 		return r.addEntry(entry)
 	}
-	heading := tableLine.FindStringSubmatch(line)
+	heading := tableLine.FindStringSubmatch(strings.Join(strings.Fields(line), " "))
 	if heading == nil {
 		return nil
 	}
@@ -48,6 +50,7 @@ func (r *dumpReader) readLine(line string) error {
 	}
 	r.table = table
 	r.row = nil
+	r.nextLID = 0
 	if adapters := len(r.routed.Adapters); strings.EqualFold(heading[1], "unicast") {
 		r.row = r.routed.Routes[table*adapters:][:adapters]
 	}
@@ -66,6 +69,11 @@ func (r *dumpReader) addEntry(entry string) error {
 	if lidErr != nil || portErr != nil {
 		return errors.New("expected a LID and a port, as in: 0x0005 007")
 	}
+	// The routes of another switch would otherwise be taken for this one's, and a healthy cable be blamed.
+	if lid < r.nextLID {
+		return errors.New("the LIDs begin again without a heading that names the switch: is a line missing?")
+	}
+	r.nextLID = lid + 1
 	if adapter, found := r.adapterOf(lid, destination); found {
 		r.row[adapter] = r.exits[results.SwitchPort{Switch: r.table, Port: strconv.Itoa(int(port))}]
 		r.entries++

@@ -79,6 +79,15 @@ func TestDumpedRoutesAreFollowed(t *testing.T) {
 	}
 }
 
+func TestAPastedHeadingIsStillAHeading(t *testing.T) {
+	pasted := strings.NewReplacer(" guid ", "\u00a0guid ", "Unicast", "\x1b[0mUnicast").Replace(dumped)
+	topology := mustParse(t, discovered)
+	got, want := mustRead(t, pasted, topology).Routes, mustRead(t, dumped, topology).Routes
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestListedRoutesAreFollowed(t *testing.T) {
 	fromWindows := "\ufeff" + strings.ReplaceAll(listed, "\n", "\r\n\r\n")
 	w := mustRead(t, fromWindows, nil)
@@ -105,6 +114,7 @@ func TestRoutesExplainMistakes(t *testing.T) {
 		{listed, infiniBand, "not the output of dump_fts"},
 		{strings.ReplaceAll(dumped, "00b1 ", "00b2 "), infiniBand, "line 1: the topology has no switch"},
 		{dumped + "0x0016", infiniBand, "line 17: expected a LID and a port"},
+		{dumped + "0x000b 001", infiniBand, "line 17: the LIDs begin again"},
 		{dumped[:strings.Index(dumped, "0x000b")], infiniBand, "no route leads to an adapter"},
 		{"", nil, "the list needs both"},
 		{"\x00", nil, "not a text file"},
