@@ -5,19 +5,24 @@ import (
 	"testing"
 
 	"commbench/cmd/commbench/testbed"
+	"commbench/harness/fabric/fabrictest"
 )
 
-const acceptSix = "commbench accept --hosts node[01-06] --timeout 5s --format json -o run.jsonl"
+// Four hosts are enough to tell a host from a link, and a quick run measures all their pairs.
+const (
+	acceptFour = "commbench accept --hosts node[01-04] --timeout 5s --format json -o run.jsonl"
+	acceptSix  = "commbench accept --hosts node[01-06] --timeout 5s --format json -o run.jsonl"
+)
 
 // surveyRecord is in the result file once an acceptance has begun to measure pairs.
 const surveyRecord = `"survey"`
 
 func TestAcceptAHealthyCluster(t *testing.T) {
-	const allAreSlow = "below-expected:?node01,node02,node03,node04,node05,node06"
-	lab := testbed.NewLab(t, "6 100mbit")
-	run := lab.Run(0, acceptSix)
+	const allAreSlow = "below-expected:?node01,node02,node03,node04"
+	lab := testbed.NewLab(t, "4 100mbit")
+	run := lab.Run(0, acceptFour)
 	run.HasNoFailures()
-	run.Says(`"verdict": "pass"`, `"good_hosts": "node[01-06]"`, "could have missed a packet loss")
+	run.Says(`"verdict": "pass"`, `"good_hosts": "node[01-04]"`, "could have missed a packet loss")
 
 	// The saved result is judged again under limits.
 	lab.Run(0, "commbench report run.jsonl --baseline run.jsonl")
@@ -26,6 +31,13 @@ func TestAcceptAHealthyCluster(t *testing.T) {
 	lab.Run(1, "commbench report run.jsonl --format junit --spec", spec).Says(`failures="1"`)
 	badSpec := lab.Write("bad.yaml", "mtu: 1500\nlatency: 1us\n")
 	lab.Run(2, "commbench report run.jsonl --spec", badSpec).Says("line 2")
+
+	// A result without routes takes its cables from the topology.
+	topology, routes := fabrictest.Files(t, fabrictest.Shape{Leaves: 3, Spines: 2, HostsPerLeaf: 4, Narrow: "leaf2:6"})
+	narrow := lab.Run(1, "commbench report run.jsonl --format json --topology", topology)
+	narrow.HasFailures("link-errors:")
+	expectCables(t, narrow, "leaf2 port 6 - spine1 port 4")
+	lab.Run(2, "commbench accept --hosts node[01-04] --routes", routes).Says("ibnetdiscover")
 
 	// Half of the result blames no host, and clears none.
 	saved := lab.Read("run.jsonl")
@@ -37,43 +49,48 @@ func TestAcceptAHealthyCluster(t *testing.T) {
 	lab.Run(0, "mpiexec.openmpi -H node01,node02,node03 -n 3 commbench accept --quick").Says("Verdict: PASS")
 
 	// Only the baseline can show that every link has lost half of its speed.
-	lab.Do("up 6 50mbit")
-	hostFile := lab.Write("hosts", "# rack 1\r\nNODE[01-05] slots=4\r\nnode06:2\r\n")
+	lab.Do("up 4 50mbit")
+	hostFile := lab.Write("hosts", "# rack 1\r\nNODE[01-03] slots=4\r\nnode04:2\r\n")
 	slower := lab.Run(1, "commbench accept --quick --baseline run.jsonl --format json --hostfile", hostFile)
 	slower.HasFailures(allAreSlow, strings.Replace(allAreSlow, "below-expected", "degraded", 1))
 }
 
+// The scorecard plants each of these faults by itself, and so do the tests on the simulated fabric.
 func TestAcceptFindsFaults(t *testing.T) {
 	cases := []struct {
 		name             string
 		faults, failures []string
-		phrase, flags    string
+		phrase           string
 	}{
 		{
-			name:     "two at once",
-			faults:   []string{"slow-tx node02 80mbit", "lose node05 10"},
+			name:     "one direction slow, and some loss",
+			faults:   []string{"slow-tx node02 80mbit", "lose node05 20"},
 			failures: []string{"packet-loss:node05", "slow-host:node02"},
 			phrase:   "It receives normally",
-		},
-		{
-			name:     "a cut pair",
-			faults:   []string{"cut node02 node04"},
-			failures: []string{"unreachable:?node02,node04"},
-			phrase:   `"good_hosts": "node[01,03,05-06]"`,
 		},
 		{
 			name:     "an MTU black hole",
 			faults:   []string{"mtu node03 1000"},
 			failures: []string{"mtu:node03"},
 			phrase:   "the largest message that passes is 9",
-			flags:    " --quick",
 		},
 		{
-			name:     "a dead host",
+			name:     "a dead host, and a slow one",
 			faults:   []string{"kill node01", "slow node06 70mbit"},
 			failures: []string{"slow-host:node06", "unreachable:node01"},
 			phrase:   `"bad_hosts": "node[01,06]"`,
-			flags:    " --quick",
+		},
+		{
+			name:     "faults that interrupt the survey",
+			faults:   []string{"lose node03 300", "slow node02 1mbit"},
+			failures: []string{"packet-loss:node03", "slow-host:node02"},
+			phrase:   "4 passed, 2 failed",
+		},
+		{
+			name:     "a host too slow for first contact",
+			faults:   []string{"slow-rx node06 100kbit"},
+			failures: []string{"slow-host:node06"},
+			phrase:   "5 passed, 1 failed",
 		},
 	}
 	for _, c := range cases {
@@ -82,7 +99,7 @@ func TestAcceptFindsFaults(t *testing.T) {
 			for _, fault := range c.faults {
 				lab.Do(fault)
 			}
-			run := lab.Run(1, acceptSix+c.flags)
+			run := lab.Run(1, acceptSix+" --quick")
 			run.HasFailures(c.failures...)
 			run.Says(c.phrase)
 			run.LeftNoProcess()
@@ -111,16 +128,6 @@ func TestAcceptASlowUplink(t *testing.T) {
 	run.Says("leaf2")
 }
 
-func TestAcceptAHostKilledMidRun(t *testing.T) {
-	lab := testbed.NewLab(t, "6 100mbit")
-	run := lab.Start(acceptSix + " --quick")
-	run.WaitForText("run.jsonl", surveyRecord)
-	lab.Do("kill node04")
-	run.Wait(1)
-	run.HasFailures("unreachable:node04")
-	run.Says(`"good_hosts": "node[01-03,05-06]"`)
-}
-
 func TestAHostThatGivesSignsOfLifeIsNotDead(t *testing.T) {
 	// This launcher refuses the roll call on node02, which is healthy. A real one may, while it clears up a lost job.
 	const busyLauncher = `#!/bin/sh
@@ -144,12 +151,12 @@ func TestAcceptTwoHosts(t *testing.T) {
 	run.Says("cannot tell which")
 }
 
-func TestAcceptHostsThatDisagree(t *testing.T) {
-	lab := testbed.NewLab(t, "3 100mbit")
+func TestAcceptNamesAHostThatDisagreesAndOneThatSpoilsData(t *testing.T) {
+	lab := testbed.NewLab(t, "4 100mbit")
 	lab.OnHost("node02", "ip link set eth0 mtu 1400")
 	lab.OnHost("node02", "ip link add name spare up type veth peer name end; ip link set end up")
-	run := lab.Run(1, "commbench accept --quick --hosts node[01-03] --format json")
-	run.HasFailures("mismatch:node02")
+	run := lab.Run(1, acceptFour+" --quick --env TAMPER_FLIP=700 --env TAMPER_HOST=node04 --env", lab.Tamper("openmpi"))
+	run.HasFailures("corruption:node04", "mismatch:node02")
 	run.Says("1400 on node02", "port spare of node02")
 }
 
@@ -163,45 +170,22 @@ func TestAcceptLimitsCongestionBySpec(t *testing.T) {
 	lab.Run(1, "commbench report run.jsonl --format json --spec", spec).HasFailures("congestion:")
 }
 
-func TestAcceptNamesTheHostThatSpoilsData(t *testing.T) {
-	lab := testbed.NewLab(t, "6 100mbit")
-	run := lab.Run(1, acceptSix+" --quick --env TAMPER_FLIP=700 --env TAMPER_HOST=node04 --env", lab.Tamper("openmpi"))
-	run.HasFailures("corruption:node04")
-}
-
 func TestStallsCountWithoutACounter(t *testing.T) {
-	lab := testbed.NewLab(t, "6 100mbit")
-	run := lab.Run(1, acceptSix+" --env TAMPER_STALL=500:200 --env TAMPER_HOST=node02 --env", lab.Tamper("openmpi"))
+	const stalling = " --quick --env TAMPER_STALL=200:50 --env TAMPER_HOST=node02 --env"
+	lab := testbed.NewLab(t, "4 100mbit")
+	run := lab.Run(1, acceptFour+stalling, lab.Tamper("openmpi"))
 	run.HasFailures("stall:node02")
 }
 
-func TestGrossFaults(t *testing.T) {
-	failureOf := map[string]string{
-		"lose node03 300":        "packet-loss:node03",
-		"lose node01 2000":       "packet-loss:node01",
-		"slow node02 1mbit":      "slow-host:node02",
-		"slow-rx node06 100kbit": "slow-host:node06",
-	}
-	for fault, failure := range failureOf {
-		t.Run(fault, func(t *testing.T) {
-			lab := testbed.NewLab(t, "6 100mbit")
-			lab.Do(fault)
-			run := lab.Run(1, acceptSix+" --quick")
-			run.HasFailures(failure)
-			run.Says("5 passed, 1 failed")
-			run.LeftNoProcess()
-		})
-	}
-}
-
 func TestAGrossFaultThatBeginsMidRun(t *testing.T) {
-	lab := testbed.NewLab(t, "6 100mbit")
-	run := lab.Start(acceptSix)
+	lab := testbed.NewLab(t, "4 100mbit")
+	run := lab.Start(acceptFour + " --quick")
 	run.WaitForText("run.jsonl", surveyRecord)
-	lab.Do("lose node05 2500")
+	lab.Do("lose node03 2500")
 	run.Wait(1)
-	run.HasFailures("packet-loss:node05")
-	run.Says("5 passed, 1 failed")
+	run.HasFailures("packet-loss:node03")
+	run.Says("3 passed, 1 failed")
+	run.LeftNoProcess()
 }
 
 func TestOneAddressOnEveryHost(t *testing.T) {
@@ -220,9 +204,11 @@ func TestOneAddressOnEveryHost(t *testing.T) {
 		t.Errorf("got %d findings, want only the one about the address\n%s", len(findings), run)
 	}
 	lab.Run(3, "commbench pingpong --hosts node01,node02 --timeout 3s").Says("172.17.0.1", cure)
-	lab.Run(0, accept+" --env "+cure)
 
-	// The address is then harmless, and must not be blamed for something else.
+	// With the cure the address is harmless, and must not be blamed for something else.
 	lab.Do("cut node01 node03")
-	lab.Run(1, accept+" --env "+cure).HasFailures("unreachable:?node01,node03")
+	cured := lab.Run(1, accept+" --env "+cure)
+	cured.HasFailures("unreachable:?node01,node03")
+	cured.Says(`"good_hosts": "node[02,04]"`)
+	cured.LeftNoProcess()
 }

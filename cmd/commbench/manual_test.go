@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
@@ -113,7 +114,9 @@ func TestTheManualsExamplesRun(t *testing.T) {
 			lab := testbed.NewLab(t, "4 100mbit")
 			provideReadersFiles(t, lab, text)
 			for _, example := range examples {
+				began := time.Now()
 				runExample(t, lab, example)
+				t.Logf("%4.1f s: %s", time.Since(began).Seconds(), example)
 			}
 		})
 	}

@@ -13,12 +13,12 @@ func TestASlowRailIsNamedOnEveryKindOfLibrary(t *testing.T) {
 		"MPICH's TCP":    func(t *testing.T) string { return testbed.NeedCached(t, "sock") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			lab := testbed.NewLab(t, "4 100mbit")
+			lab := testbed.NewLab(t, "3 100mbit")
 			lab.Do("rails 2 100mbit")
 			lab.Do("slow-rail node03 1 50mbit")
-			run := lab.Run(1, "commbench accept --quick --hosts node[01-04] --format json -o run.jsonl --mpi", mpi(t))
+			run := lab.Run(1, "commbench accept --quick --hosts node[01-03] --format json -o run.jsonl --mpi", mpi(t))
 			run.HasFailures("slow-host:node03")
-			run.Says(`"port": "eth1"`, `"good_hosts": "node[01-02,04]"`)
+			run.Says(`"port": "eth1"`, `"good_hosts": "node[01-02]"`)
 			lab.Run(1, "commbench report run.jsonl").Says("with only port eth1 in use, node03")
 		})
 	}

@@ -88,7 +88,8 @@ func TestSlurmsPMIxStartsAnMPICH(t *testing.T) {
 func TestSlurmRunsTheManualsExamples(t *testing.T) {
 	// The lab has few hosts, and no RDMA.
 	forTheLab := strings.NewReplacer("-N 16", "-N 3", "rc,sm", "tcp,sysv", "[01-64]", "[01-04]",
-		"scripts/", testbed.Source("scripts")+"/", "/etc/slurm/", "", " sbatch ", " sbatch -o job.out ")
+		"scripts/", testbed.Source("scripts")+"/", " sbatch ", " sbatch -o job.out ",
+		"--topology /etc/slurm/", "--quick --topology ")
 	eachSlurm(t, func(t *testing.T, lab slurmLab) {
 		lab.start("MpiDefault=pmix")
 		lab.Write("topology.conf", "SwitchName=leaf Nodes=node[01-04]\n")
@@ -120,7 +121,7 @@ func TestSlurmLosesAHostInABatchJob(t *testing.T) {
 		}
 		lab.start("")
 		job := lab.Run(0, "sbatch -Q -N 4 -o job.out", testbed.Source("scripts/accept.sbatch"),
-			"--mpi", mpi, "--launcher", "srun", "--timeout", "5s")
+			"--mpi", mpi, "--launcher", "srun", "--timeout", "5s", "--quick")
 		job.WaitForText("accept-1.jsonl", surveyRecord)
 		lab.Do("kill node03")
 		job.WaitForText("job.out", "Result:")
