@@ -118,13 +118,16 @@ const (
 	ComplaintOther       ComplaintKind = "other"        // any other error or warning
 )
 
+// EverySize stands in a Skip's Bytes where it is not about one size.
+const EverySize = -1
+
 // A Skip is a point that was planned and could not be run.
 type Skip struct {
 	Kernel string `json:"kernel"`
 	// Options are those of the form that was skipped.
 	Options Options `json:"options,omitempty"`
 	Ranks   int     `json:"ranks"`
-	// Bytes is -1 where every size was skipped.
+	// Bytes is the size that was skipped, or EverySize.
 	Bytes  int64  `json:"bytes"`
 	Reason string `json:"reason"`
 	// Lacking says that the library does not have a function that the form needs.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,33 +24,56 @@ type benchmark interface {
 	// command returns a command with the benchmark's name, help and flags.
 	// compared asks for the flags and defaults of a comparison.
 	command(compared bool) *cobra.Command
-	// workload returns what one launch does. It is told how many launches there will be at least.
+	// workload returns what is measured. It is told how many times that will be done at least.
 	workload(placement plan.Placement, launches int) (workload.Workload, error)
 }
 
-// benchmarks has one for each kernel that is not hidden.
-// All-pairs comes after the kernels that measure pairs, and before the first one that takes all ranks.
-func benchmarks() []benchmark {
-	var all []benchmark
-	allPairsAt := -1
+// The titles under which the help lists the benchmarks, in its order.
+const (
+	wholeGroup    = "Benchmarks of the whole:"
+	pairGroup     = "Point-to-point benchmarks:"
+	oneSidedGroup = "One-sided benchmarks:"
+	teamGroup     = "Benchmarks in which all ranks take part:"
+)
+
+// addBenchmarks gives a parent a command for the suite, for all pairs, and for each kernel that is not hidden.
+func addBenchmarks(parent *cobra.Command, commandOf func(benchmark) *cobra.Command) {
+	groups := map[string][]*cobra.Command{wholeGroup: {commandOf(&suiteFlags{}), commandOf(&allPairsFlags{})}}
 	for _, kernel := range catalog.All {
-		if kernel.Hidden || kernel.TimesLaunch() {
-			continue
+		if !kernel.Hidden {
+			groups[groupOf(kernel)] = append(groups[groupOf(kernel)], commandOf(benchmarkOf(kernel)))
 		}
-		if allPairsAt < 0 && kernel.Teams == catalog.AllRanks {
-			allPairsAt = len(all)
-		}
-		all = append(all, newKernelFlags(kernel))
 	}
-	return slices.Insert(all, max(0, allPairsAt), benchmark(&allPairsFlags{}))
+	for _, title := range []string{wholeGroup, pairGroup, oneSidedGroup, teamGroup} {
+		addGroup(parent, title, groups[title]...)
+	}
 }
 
-func benchmarkCommands() []*cobra.Command {
-	var commands []*cobra.Command
-	for _, b := range benchmarks() {
-		commands = append(commands, benchmarkCommand(b))
+func groupOf(kernel *catalog.Kernel) string {
+	switch {
+	case kernel.TimesLaunch():
+		return wholeGroup
+	case kernel.Repetition.OneSided:
+		return oneSidedGroup
+	case kernel.Teams == catalog.AllRanks:
+		return teamGroup
 	}
-	return commands
+	return pairGroup
+}
+
+func benchmarkOf(kernel *catalog.Kernel) benchmark {
+	if kernel.TimesLaunch() {
+		return &startupFlags{kernel: kernel}
+	}
+	return newKernelFlags(kernel)
+}
+
+// usualLaunches is the default of --launches. One launch gives only one sample of a launch's own time.
+func usualLaunches(b benchmark) int {
+	if _, timesLaunch := b.(*startupFlags); timesLaunch && launch.Placed() == nil {
+		return startupLaunches
+	}
+	return 1
 }
 
 func benchmarkCommand(b benchmark) *cobra.Command {
@@ -61,7 +84,7 @@ func benchmarkCommand(b benchmark) *cobra.Command {
 	addSiteFlags(command, &m.Site)
 	addCountersFlag(command, &m)
 	addFlag(command, &launches, between(1, mostLaunches), flag{
-		name: "launches", placeholder: "n", byDefault: "1",
+		name: "launches", placeholder: "n", byDefault: strconv.Itoa(usualLaunches(b)),
 		help: "Launch the ranks this many times. 'commbench compare' needs several launches to judge a saved result.",
 	})
 	addOutputFlags(command, &m.Output)
@@ -78,9 +101,10 @@ func runBenchmark(b benchmark, m *conduct.Measurement, launches int) error {
 		return err
 	}
 	m.Header = m.Output.Header(version(), work.Kind, nil)
+	m.Header.Suite = work.Suite
 	m.Contact = work.Contact
 	m.Support = work.Support
-	m.Plan = work.Repeat(launches)
+	m.Plan = work.Routine.Times(launches)
 	return m.Run()
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"commbench/harness/accept"
 	"commbench/harness/compare"
@@ -31,11 +32,17 @@ divides each later side's time by the first side's. Every ratio has a confidence
 verdict: faster, slower, same or inconclusive. The chance that the whole comparison shows any false
 difference is 2%.
 
+With 'suite' or a list of kernels, one table names the winner of each kernel and range of sizes.
+
 Compare also takes saved results, and the output of OSU, IMB and NetPIPE. Of two acceptances, it gives
 the change of each host and link, and names those that have degraded.`
 
 	compareExample = `  # Compare two builds of a library.
   commbench compare pingpong --mpi sock=/opt/sock --mpi nemesis=/opt/nemesis --sizes 8,40K,200K
+
+  # Compare three builds on every kernel, and two on a list of kernels.
+  commbench compare suite --mpi mpich --mpi openmpi --mpi intel
+  commbench compare pingpong,allreduce --mpi mpich --mpi openmpi
 
   # Compare two settings of one build.
   commbench compare allreduce --mpi a=openmpi --mpi b=openmpi --env b:OMPI_MCA_coll=^tuned
@@ -57,14 +64,14 @@ type compareFlags struct {
 
 func compareCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:                   "compare {BENCHMARK --mpi A --mpi B | FILE FILE... | --mpi A --mpi B -- PROGRAM...}",
+		Use:                   "compare {BENCHMARK... --mpi A --mpi B | FILE FILE... | --mpi A --mpi B -- PROGRAM...}",
 		Short:                 "find out whether one MPI build is faster than another, and by how much",
 		Long:                  compareHelp,
 		Example:               compareExample,
 		Args:                  cobra.ArbitraryArgs,
 		DisableFlagsInUseLine: true,
 	}
-	c := newCompareFlags(command)
+	c := newCompareFlags(command, compare.Looks)
 	command.Flags().Lookup("timeout").Usage += " If you give this flag, it also limits each run of an application."
 	builds := command.Flags().StringArray("program", nil,
 		"Give one side its own build of the application, written as `LABEL=PATH`. "+
@@ -86,12 +93,32 @@ func compareCommand() *cobra.Command {
 		return c.compareApplication(args, *builds)
 	}
 
-	var commands []*cobra.Command
-	for _, b := range benchmarks() {
-		commands = append(commands, compareBenchmarkCommand(b))
-	}
-	addGroup(command, "Benchmarks:", commands...)
+	addBenchmarks(command, compareBenchmarkCommand)
+	command.AddCommand(compareBenchmarkCommand(&kernelListFlags{}))
 	return command
+}
+
+// routeKernelList sends the arguments of "compare KERNEL KERNEL..." to the command that takes a list of kernels.
+// Cobra would choose the first kernel's own command, which has other flags.
+func routeKernelList(args []string) []string {
+	if len(args) == 0 || args[0] != "compare" {
+		return args
+	}
+	flags := compareBenchmarkCommand(&kernelListFlags{}).Flags()
+	// No value is read, and the chosen command reports any error.
+	_ = flags.ParseAll(args[1:], func(*pflag.Flag, string) error { return nil })
+	names := kernelWords(flags.Args())
+	if len(names) < 2 || flags.ArgsLenAtDash() >= 0 || !namesAKernel(flags.Arg(0)) {
+		return args
+	}
+	return slices.Concat([]string{"compare", kernelListName}, args[1:])
+}
+
+func namesAKernel(list string) bool {
+	return slices.ContainsFunc(kernelWords([]string{list}), func(word string) bool {
+		_, err := parseKernelName(word)
+		return err == nil
+	})
 }
 
 func compareBenchmarkCommand(b benchmark) *cobra.Command {
@@ -99,16 +126,23 @@ func compareBenchmarkCommand(b benchmark) *cobra.Command {
 	command.Long = fmt.Sprintf("Compare MPI builds or settings with the benchmark %s.\n\n%s\n"+
 		"To learn how the sides are compared, run 'commbench compare --help'.", command.Name(), sentence(command.Short))
 	command.Example = fmt.Sprintf("  commbench compare %s --mpi old=/opt/old --mpi new=/opt/new", command.Name())
-	c := newCompareFlags(command)
+	c := newCompareFlags(command, looksOf(b))
 	command.RunE = func(*cobra.Command, []string) error { return c.compareBenchmark(b) }
 	return command
 }
 
-func newCompareFlags(command *cobra.Command) *compareFlags {
+func looksOf(b benchmark) []int {
+	if _, isSuite := b.(*suiteFlags); isSuite {
+		return compare.SuiteLooks
+	}
+	return compare.Looks
+}
+
+func newCompareFlags(command *cobra.Command, looks []int) *compareFlags {
 	c := &compareFlags{}
 	addSidesFlags(command, &c.measurement.Site)
 	addRankFlags(command, &c.measurement.Site)
-	mostByDefault := compare.Looks[len(compare.Looks)-1]
+	mostByDefault := slices.Max(looks)
 	addFlag(command, &c.launches, between(1, mostLaunches), flag{
 		name: "launches", placeholder: "n",
 		help: "Launch each side exactly this many times. " +
@@ -145,7 +179,7 @@ func parseGate(text string) (*float64, error) {
 
 func (c *compareFlags) compareBenchmark(b benchmark) error {
 	m := &c.measurement
-	work, err := prepare(b, m, cmp.Or(c.launches, compare.Looks[0]))
+	work, err := prepare(b, m, cmp.Or(c.launches, looksOf(b)[0]))
 	if err != nil {
 		return err
 	}
@@ -154,7 +188,7 @@ func (c *compareFlags) compareBenchmark(b benchmark) error {
 		return err
 	}
 	m.Header = m.Output.Header(version(), results.KindCompare, nil)
-	return m.Compare(work, c.rulesWith(compare.Looks))
+	return m.Compare(work, c.rulesWith(looksOf(b)))
 }
 
 // compareApplication times a program on each side. Each of builds is a value of --program.

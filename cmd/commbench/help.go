@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 )
 
@@ -19,7 +20,12 @@ func printHelp(command *cobra.Command, _ []string) {
 	}
 	parts := []string{task, section("Examples:", command.Example), details, section("Usage:", usageLine(command))}
 	for _, group := range command.Groups() {
-		parts = append(parts, section(group.Title, commandList(command, group.ID)))
+		list := commandList
+		if command.HasParent() {
+			// The root's help has already said what each benchmark is.
+			list = commandNames
+		}
+		parts = append(parts, section(group.Title, list(command, group.ID)))
 	}
 	parts = append(parts, section("Other commands:", commandList(command, "")))
 	parts = append(parts, section("Flags:", flagList(command)))
@@ -58,6 +64,22 @@ func commandList(parent *cobra.Command, groupID string) string {
 		if command.GroupID == groupID && !command.Hidden {
 			fmt.Fprintf(&lines, "  %-*s  %s\n", command.NamePadding(), command.Name(), sentence(command.Short))
 		}
+	}
+	return lines.String()
+}
+
+// commandNames has only the names of one group's commands.
+func commandNames(parent *cobra.Command, groupID string) string {
+	const indent = "  "
+	var names []string
+	for _, command := range parent.Commands() {
+		if command.GroupID == groupID {
+			names = append(names, command.Name())
+		}
+	}
+	var lines strings.Builder
+	for line := range strings.Lines(text.WrapSoft(strings.Join(names, ", "), helpColumns-len(indent))) {
+		fmt.Fprintln(&lines, indent+strings.TrimSpace(line))
 	}
 	return lines.String()
 }

@@ -22,7 +22,9 @@ func init() { runtime.LockOSThread() }
 
 func main() {
 	allocation.LeaveScript()
-	exit.Now(rootCommand().Execute())
+	root := rootCommand()
+	root.SetArgs(routeKernelList(os.Args[1:]))
+	exit.Now(root.Execute())
 }
 
 // release is set by the packaging script.
@@ -52,6 +54,9 @@ Exit codes:
 	rootExample = `  # Measure latency and bandwidth between two ranks on this host.
   commbench pingpong --sizes 1K..4M
 
+  # Measure every kernel between two hosts.
+  commbench suite --hosts node01,node02
+
   # Find the bad hosts and links of a cluster.
   commbench accept --hosts node[01-64]
 
@@ -78,7 +83,7 @@ func rootCommand() *cobra.Command {
 	root.SetHelpFunc(printHelp)
 	root.SetFlagErrorFunc(explainFlagError)
 	addGroup(root, "Questions:", acceptCommand(), compareCommand(), profileCommand(), reportCommand(), doctorCommand())
-	addGroup(root, "Benchmarks:", benchmarkCommands()...)
+	addBenchmarks(root, benchmarkCommand)
 	root.AddCommand(hiddenCommands()...)
 	return root
 }

@@ -38,18 +38,35 @@ func Files(runs []*results.Run, rules results.Comparison, locality results.Local
 		sides = matched
 	}
 
-	rows := contrast.Compare(sides, rules, contrast.Unpaired)
+	c := comparison{rules: rules, sides: sides, forms: formsOfSuites(runs)}
+	rows := c.rows(contrast.Unpaired)
 	for _, side := range sides[1:] {
-		if !slices.ContainsFunc(rows, func(row contrast.Row) bool { return row.B == side.Label }) {
+		hasIt := func(row contrast.Row) bool { return row.A == side.Label || row.B == side.Label }
+		if !slices.ContainsFunc(rows, hasIt) {
 			return nil, nothingInCommonError(sides[0], side)
 		}
 	}
-	addRows(r, rows, rules, contrast.FindGaps(sides, runs...))
+	c.addRows(r, rows, contrast.FindGaps(sides, runs...))
 	if differences := contrast.Differences(runs); differences != nil {
 		r.Findings = append(r.Findings, setUpDifferently(differences, rules.Sides))
 	}
 	r.Conclusions = append(r.Conclusions, notInterleaved)
 	return report.Finish(r), nil
+}
+
+// formsOfSuites lists the forms that any of some suites set out to measure. It is nil unless every run is a suite.
+func formsOfSuites(runs []*results.Run) (forms []results.Variant) {
+	for _, run := range runs {
+		if run.Header.Suite == nil {
+			return nil
+		}
+		for _, form := range run.Header.Suite {
+			if !slices.Contains(forms, form) {
+				forms = append(forms, form)
+			}
+		}
+	}
+	return forms
 }
 
 // addFile says what one file holds, and what went wrong when it was measured.

@@ -11,53 +11,55 @@ import (
 )
 
 // A comparison looks at its results after these numbers of rounds, and may then stop. They are fixed beforehand,
-// since all the looks share one error rate. An application takes longer to run, so it gets fewer rounds.
+// since all the looks share one error rate. An application or a whole suite takes longer, so it gets fewer rounds.
 var (
 	Looks            = []int{8, 20, 48}
 	ApplicationLooks = []int{5, 10, 20}
+	SuiteLooks       = []int{8, 20}
 )
 
-// Plan launches every side once a round, in random order, until a look finds the comparison decided.
-// The run's header has the sides and the looks. Nil steps time an application.
-func Plan(layout plan.Layout, steps func(*results.Run) iter.Seq[plan.Step], random *rand.Rand) plan.Plan {
+// Plan takes every side through the routine once a round, in random order, until a look finds the comparison decided.
+// The run's header has the sides and the looks.
+func Plan(routine plan.Routine, random *rand.Rand) plan.Plan {
 	return func(run *results.Run) iter.Seq[plan.Launch] {
-		return interleaving{layout: layout, steps: steps, random: random, run: run}.launches
+		in := &interleaving{routine: routine, random: random, run: run}
+		return in.launches
 	}
 }
 
 // An interleaving is the plan of one run.
 type interleaving struct {
-	layout plan.Layout
-	steps  func(*results.Run) iter.Seq[plan.Step]
-	random *rand.Rand
-	run    *results.Run
+	routine plan.Routine
+	random  *rand.Rand
+	run     *results.Run
+	// settled has the forms of a suite that an earlier look has decided. They get no more launches,
+	// so every verdict is still that of one of the looks.
+	settled map[results.Variant]bool
 }
 
-func (in interleaving) launches(yield func(plan.Launch) bool) {
+func (in *interleaving) launches(yield func(plan.Launch) bool) {
 	rules := *in.run.Header.Comparison
 	for round := 1; round <= slices.Max(rules.Looks); round++ {
 		for _, side := range in.random.Perm(len(rules.Sides)) {
-			if !yield(in.launch(side)) {
-				return
-			}
-			if last := in.run.Last(); last.Faults != nil || last.SkippedAll() {
+			if !in.routine(plan.Cycle{Run: in.run, Side: side, Settled: in.settled, Yield: yield}) {
 				return
 			}
 		}
-		if slices.Contains(rules.Looks, round) && in.isDecided(rules) {
+		if slices.Contains(rules.Looks, round) && in.look(rules) {
 			return
 		}
 	}
 }
 
-func (in interleaving) launch(side int) plan.Launch {
-	if in.steps == nil {
-		return plan.Launch{Side: side, Layout: in.layout, Application: true}
+// look judges the rounds so far, and reports whether the comparison is decided.
+func (in *interleaving) look(rules results.Comparison) bool {
+	sides := contrast.Interleaved(in.run)
+	forms := in.run.Header.Suite
+	if forms == nil {
+		return contrast.Decided(contrast.Compare(sides, rules, contrast.Paired), rules)
 	}
-	return plan.Launch{Side: side, Layout: in.layout, Steps: in.steps(in.run)}
-}
-
-func (in interleaving) isDecided(rules results.Comparison) bool {
-	rows := contrast.Compare(contrast.Interleaved(in.run), rules, contrast.Paired)
-	return contrast.Decided(rows, rules)
+	rows := contrast.CompareAll(sides, rules, contrast.Paired)
+	in.settled = contrast.Settled(rows, rules, forms)
+	gateIsDecided := rules.FailIfSlower != nil && contrast.Decided(contrast.Against(rules.Sides[0], rows), rules)
+	return gateIsDecided || len(in.settled) == len(forms)
 }

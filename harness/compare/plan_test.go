@@ -15,10 +15,8 @@ func followPlan(t *testing.T, outcome func(side, before int) *results.Launch) []
 	rules := &results.Comparison{Sides: []string{"a", "b"}, Margin: 0.05, Looks: ApplicationLooks}
 	run := &results.Run{Header: results.Header{Comparison: rules}}
 	var sides []int
-	for launch := range Plan(plan.Layout{}, nil, rand.New(rand.NewPCG(1, 1)))(run) {
-		if !launch.Application {
-			t.Fatal("a plan without steps did not launch the application")
-		}
+	routine := plan.InTurn(nil, plan.Launch{Application: true})
+	for launch := range Plan(routine, rand.New(rand.NewPCG(1, 1)))(run) {
 		ended := outcome(launch.Side, len(sides))
 		ended.Timing.Side = rules.Sides[launch.Side]
 		run.Launches = append(run.Launches, ended)

@@ -6,25 +6,25 @@ import (
 
 	"commbench/harness/compare/contrast"
 	"commbench/harness/curves"
+	"commbench/harness/suite"
 	"commbench/results"
 	"commbench/results/report"
 )
 
 // Report fills the report of a comparison whose sides were interleaved.
 func Report(r *report.Report, run *results.Run) {
-	rules := *run.Header.Comparison
-	sides := contrast.Interleaved(run)
-	rows := contrast.Compare(sides, rules, contrast.Paired)
-	for _, side := range rules.Sides {
-		ofSide := &results.Run{Launches: contrast.LaunchesOf(run, side)}
+	c := comparison{rules: *run.Header.Comparison, sides: contrast.Interleaved(run), forms: run.Header.Suite}
+	rows := c.rows(contrast.Paired)
+	for _, side := range c.rules.Sides {
+		ofSide := &results.Run{Header: run.Header, Launches: contrast.LaunchesOf(run, side)}
 		r.Findings = append(r.Findings, sideFindings(side, ofSide)...)
 	}
 	if rows == nil {
 		r.Complete = false
 	}
-	addRows(r, rows, rules, contrast.FindGaps(sides, run))
+	c.addRows(r, rows, contrast.FindGaps(c.sides, run))
 	if rows != nil {
-		r.Headline = append(r.Headline, roundsSentence(len(sides[0].Launches)))
+		r.Headline = append(r.Headline, roundsSentence(rows))
 	}
 
 	builds := contrast.Builds(run)
@@ -32,19 +32,48 @@ func Report(r *report.Report, run *results.Run) {
 	r.Findings = append(r.Findings, buildFindings(builds)...)
 }
 
+// A comparison is some sides with the rules that they are judged by.
+type comparison struct {
+	rules results.Comparison
+	sides []contrast.Side
+	// forms is nil unless the sides ran a suite.
+	forms []results.Variant
+}
+
+// rows holds each later side against the first. A suite names winners, so it holds every side against every other.
+func (c comparison) rows(design contrast.Design) []contrast.Row {
+	if c.forms != nil {
+		return contrast.CompareAll(c.sides, c.rules, design)
+	}
+	return contrast.Compare(c.sides, c.rules, design)
+}
+
 // addRows lays out the rows of a comparison, and its gate if it has one.
-func addRows(r *report.Report, rows []contrast.Row, rules results.Comparison, gaps contrast.Gaps) {
-	r.Title = "compare " + strings.Join(rules.Sides, ", ")
-	r.Untested = untested(gaps, rules.Sides[0])
+func (c comparison) addRows(r *report.Report, rows []contrast.Row, gaps contrast.Gaps) {
+	first := c.rules.Sides[0]
+	r.Title = "compare " + strings.Join(c.rules.Sides, ", ")
 	r.Data = dataTable(rows)
+	if c.forms != nil {
+		r.Untested = lackedForms(c.sides, c.forms)
+		addWinners(r, rows, c.rules)
+	} else {
+		addCurves(r, rows, c.rules.Margin)
+	}
+	if r.Untested == nil {
+		r.Untested = untested(gaps, first)
+	}
+	if c.rules.FailIfSlower != nil {
+		limit := *c.rules.FailIfSlower
+		gated := contrast.Against(first, rows)
+		allCompared := r.Complete && gaps == contrast.Gaps{}
+		addGate(r, contrast.JudgeGate(gated, limit, allCompared), gated, limit)
+	}
+}
+
+func addCurves(r *report.Report, rows []contrast.Row, margin float64) {
 	for _, curve := range contrast.ByCurve(rows) {
 		r.Sections = append(r.Sections, curveSection(curve))
-		r.Conclusions = append(r.Conclusions, curveSentences(curve, rules.Margin)...)
-	}
-	if rules.FailIfSlower != nil {
-		limit := *rules.FailIfSlower
-		allCompared := r.Complete && gaps == contrast.Gaps{}
-		addGate(r, contrast.JudgeGate(rows, limit, allCompared), rows, limit)
+		r.Conclusions = append(r.Conclusions, curveSentences(curve, margin)...)
 	}
 }
 
@@ -54,6 +83,9 @@ func sideFindings(side string, run *results.Run) []report.Finding {
 	findings := curves.Findings(measured, run)
 	if !contrast.StallsMatter(measured) {
 		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Severity == report.SeverityInfo })
+	}
+	if suite.Includes(run) {
+		findings = suite.SayOnce(findings)
 	}
 	return labelled(side, findings)
 }

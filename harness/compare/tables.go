@@ -2,10 +2,12 @@ package compare
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"commbench/harness/compare/contrast"
 	"commbench/harness/curves"
+	"commbench/kernels/catalog"
 	"commbench/results/report"
 	"commbench/results/words"
 )
@@ -40,7 +42,32 @@ func dataTable(rows []contrast.Row) report.Table {
 	if slices.ContainsFunc(sizes, func(r contrast.Row) bool { return r.Further != "" }) {
 		columns = append(columns, column{Name: "distance", Cell: func(r contrast.Row) any { return string(r.Further) }})
 	}
-	return report.TableOf(columns, slices.Values(sizes))
+	return report.TableOf(append(columns, optionColumns(sizes)...), slices.Values(sizes))
+}
+
+// optionColumns has a column for each option that some row does not have at its default.
+func optionColumns(rows []contrast.Row) (columns []column) {
+	given := map[string]string{}
+	for _, row := range rows {
+		maps.Copy(given, row.Options.Values())
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		columns = append(columns, column{Name: name, Cell: func(r contrast.Row) any { return optionCell(r, name) }})
+	}
+	return columns
+}
+
+func optionCell(r contrast.Row, name string) any {
+	kernel := catalog.Find(r.Kernel)
+	if kernel == nil {
+		return nil
+	}
+	for _, option := range kernel.Options {
+		if option.Name == name && option.Column != nil {
+			return option.Column(r.Variant)
+		}
+	}
+	return nil
 }
 
 // curveSection shows one curve to people.

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"slices"
 
 	"commbench/harness/compare/contrast"
 	"commbench/harness/curves"
@@ -9,8 +10,17 @@ import (
 	"commbench/results/words"
 )
 
-func roundsSentence(rounds int) string {
-	return words.Count(rounds, "launch") + " a side, interleaved in random order."
+// roundsSentence says how many launches the rows rest on. A suite's forms may differ in that.
+func roundsSentence(rows []contrast.Row) string {
+	var counts []int
+	for _, row := range rows {
+		counts = append(counts, row.Launches)
+	}
+	launches := words.Count(slices.Max(counts), "launch")
+	if fewest := slices.Min(counts); fewest < slices.Max(counts) {
+		launches = fmt.Sprintf("%d to %s", fewest, launches)
+	}
+	return launches + " a side, interleaved in random order."
 }
 
 // curveSentences has one sentence for each range of sizes, and one for each crossover.

@@ -14,8 +14,9 @@ import (
 func (m *Measurement) Compare(work workload.Workload, rules results.Comparison) error {
 	rules.Sides = site.Labels(m.Sides)
 	m.Header.Comparison = &rules
+	m.Header.Suite = work.Suite
 	order := rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
-	m.Plan = compare.Plan(work.Layout, work.Steps, order)
+	m.Plan = compare.Plan(work.Routine, order)
 	return m.Run()
 }
 

@@ -63,6 +63,7 @@ func (m *Measurement) runAsSupervisor() error {
 		Terminal:     os.Stderr,
 		Width:        output.TerminalWidth(os.Stderr),
 		ManyLaunches: m.Header.Kind != results.KindCurves && m.Header.Kind != results.KindAllPairs,
+		Suite:        m.Header.Suite,
 		Elapsed:      Elapsed,
 	}
 	supervisor := &launch.Supervisor{

@@ -4,9 +4,12 @@ package progress
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"commbench/harness/plan"
+	"commbench/harness/runinfo"
+	"commbench/results"
 	"commbench/results/words"
 )
 
@@ -20,6 +23,8 @@ type Line struct {
 	Width int
 	// ManyLaunches says that more launches are expected, so that the first one is numbered too.
 	ManyLaunches bool
+	// Suite has the forms that a run of many kernels goes through. They are counted in place of the steps.
+	Suite []results.Variant
 	// Elapsed returns how long the run has taken so far.
 	Elapsed func() time.Duration
 
@@ -29,10 +34,13 @@ type Line struct {
 // Show draws the step that is about to run, after done steps of that launch.
 // A step without a kernel stands for the start of the launch.
 func (l *Line) Show(launch int, step plan.Step, done int) {
-	if l.Width <= 0 {
+	if l.Width <= 0 || step.Skip != nil {
 		return
 	}
 	text := describe(step, done)
+	if l.Suite != nil && step.Kernel != "" {
+		text = l.describeInSuite(step)
+	}
 	if l.ManyLaunches || launch > 1 {
 		text = fmt.Sprintf("launch %d: %s", launch, text)
 	}
@@ -51,6 +59,14 @@ func describe(step plan.Step, done int) string {
 		text += fmt.Sprintf(" of %d", step.Planned)
 	}
 	return text
+}
+
+func (l *Line) describeInSuite(step plan.Step) string {
+	text := fmt.Sprintf("%s at %s", runinfo.NameForm(step.Variant), words.Size(step.Bytes).Text())
+	if step.Purpose != "" {
+		return fmt.Sprintf("%s %s", step.Purpose, text)
+	}
+	return fmt.Sprintf("%d of %d: %s", slices.Index(l.Suite, step.Variant)+1, len(l.Suite), text)
 }
 
 // Clear erases the line, if it is drawn.

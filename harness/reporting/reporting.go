@@ -13,6 +13,7 @@ import (
 	"commbench/harness/curves/curvereport"
 	"commbench/harness/profile/usage"
 	"commbench/harness/runinfo"
+	"commbench/harness/suite"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -20,7 +21,8 @@ import (
 // Views lists the views of each kind of result.
 var Views = map[results.Kind][]report.View{
 	results.KindProfile:  {report.ViewMatrix, report.ViewRanks, report.ViewFunctions, report.ViewSizes},
-	results.KindCurves:   {report.ViewStalls, report.ViewTime},
+	results.KindCurves:   {report.ViewCurves, report.ViewStalls, report.ViewTime},
+	results.KindCompare:  {report.ViewCurves},
 	results.KindAllPairs: {report.ViewMatrix, report.ViewStalls},
 	results.KindAccept:   {report.ViewMatrix},
 }
@@ -44,7 +46,7 @@ func Report(options Options, runs ...*results.Run) (*report.Report, error) {
 	r := &report.Report{Kind: runs[0].Header.Kind, Complete: !slices.ContainsFunc(runs, isIncomplete)}
 	switch r.Kind {
 	case results.KindCurves:
-		curvereport.Report(r, runs, options.View)
+		reportCurves(r, runs, options.View)
 	case results.KindAllPairs:
 		allpairs.Report(r, runs[0], options.View)
 	case results.KindAccept:
@@ -54,6 +56,9 @@ func Report(options Options, runs ...*results.Run) (*report.Report, error) {
 	case results.KindProfile:
 		usage.Report(r, runs, options.View, options.Networks)
 	}
+	if options.View == report.ViewCurves {
+		report.ShowDetail(r)
+	}
 	addRunInfo(r, runs)
 	if started := runs[0].Header.Started; !started.IsZero() {
 		start := report.Metric{Name: "start_time_seconds", Help: "When the run started."}
@@ -62,6 +67,16 @@ func Report(options Options, runs ...*results.Run) (*report.Report, error) {
 	}
 	return report.Finish(r), nil
 }
+
+func reportCurves(r *report.Report, runs []*results.Run, view report.View) {
+	if suite.Includes(runs...) && showsCurves(view) {
+		suite.Report(r, runs)
+	} else {
+		curvereport.Report(r, runs, view)
+	}
+}
+
+func showsCurves(view report.View) bool { return view == "" || view == report.ViewCurves }
 
 func goesSideBySide(kind results.Kind) bool {
 	return kind == results.KindCurves || kind == results.KindProfile
@@ -79,7 +94,7 @@ func check(options Options, runs []*results.Run) error {
 		return fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
 	case options.View != "" && !slices.Contains(Views[kind], options.View):
 		return fmt.Errorf("a result of kind %s has no --view %s; its views are %v", kind, options.View, Views[kind])
-	case options.View != "" && slices.ContainsFunc(runs, isImported):
+	case !showsCurves(options.View) && slices.ContainsFunc(runs, isImported):
 		return errors.New("another benchmark's output says nothing of stalls, or of when its samples were taken")
 	case options.Networks != nil && kind != results.KindProfile:
 		return errors.New("--curve goes with a profile, and this is none")

@@ -25,6 +25,7 @@ func About(run *results.Run) []report.Fact {
 	}
 	facts := append(SetUp(run),
 		report.Fact{Name: "Cores", Value: describeSeats(run)},
+		report.Fact{Name: "GPUs", Value: describeGPUs(run)},
 		report.Fact{Name: "Labels", Value: Assignments(header.Labels)},
 		report.Fact{Name: "Command", Value: shellquote.Join(header.Command...)},
 		report.Fact{Name: "Run", Value: whenRun(run) + ", by commbench " + header.Version},

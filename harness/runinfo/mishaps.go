@@ -1,13 +1,11 @@
 package runinfo
 
 import (
-	"fmt"
 	"slices"
 
 	"commbench/harness/curves"
 	"commbench/results"
 	"commbench/results/report"
-	"commbench/results/words"
 )
 
 // Mishaps reports what ended a run, what was skipped or not read, and what the library complained of.
@@ -30,10 +28,22 @@ func faultFindings(run *results.Run) (findings []report.Finding) {
 	}
 	for _, launch := range run.Launches {
 		for _, fault := range launch.Faults {
-			findings = append(findings, FaultFinding(launch, fault))
+			finding := FaultFinding(launch, fault)
+			if run.Header.Suite != nil && fault.Variant.Kernel != "" {
+				finding.Message = failedForm(fault.Variant, launch.Side()) + finding.Message
+			}
+			findings = append(findings, finding)
 		}
 	}
 	return findings
+}
+
+// failedForm opens the message of a fault in a suite, where other forms and sides have gone on.
+func failedForm(form results.Variant, side string) string {
+	if side == "" {
+		return NameForm(form) + " failed: "
+	}
+	return NameForm(form) + " failed with " + side + ": "
 }
 
 // FaultFinding reports what ended a launch early.
@@ -60,52 +70,4 @@ func FaultFinding(launch *results.Launch, fault *results.Fault) report.Finding {
 		finding.Severity = report.SeverityWarn
 	}
 	return finding
-}
-
-// A skipCause is what skips must share to be reported together.
-type skipCause struct {
-	kernel, reason string
-	ranks          int
-	// side is set where one side of a comparison could measure nothing.
-	side string
-}
-
-func skipFindings(run *results.Run) (findings []report.Finding) {
-	var causes []skipCause
-	sizes := map[skipCause][]int64{}
-	for _, launch := range run.Launches {
-		for _, skip := range launch.Skips {
-			cause := skipCause{kernel: skip.Kernel, reason: skip.Reason, ranks: skip.Ranks}
-			if launch.SkippedAll() {
-				cause.side = launch.Side()
-			}
-			if sizes[cause] == nil {
-				causes = append(causes, cause)
-			}
-			sizes[cause] = append(sizes[cause], skip.Bytes)
-		}
-	}
-	for _, cause := range causes {
-		findings = append(findings, report.Finding{
-			Kind:     report.Skipped,
-			Severity: report.SeverityWarn,
-			Message:  skipMessage(cause, sizes[cause]),
-		})
-	}
-	return findings
-}
-
-// skipMessage names no ranks where every team was skipped, and no sizes where every size was.
-func skipMessage(cause skipCause, sizes []int64) string {
-	what := cause.kernel
-	if cause.ranks > 0 {
-		what += fmt.Sprintf(" on %d ranks", cause.ranks)
-	}
-	if cause.side != "" {
-		what += " with " + cause.side
-	}
-	if sizes[0] >= 0 {
-		what += " at " + words.List(words.Distinct(sizes), words.Bytes)
-	}
-	return fmt.Sprintf("skipped %s: %s.", what, cause.reason)
 }

@@ -2,7 +2,6 @@ package runinfo
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,17 +13,57 @@ import (
 // mostSeatLines keeps the description short where many hosts differ. The result file has every rank's seat.
 const mostSeatLines = 8
 
-// describeSeats says which cores and NUMA nodes the ranks had, with one line for the hosts that had the same.
+// describeSeats says which cores and NUMA nodes the ranks had.
 func describeSeats(run *results.Run) string {
+	return describeHosts(run, func(start *results.Start, _ int, ranks []int) string {
+		if len(start.Seats) != len(start.HostOf) {
+			return ""
+		}
+		return describeRanks(start.Seats, ranks)
+	})
+}
+
+// describeGPUs says which GPU each rank had: "rank 0 on GPU 0000:3b:00.0 (NVIDIA H100, NUMA node 0)".
+func describeGPUs(run *results.Run) string {
+	return describeHosts(run, func(start *results.Start, host int, _ []int) string {
+		var phrases []string
+		for _, gpu := range start.Hosts[host].GPUs {
+			phrases = append(phrases, describeGPU(gpu))
+		}
+		return strings.Join(phrases, ", ")
+	})
+}
+
+func describeGPU(gpu results.GPU) string {
+	verb := " on "
+	if len(gpu.Ranks) > 1 {
+		verb = " sharing "
+	}
+	var facts []string
+	if gpu.Name != "" {
+		facts = append(facts, gpu.Name)
+	}
+	if gpu.NUMA != nil {
+		facts = append(facts, fmt.Sprint("NUMA node ", *gpu.NUMA))
+	}
+	phrase := nameNumbers("rank", gpu.Ranks) + verb + "GPU " + gpu.ID
+	if facts != nil {
+		phrase += " (" + strings.Join(facts, ", ") + ")"
+	}
+	return phrase
+}
+
+// describeHosts has one line for the hosts that have the same description. It leaves out those that have none.
+func describeHosts(run *results.Run, describe func(start *results.Start, host int, ranks []int) string) string {
 	var texts []string
 	hostsWith := map[string][]string{}
 	for _, launch := range run.Launches {
 		start := launch.Start
-		if start == nil || len(start.Seats) != len(start.HostOf) {
+		if start == nil {
 			continue
 		}
 		for host, ranks := range start.RanksByHost() {
-			text := describeRanks(start.Seats, ranks)
+			text := describe(start, host, ranks)
 			if hostsWith[text] == nil && text != "" {
 				texts = append(texts, text)
 			}
@@ -62,28 +101,29 @@ func describeRanks(seats []results.Seat, ranks []int) string {
 	return strings.Join(phrases, ", ")
 }
 
-// nameCores writes rising numbers as the kernel does: "cores 0-3,8".
 func nameCores(cores []int) string {
-	switch len(cores) {
-	case 0:
+	if len(cores) == 0 {
 		return "changing cores"
-	case 1:
-		return fmt.Sprint("core ", cores[0])
+	}
+	return nameNumbers("core", cores)
+}
+
+// nameNumbers writes rising numbers as the kernel does: "cores 0-3,8".
+func nameNumbers(noun string, numbers []int) string {
+	if len(numbers) == 1 {
+		return fmt.Sprint(noun, " ", numbers[0])
 	}
 	var ranges []string
-	for _, first := range cores {
-		if slices.Contains(cores, first-1) {
-			continue
+	for i := 0; i < len(numbers); i++ {
+		text := strconv.Itoa(numbers[i])
+		first := i
+		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
+			i++
 		}
-		last := first
-		for slices.Contains(cores, last+1) {
-			last++
-		}
-		text := strconv.Itoa(first)
-		if last > first {
-			text += "-" + strconv.Itoa(last)
+		if i > first {
+			text += "-" + strconv.Itoa(numbers[i])
 		}
 		ranges = append(ranges, text)
 	}
-	return "cores " + strings.Join(ranges, ",")
+	return noun + "s " + strings.Join(ranges, ",")
 }

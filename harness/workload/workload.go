@@ -1,5 +1,5 @@
-// Package workload turns a benchmark's settings into what one launch does: which ranks start, and which steps they run.
-// A benchmark's command repeats that launch, and a comparison runs it on each side.
+// Package workload turns a benchmark's settings into a routine: which ranks start, and which steps they run.
+// A benchmark's command repeats that routine, and a comparison runs it on each side.
 package workload
 
 import (
@@ -23,22 +23,23 @@ import (
 // The pairs grow with the square of the ranks.
 const mostLocalRanks = 16
 
-// A Workload is what one launch does.
+// A Workload is what a benchmark measures.
 type Workload struct {
 	Kind results.Kind
-	// Layout is empty under the user's own launcher, which has placed the ranks already.
-	Layout  plan.Layout
+	// Routine measures it once. Under the user's own launcher, which has placed the ranks, it has one launch.
+	Routine plan.Routine
+	// Contact and Support are those of that one launch.
 	Contact plan.Contact
 	Support catalog.Support
-	// Steps is nil for an application.
-	Steps func(*results.Run) iter.Seq[plan.Step]
+	// Suite lists the forms of a workload that has many kernels.
+	Suite []results.Variant
 	// Notice, unless empty, is for the user to read before the run begins.
 	Notice string
 }
 
-// Repeat returns the plan that launches the workload that many times.
-func (w Workload) Repeat(launches int) plan.Plan {
-	return plan.Repeat(plan.Launch{Layout: w.Layout, Contact: w.Contact, Support: w.Support}, w.Steps, launches)
+// oneLaunch is the workload that runs some steps in one launch.
+func oneLaunch(kind results.Kind, launch plan.Launch, steps func(*results.Run) iter.Seq[plan.Step]) Workload {
+	return Workload{Kind: kind, Routine: plan.InTurn(steps, launch), Contact: launch.Contact, Support: launch.Support}
 }
 
 // Sweep measures a kernel over the plan's sizes, with the settings of the kernel's options.
@@ -57,8 +58,8 @@ func Sweep(kernel *catalog.Kernel, settings catalog.Settings, p sweep.Plan) (Wor
 	if err := p.Check(layout); err != nil {
 		return Workload{}, err
 	}
-	work := Workload{Kind: results.KindCurves, Layout: layout, Steps: p.Steps}
-	work.Support = catalog.Of(p.Variants[0]).Support
+	support := catalog.Of(p.Variants[0]).Support
+	work := oneLaunch(results.KindCurves, plan.Launch{Layout: layout, Support: support}, p.Steps)
 	if kernel.Teams == catalog.OnePair && len(p.Hosts) > 2 {
 		work.Notice = fmt.Sprintf("%s uses only two hosts, %s and %s. To measure every pair, use 'commbench allpairs'",
 			kernel.Name, p.Hosts[0], p.Hosts[1])
@@ -75,7 +76,7 @@ func AllPairs(p allpairs.Plan, placement plan.Placement) (Workload, error) {
 	if err != nil {
 		return Workload{}, err
 	}
-	return Workload{Kind: results.KindAllPairs, Layout: layout, Contact: p.Contact(layout), Steps: p.Steps}, nil
+	return oneLaunch(results.KindAllPairs, plan.Launch{Layout: layout, Contact: p.Contact(layout)}, p.Steps), nil
 }
 
 // Application runs a side's own program, and no steps.
@@ -84,7 +85,7 @@ func Application(placement plan.Placement) (Workload, error) {
 		return Workload{}, errors.New("an application takes one value for -n and one for --ppn, and not a list")
 	}
 	layout, err := placement.Layout(localRanks())
-	return Workload{Layout: layout}, err
+	return Workload{Routine: plan.InTurn(nil, plan.Launch{Layout: layout, Application: true})}, err
 }
 
 func isSwept(placement plan.Placement) bool {

@@ -22,3 +22,10 @@ func ShowStalls(r *Report, stalls Table) {
 	r.Summary = nil
 	r.Conclusions = nil
 }
+
+// ShowDetail makes every format show the sections that only a page would.
+func ShowDetail(r *Report) {
+	for i := range r.Sections {
+		r.Sections[i].Detail = false
+	}
+}

@@ -66,6 +66,20 @@ func (r Row) HasInterval() bool { return !math.IsNaN(r.Low) }
 
 // Compare holds each later side against the first.
 func Compare(sides []Side, rules results.Comparison, design Design) []Row {
+	return judged(againstFirst(sides, design), rules)
+}
+
+// CompareAll holds each side against every earlier one.
+func CompareAll(sides []Side, rules results.Comparison, design Design) []Row {
+	var rows []Row
+	for first := range sides {
+		rows = append(rows, againstFirst(sides[first:], design)...)
+	}
+	return judged(rows, rules)
+}
+
+// againstFirst returns rows that are not yet judged.
+func againstFirst(sides []Side, design Design) []Row {
 	sizes := sides[0].sizesByCurve()
 	ids := slices.SortedFunc(maps.Keys(sizes), compareIDs)
 	var rows []Row
@@ -75,8 +89,12 @@ func Compare(sides []Side, rules results.Comparison, design Design) []Row {
 			rows = append(rows, pair.curveRows(id, words.Distinct(sizes[id]))...)
 		}
 	}
+	return rows
+}
 
-	// Every row, at every look, is one more chance of a false difference. They all share Alpha evenly.
+// judged gives all the rows of a comparison their verdicts.
+// Every row, at every look, is one more chance of a false difference. They all share Alpha evenly.
+func judged(rows []Row, rules results.Comparison) []Row {
 	tests := len(WithoutDuplicates(rows)) * max(1, len(rules.Looks))
 	for i := range rows {
 		rows[i].judge(Alpha/float64(tests), rules.Margin)
@@ -127,11 +145,11 @@ type sidePair struct {
 // curveRows has a row for each size that both sides measured, and then one for each range of those sizes.
 func (p sidePair) curveRows(id curves.ID, sizes []int64) []Row {
 	var rows []Row
-	sharedByRange := make([][]int64, len(rangeTops))
+	sharedByRange := make([][]int64, len(RangeTops))
 	for _, bytes := range sizes {
 		if row, isShared := p.row(id, []int64{bytes}); isShared {
 			rows = append(rows, row)
-			sizeRange, _ := slices.BinarySearch(rangeTops, bytes)
+			sizeRange := rangeOf(bytes)
 			sharedByRange[sizeRange] = append(sharedByRange[sizeRange], bytes)
 		}
 	}
@@ -145,6 +163,12 @@ func (p sidePair) curveRows(id curves.ID, sizes []int64) []Row {
 		}
 	}
 	return rows
+}
+
+// rangeOf returns the index of a size's range.
+func rangeOf(bytes int64) int {
+	index, _ := slices.BinarySearch(RangeTops, bytes)
+	return index
 }
 
 // row makes a row that is not yet judged, if each side has a launch with all those sizes.

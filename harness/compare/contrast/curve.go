@@ -9,7 +9,7 @@ type Curve []Row
 func ByCurve(rows []Row) []Curve {
 	var all []Curve
 	for i, row := range rows {
-		startsCurve := i == 0 || row.ID != rows[i-1].ID || row.B != rows[i-1].B
+		startsCurve := i == 0 || row.ID != rows[i-1].ID || row.A != rows[i-1].A || row.B != rows[i-1].B
 		if startsCurve {
 			all = append(all, nil)
 		}

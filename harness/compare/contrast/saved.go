@@ -17,7 +17,11 @@ func Saved(label string, run *results.Run, statistic curves.Statistic, locality 
 		if locality != "" {
 			maps.DeleteFunc(times, isElsewhere)
 		}
-		side.add(times)
+		if run.Header.Suite != nil {
+			side.addPartOfSuite(times, launch.Faults)
+		} else {
+			side.add(times)
+		}
 	}
 	return side
 }

@@ -21,6 +21,7 @@ const (
 type Times map[curves.Key]float64
 
 // A Side is one build, setting or file, with the figures of each of its launches.
+// The launches that took it once through a suite count as one.
 type Side struct {
 	Label    string
 	Launches []Times
@@ -28,6 +29,9 @@ type Side struct {
 
 // Interleaved returns the sides of a comparison, from the rounds in which every side finished.
 func Interleaved(run *results.Run) []Side {
+	if run.Header.Suite != nil {
+		return interleavedSuites(run)
+	}
 	var sides []Side
 	rounds := math.MaxInt
 	for _, label := range run.Header.Comparison.Sides {
@@ -46,6 +50,15 @@ func Interleaved(run *results.Run) []Side {
 	return sides
 }
 
+// interleavedSuites keeps every round, since one side may lack a form that the others need more rounds of.
+func interleavedSuites(run *results.Run) (sides []Side) {
+	for _, label := range run.Header.Comparison.Sides {
+		ofSide := &results.Run{Header: run.Header, Launches: LaunchesOf(run, label)}
+		sides = append(sides, Saved(label, ofSide, curves.Median, ""))
+	}
+	return sides
+}
+
 // LaunchesOf returns the launches of one side of a comparison.
 func LaunchesOf(run *results.Run, side string) []*results.Launch {
 	isOtherSide := func(launch *results.Launch) bool { return launch.Side() != side }
@@ -57,6 +70,26 @@ func (s *Side) add(times Times) {
 	if len(times) > 0 {
 		s.Launches = append(s.Launches, times)
 	}
+}
+
+// addPartOfSuite joins a launch to the one before it, unless it measured one of that one's points again.
+// It leaves out the form that ended the launch, if one did.
+func (s *Side) addPartOfSuite(times Times, faults []*results.Fault) {
+	for _, fault := range faults {
+		maps.DeleteFunc(times, func(key curves.Key, _ float64) bool { return key.Variant == fault.Variant })
+	}
+	if len(s.Launches) == 0 {
+		s.add(times)
+		return
+	}
+	latest := s.Launches[len(s.Launches)-1]
+	for key := range times {
+		if _, isRepeated := latest[key]; isRepeated {
+			s.add(times)
+			return
+		}
+	}
+	maps.Copy(latest, times)
 }
 
 func timesOf(launch *results.Launch, statistic curves.Statistic) Times {

@@ -12,6 +12,6 @@ const (
 	stallsOneIn = 10
 )
 
-// rangeTops are the largest sizes of the ranges that are pooled. Latency governs the first range, bandwidth the last,
+// RangeTops are the largest sizes of the ranges that are pooled. Latency governs the first range, bandwidth the last,
 // and both the middle one. They are fixed, since ranges chosen from the data would find differences in noise.
-var rangeTops = []int64{1 << 10, 64 << 10, math.MaxInt64}
+var RangeTops = []int64{1 << 10, 64 << 10, math.MaxInt64}

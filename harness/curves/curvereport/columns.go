@@ -23,7 +23,7 @@ type column = report.Column[row]
 func rowsOf(all ...*curves.Curve) (rows []row) {
 	for _, c := range all {
 		var r row
-		if !c.Imported() {
+		if !c.Imported() && !c.Declared.TimesLaunch() {
 			r.via = c.Carrier().Name()
 			r.seesResends = c.SeesResends()
 		}

@@ -44,8 +44,11 @@ func addRun(r *report.Report, run *results.Run, name string) []*curves.Curve {
 	all := curves.Of(run, "")
 	for _, c := range all {
 		c.File = strings.TrimSpace(name + " " + c.File)
-		r.Sections = append(r.Sections, curveSection(c, run))
+		if !c.Declared.TimesLaunch() {
+			r.Sections = append(r.Sections, curveSection(c, run))
+		}
 	}
+	r.Sections = append(r.Sections, startupSections(all)...)
 	r.OSU = append(r.OSU, osuCurves(all, run)...)
 
 	measured := curves.Measured(all)

@@ -29,6 +29,8 @@ type Plan struct {
 	Launches int
 	// Compared launches are judged against each other, so each takes its sizes in one pass and looks for no steps.
 	Compared bool
+	// InSuite says that the sweep is one of many in its launch. It then looks for no steps either.
+	InSuite bool
 	// Distances is how many distances between two cores the host has at most, if there is only one host.
 	Distances int
 	plan.Soak
@@ -40,19 +42,29 @@ func (p Plan) kernel() *catalog.Kernel { return catalog.Of(p.Variants[0]) }
 func (p Plan) Layout(cores int) (plan.Layout, error) {
 	teams := p.kernel().Teams
 	if teams == catalog.AllRanks {
-		return p.Placement.Layout(min(max(fewestRanks, cores), mostLocalRanks))
+		return LayoutOfAll(p.Placement, cores)
 	}
-	ranksAreGiven := p.Slots != nil || p.PPN != nil || p.Ranks != nil
 	switch {
-	case !ranksAreGiven && len(p.Hosts) <= 1:
+	case p.LeavesOneHostOpen():
 		return p.layoutOnOneHost(), nil
-	case !ranksAreGiven && teams == catalog.OnePair:
+	case !p.givesRanks() && teams == catalog.OnePair:
 		// Three ranks make both a pair within a host and a pair between hosts.
 		return plan.Layout{Hosts: p.Hosts[:2], Slots: []int{2, 1}, ByDistance: true}, nil
 	}
 	layout, err := p.Placement.Layout(fewestRanks)
 	layout.ByDistance = teams == catalog.OnePair
 	return layout, err
+}
+
+func (p Plan) givesRanks() bool { return p.Slots != nil || p.PPN != nil || p.Ranks != nil }
+
+// LeavesOneHostOpen reports whether the user has named neither several hosts nor a number of ranks.
+func (p Plan) LeavesOneHostOpen() bool { return !p.givesRanks() && len(p.Hosts) <= 1 }
+
+// searches reports whether the run's latest launch looks for the steps of the curves.
+// They are the library's, so one launch is enough to find them.
+func (p Plan) searches(run *results.Run) bool {
+	return !p.Compared && !p.InSuite && len(run.Launches) == 1
 }
 
 // layoutOnOneHost has one rank, and a partner for it at each distance. A comparison takes only the nearest.

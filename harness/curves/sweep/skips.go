@@ -7,15 +7,12 @@ import (
 	"commbench/results/words"
 )
 
-// everySize and everyTeam stand in a Skip's Bytes and Ranks where it is not about one size or one team.
-const (
-	everySize = -1
-	everyTeam = 0
-)
+// everyTeam stands in a Skip's Ranks where it is not about one team.
+const everyTeam = 0
 
 // skip records why a team of that many ranks measures no size.
 func (p Plan) skip(ranks int, reason string) *results.Skip {
-	return &results.Skip{Kernel: p.kernel().Name, Ranks: ranks, Bytes: everySize, Reason: reason}
+	return &results.Skip{Kernel: p.kernel().Name, Ranks: ranks, Bytes: results.EverySize, Reason: reason}
 }
 
 func (p Plan) skipBetweenHosts(onlyHost string) *results.Skip {
