@@ -86,7 +86,7 @@ func (s *suiteFlags) addFlags(command *cobra.Command, compared bool) {
 	s.options = map[string]string{}
 	for _, kernel := range catalog.All {
 		for _, option := range kernel.Options {
-			makesForms := option.Shape != nil && option.Value != nil
+			makesForms := option.Value != nil && (option.Shape != nil || option.InSuite != nil)
 			if makesForms && command.Flags().Lookup(option.Name) == nil {
 				s.addOptionFlag(command, option)
 			}
