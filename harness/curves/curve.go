@@ -30,6 +30,8 @@ type Curve struct {
 
 	integrity    []*results.Integrity
 	alternations []*results.Alternation
+	// knownLinkLoad is nil until it is first needed.
+	knownLinkLoad *float64
 }
 
 // Imported reports whether another benchmark measured the curve.

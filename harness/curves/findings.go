@@ -11,7 +11,7 @@ import (
 func Findings(curves []*Curve, run *results.Run) (findings []report.Finding) {
 	var paths []slowPath
 	for _, c := range curves {
-		if path, found := c.slowPath(); found {
+		if path, found := c.slowPath(); found && c.Declared.Floor == "" {
 			paths = append(paths, path)
 		}
 	}
@@ -24,6 +24,9 @@ func Findings(curves []*Curve, run *results.Run) (findings []report.Finding) {
 	}
 	if sharing := sharedCores(curves); sharing != nil {
 		findings = append(findings, sharing.finding())
+	}
+	if shortage, found := threadsWithoutCores(curves); found {
+		findings = append(findings, shortage.finding())
 	}
 	return slices.Concat(findings, stallFindings(curves, Of(run, results.PurposeIdleProbe)))
 }

@@ -7,10 +7,10 @@ import (
 	"commbench/kernels/catalog"
 )
 
-// LatencyUs is the time at the smallest size of a kernel that runs on one pair. It is 0 for any other curve.
+// LatencyUs is the time at the smallest size of one message between one pair. It is 0 for any other curve.
 func (c *Curve) LatencyUs() float64 {
 	us := c.Sizes[0].Time()
-	if c.Declared.Teams == catalog.OnePair && us > 0 {
+	if c.Declared.Teams == catalog.OnePair && !c.Declared.Repetition.Windowed && us > 0 {
 		return us
 	}
 	return 0

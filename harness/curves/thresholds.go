@@ -8,6 +8,14 @@ const (
 	fallenTo = 0.9
 )
 
+// MPI beside its floor.
+const (
+	// nearFloor is the ratio within which no other library could be much faster on the same path.
+	nearFloor = 1.15
+	// farAboveFloor is the ratio from which most of the time is the library's own.
+	farAboveFloor = 2
+)
+
 // The ranks of a collective.
 const (
 	// orderedArrivals is how many clock errors apart two arrivals must be for their order to be known.

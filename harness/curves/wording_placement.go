@@ -101,3 +101,13 @@ func (s *coreSharing) finding() report.Finding {
 		Next:     "Run fewer ranks a host, or give each a core of its own.",
 	}
 }
+
+func (s threadShortage) finding() report.Finding {
+	return report.Finding{
+		Kind:     report.SharedCore,
+		Severity: report.SeverityWarn,
+		Message: fmt.Sprintf("%d threads share %s on %s, so they took turns and did not all run at once.",
+			s.threads, words.Count(s.host.Cores, "core"), s.host.Name),
+		Next: "Give fewer --threads, or give each rank a core for each of its threads.",
+	}
+}

@@ -47,7 +47,8 @@ func besideNetwork(measured []*curves.Curve, prefix string) (sections []report.S
 
 func onePairVariants(measured []*curves.Curve) (variants []results.Variant) {
 	for _, c := range measured {
-		if c.Declared.Teams == catalog.OnePair && !slices.Contains(variants, c.Variant) {
+		isPairOverMPI := c.Declared.Teams == catalog.OnePair && c.Declared.Floor == ""
+		if isPairOverMPI && !slices.Contains(variants, c.Variant) {
 			variants = append(variants, c.Variant)
 		}
 	}

@@ -55,6 +55,9 @@ func waitingSentences(measured []*curves.Curve) (sentences []string) {
 // howToRead says what the times are, and what their intervals cover.
 func howToRead(measured []*curves.Curve) string {
 	sentences := explanations(measured)
+	if slices.ContainsFunc(measured, func(c *curves.Curve) bool { return c.Declared.Has(catalog.BusRate) }) {
+		sentences = append(sentences, "The bus bandwidth is what each rank's link must carry, as in nccl-tests.")
+	}
 	worstClockUs := 0.0
 	for _, s := range curves.AllSizes(measured) {
 		if s.ClockErrorUs > worstClockUs {

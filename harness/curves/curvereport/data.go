@@ -1,11 +1,13 @@
 package curvereport
 
 import (
+	"math"
 	"slices"
 
 	"commbench/harness/curves"
 	"commbench/harness/notation"
 	"commbench/kernels/catalog"
+	"commbench/results"
 	"commbench/results/report"
 )
 
@@ -23,6 +25,9 @@ func dataTable(all []*curves.Curve) report.Table {
 		if !slices.ContainsFunc(columns, hasItsName) {
 			columns = append(columns, declared)
 		}
+	}
+	if slices.ContainsFunc(all, func(c *curves.Curve) bool { return c.Locality == results.InterNode }) {
+		columns = append(columns, figureColumn("link_percent", linkPercent))
 	}
 	if hasDistances(all) {
 		columns = append(columns, column{Name: distanceColumn, Cell: func(r row) any { return distanceCell(r.Curve) }})
@@ -110,15 +115,18 @@ func distanceCell(c *curves.Curve) any {
 func lastRankNumber(r row) any { return report.CellIf(r.ranks.LastShare > 0, r.ranks.LastRank) }
 
 // declaredColumns lists the columns of the kernels' metrics, and then those of their options. Some may repeat.
-// Imported curves add none, since another benchmark knows neither our series nor our options.
+// An imported curve adds only what the other benchmark has printed.
 func declaredColumns(all []*curves.Curve) []column {
 	var metrics, options []column
-	for _, c := range curves.Measured(all) {
-		for _, metric := range c.Declared.Metrics {
-			metrics = append(metrics, dataColumn(metric))
+	for _, c := range all {
+		for _, metric := range c.Metrics() {
+			isPrinted := func(s *curves.Size) bool { return !math.IsNaN(s.Value(metric)) }
+			if !c.Imported() || slices.ContainsFunc(c.Sizes, isPrinted) {
+				metrics = append(metrics, dataColumn(metric))
+			}
 		}
 		for _, option := range c.Declared.Options {
-			if option.Column != nil {
+			if option.Column != nil && (!c.Imported() || c.Options != "") {
 				options = append(options, optionColumn(option.Name))
 			}
 		}
@@ -126,16 +134,22 @@ func declaredColumns(all []*curves.Curve) []column {
 	return slices.Concat(metrics, options)
 }
 
+func linkPercent(r row) float64 { return r.LinkPercent() }
+
 func dataColumn(metric *catalog.Metric) column { return metricColumn(metric.Name, metric) }
 
 // optionColumn asks each row's own kernel, since several kernels may have an option of one name.
+// An imported table that is told apart from our curves is not given our defaults.
 func optionColumn(name string) column {
-	return measuredColumn(name, func(r row) any {
+	return column{Name: name, Cell: func(r row) any {
+		if r.Mode != "" && r.Options.Values()[name] == "" {
+			return nil
+		}
 		for _, option := range r.Declared.Options {
 			if option.Name == name && option.Column != nil {
-				return option.Column(r.Variant)
+				return report.CellIf(option.Column(r.Variant) != "", option.Column(r.Variant))
 			}
 		}
 		return nil
-	})
+	}}
 }

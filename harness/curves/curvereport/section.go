@@ -26,6 +26,7 @@ func curveSection(c *curves.Curve, run *results.Run) report.Section {
 	if !c.Declared.NeedsOneClock() {
 		section.Notes, section.Figures = summarise(c)
 	}
+	section.Notes = append(section.Notes, overlapNotes(c)...)
 	if c.Imported() {
 		section.Lead = importedLead(c)
 		return section
@@ -91,6 +92,7 @@ func sectionColumns(c *curves.Curve) []column {
 		columns = append(columns, metricColumn(metric.Heading, metric))
 	}
 	return append(columns,
+		figureColumn("link %", linkPercent),
 		column{Name: "ranks' means", Cell: func(r row) any { return rangeCell(r.ranks.FastestUs, r.ranks.SlowestUs) }},
 		column{Name: "last rank", Cell: lastRankCell},
 		measuredColumn("stalls", stallsCell),

@@ -2,6 +2,7 @@ package curvereport
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"commbench/harness/curves"
@@ -57,6 +58,9 @@ func summarise(c *curves.Curve) (notes []string, figures map[string]float64) {
 
 func peakSentence(c *curves.Curve, peak *curves.Peak) string {
 	text := "Peak bandwidth " + bandwidthAt(peak.Size)
+	if percent := (curves.CurveSize{Curve: c, Size: peak.Size}).LinkPercent(); percent > 0 {
+		text += fmt.Sprintf(", which is %.0f%% of the link's %g Gbit/s", percent, float64(c.LinkMbit())/1e3)
+	}
 	if peak.StillRising {
 		text += ", and still rising"
 	}
@@ -74,4 +78,17 @@ func peakSentence(c *curves.Curve, peak *curves.Peak) string {
 
 func bandwidthAt(s *curves.Size) string {
 	return fmt.Sprintf("%s MB/s at %s", words.Number(s.MBPerS()), words.Bytes(s.Bytes))
+}
+
+// overlapNotes says how much of a nonblocking or persistent form's time computation can hide, at the largest size.
+func overlapNotes(c *curves.Curve) []string {
+	percent := c.Largest().Value(catalog.Overlap)
+	if math.IsNaN(percent) {
+		return nil
+	}
+	note := fmt.Sprintf("Computation between the start and the wait hides %.0f%% of the time", percent)
+	if c.Declared.MovesData() {
+		note += " at " + words.Bytes(c.Largest().Bytes)
+	}
+	return []string{note + "."}
 }
