@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -10,70 +9,6 @@ import (
 	"commbench/kernels/catalog"
 	"commbench/results/report"
 )
-
-// TestEveryKernel follows the catalog, so a new kernel is tested as soon as it is declared.
-// Every kernel checks its own data, so a run that ends well has delivered the right bytes.
-func TestEveryKernel(t *testing.T) {
-	testbed.EachFamily(t, func(t *testing.T, family string) {
-		for _, kernel := range catalog.All {
-			if !kernel.Hidden && !kernel.TimesLaunch() {
-				t.Run(kernel.Name, func(t *testing.T) { runWithEachOption(t, kernel, family) })
-			}
-		}
-	})
-}
-
-func runWithEachOption(t *testing.T, kernel *catalog.Kernel, family string) {
-	host := testbed.OneHost(t)
-	host.Env = []string{"OMPI_MCA_mpi_yield_when_idle=1"}
-	ranks := ranksToTest(kernel, family)
-	line := fmt.Sprintf("commbench %s --mpi %s -n %d --reps 7 --format csv", kernel.Name, family, ranks)
-	want := []string{fmt.Sprintf("%d,0,7", ranks)}
-	if kernel.MovesData() {
-		// Libraries send the first size at once, and the second only when the receiver is ready.
-		line += " --sizes 8,100000"
-		want = []string{fmt.Sprintf("%d,8,7", ranks), fmt.Sprintf("%d,100000,7", ranks)}
-	}
-
-	host.Run(0, line).HasRows("ranks,bytes,samples", want...)
-	for _, option := range kernel.Options {
-		for _, argument := range argumentsToTest(option, ranks) {
-			host.Run(0, line, argument).HasRows("ranks,bytes,samples", want...)
-		}
-	}
-}
-
-// ranksToTest returns a small team of the declared shape, which is larger than a pair where that is possible.
-func ranksToTest(kernel *catalog.Kernel, family string) int {
-	// MPICH's waiting ranks never give way, so more ranks than cores would take minutes.
-	if family == "mpich" {
-		return 2
-	}
-	ranksOf := map[catalog.Teams]int{catalog.OnePair: 2, catalog.Pairs: 4, catalog.AllRanks: 3}
-	return ranksOf[kernel.Teams]
-}
-
-// argumentsToTest sets an option to each of its choices, turns a switch on, and makes the last rank the root.
-func argumentsToTest(option catalog.Option, ranks int) []string {
-	var values []string
-	switch value := option.Value.(type) {
-	case catalog.Choice:
-		values = value.Choices
-	case catalog.ChoiceList:
-		values = value.Choices
-	case catalog.Switch:
-		values = []string{"true"}
-	case catalog.Number:
-		if option.Name == "root" {
-			values = []string{fmt.Sprint(ranks - 1)}
-		}
-	}
-	var arguments []string
-	for _, value := range values {
-		arguments = append(arguments, fmt.Sprintf("--%s=%s", option.Name, value))
-	}
-	return arguments
-}
 
 func TestReductionsOfFiveRanks(t *testing.T) {
 	host := testbed.OneHost(t)

@@ -56,7 +56,7 @@ func addRun(r *report.Report, run *results.Run, name string) []*curves.Curve {
 	if name != "" {
 		prefix = name + ": "
 	}
-	for _, section := range besideNetwork(measured, prefix) {
+	for _, section := range slices.Concat(besideNetwork(measured, prefix), besideFloor(measured, prefix)) {
 		// The tables of many runs would push the charts, which compare the runs, far down the page.
 		section.Answers = name == ""
 		r.Sections = append(r.Sections, section)

@@ -39,7 +39,7 @@ func Measured(run *results.Run) (Network, error) {
 			run.Name, run.Header.Kind, remedy)
 	}
 
-	for _, curve := range curves.Of(run, "") {
+	for _, curve := range plainest(curves.Of(run, "")) {
 		times := timesOf(curve)
 		if !catalog.IsRoundTrip(curve.Kernel) || !times.tellsLatencyFromBandwidth() {
 			continue
@@ -61,6 +61,16 @@ func Measured(run *results.Run) (Network, error) {
 		network.Name += " (measured within one host)"
 	}
 	return network, nil
+}
+
+// plainest keeps the curves of the first form of a round trip that was measured, and so leaves out its floors.
+func plainest(all []*curves.Curve) []*curves.Curve {
+	first := slices.IndexFunc(all, func(c *curves.Curve) bool { return catalog.IsRoundTrip(c.Kernel) })
+	if first < 0 {
+		return nil
+	}
+	options := all[first].Options
+	return slices.DeleteFunc(all, func(c *curves.Curve) bool { return c.Options != options })
 }
 
 func (n Network) betweenHosts() timeCurve {
