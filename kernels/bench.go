@@ -6,7 +6,6 @@ import "C"
 
 import (
 	"cmp"
-	"fmt"
 	"unsafe"
 
 	"commbench/kernels/catalog"
@@ -114,7 +113,7 @@ func require(kernel *catalog.Kernel) (first unsafe.Pointer, err error) {
 	for _, name := range kernel.Needs {
 		function := mpibind.Require(name)
 		if function == nil {
-			return nil, fmt.Errorf("this MPI library has no %s, which %s needs", name, kernel.Name)
+			return nil, Unsupported{"the MPI library has no " + name}
 		}
 		first = cmp.Or(first, function)
 	}

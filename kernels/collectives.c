@@ -1,4 +1,6 @@
 /* One call of a collective. like_name serves every MPI function that has the signature of the one named. */
+#include <stdlib.h>
+
 #include "requests.h"
 
 /* Defines the operations name and name_by_request. They call the kernel's function, which has the signature of
@@ -36,11 +38,26 @@ COLLECTIVE(gatherv, Gatherv, SEND, ONE(b->sent), RECEIVE, UNEVEN(b->received), b
 COLLECTIVE(scatterv, Scatterv, SEND, UNEVEN(b->sent), RECEIVE, ONE(b->received), b->root, b->comm)
 COLLECTIVE(reduce_scatter, Reduce_scatter, SEND, RECEIVE, b->sent.counts, b->datatype, b->op, b->comm)
 
+static const char *list_types(struct cb_batch *b) {
+  b->types = malloc(b->sent.blocks * sizeof(cb_handle));
+  if (b->types == NULL) return "there is no memory for its list of types";
+  for (int block = 0; block < b->sent.blocks; block++) cb_store_handle(b->types, block, b->datatype);
+  return NULL;
+}
+
+static void free_types(struct cb_batch *b) { free(b->types); }
+
+/* Its elements are bytes, so its offsets are in bytes too. */
+COLLECTIVE_WITH((.set_up = list_types, .tear_down = free_types), alltoallw, Alltoallw,
+                SEND, b->sent.counts, b->sent.offsets, b->types,
+                RECEIVE, b->received.counts, b->received.offsets, b->types, b->comm)
+
 /* The ranks keep their numbers. Any equal weights will do, and need no constant of the ABI. */
 static const char *join_neighbours(struct cb_batch *b) {
-  const int *weights = b->sent.counts;
-  cb_Dist_graph_create_adjacent(b->comm, b->received.blocks, b->received.peers, weights,
-                                b->sent.blocks, b->sent.peers, weights, cb_mpi.info_null, 0, &b->made);
+  const struct cb_blocks neighbours = b->received;
+  const int *weights = neighbours.counts;
+  cb_Dist_graph_create_adjacent(b->comm, neighbours.blocks, neighbours.peers, weights,
+                                neighbours.blocks, neighbours.peers, weights, cb_mpi.info_null, 0, &b->made);
   return NULL;
 }
 

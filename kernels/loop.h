@@ -62,6 +62,8 @@ struct cb_batch {
   /* For whatever set_up makes, and for the datatype of a message in pieces. */
   cb_handle_slot made, strided_type;
   struct cb_one_sided one_sided;
+  /* An array with the datatype of each block. */
+  void *types;
   /* The floors: a socket to the other rank, or each rank's shared memory. */
   int socket;
   struct segment *own_segment, *other_segment;

@@ -3,6 +3,8 @@
 
 #include "loop.h"
 
+enum { PAGE_BYTES = 4096 };
+
 static cb_handle window(const struct cb_batch *b) { return cb_handle_in(b->made); }
 static int partner(const struct cb_batch *b) { return 1 - b->rank; }
 static int is_origin(const struct cb_batch *b) { return b->rank == 0 || b->one_sided.both_ways; }
@@ -10,9 +12,11 @@ static int is_target(const struct cb_batch *b) { return b->rank == 1 || b->one_s
 
 static int make_window(struct cb_batch *b) {
   struct cb_one_sided *w = &b->one_sided;
+  /* MPICH 4.0 misplaces an allocated window if the one before it has an odd size. */
+  const size_t padded = (w->bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
   /* A library may have windows for some transports and not for others. */
   cb_Comm_set_errhandler(b->comm, cb_mpi.errors_return);
-  const int failure = w->allocated ? cb_Win_allocate(w->bytes, 1, cb_mpi.info_null, b->comm, &w->memory, &b->made)
+  const int failure = w->allocated ? cb_Win_allocate(padded, 1, cb_mpi.info_null, b->comm, &w->memory, &b->made)
                                    : cb_Win_create(w->buffer, w->bytes, 1, cb_mpi.info_null, b->comm, &b->made);
   cb_Comm_set_errhandler(b->comm, cb_mpi.errors_are_fatal);
   return failure;

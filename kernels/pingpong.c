@@ -2,7 +2,7 @@
 #include "pingpong.h"
 #include "requests.h"
 
-static inline int partner(const struct cb_batch *b) { return 1 - b->rank; }
+static inline int partner(const struct cb_batch *b) { return b->sent.peers[0]; }
 
 static void post_receive(const struct cb_batch *b, int i) {
   cb_Irecv(cb_receive_slot(b, i), b->count, b->datatype, partner(b), CB_TAG_DATA, b->comm, b->requests);

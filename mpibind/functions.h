@@ -140,6 +140,10 @@
      void *receive, const int *receive_counts, const int *receive_offsets, Handle receive_type, Handle comm), \
     (send, counts, offsets, handle(type), \
      receive, receive_counts, receive_offsets, handle(receive_type), handle(comm))) \
+  X(Alltoallw, \
+    (const void *send, const int *counts, const int *offsets, const void *types, \
+     void *receive, const int *receive_counts, const int *receive_offsets, const void *receive_types, Handle comm), \
+    (send, counts, offsets, types, receive, receive_counts, receive_offsets, receive_types, handle(comm))) \
   X(Allgather, \
     (const void *send, int count, Handle type, void *receive, int receive_count, Handle receive_type, Handle comm), \
     (send, count, handle(type), receive, receive_count, handle(receive_type), handle(comm))) \

@@ -101,6 +101,15 @@ static inline void *cb_request(void *requests, int i) {
   return (char *)requests + (size_t)i * request_size;
 }
 
+/* Sets element i in an array of handles. */
+static inline void cb_store_handle(void *handles, int i, cb_handle handle) {
+  if (cb_mpi.pointer_handles) {
+    ((cb_handle *)handles)[i] = handle;
+  } else {
+    ((unsigned *)handles)[i] = handle;
+  }
+}
+
 /* Finds the core functions. Returns the name of one that is missing, or NULL. */
 const char *cb_resolve_core(void);
 /* Returns the address of a function that a kernel needs, or NULL. From then on its cb_Name() can be called. */

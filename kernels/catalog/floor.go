@@ -35,6 +35,7 @@ var (
 			k.Floor = Floor(value)
 			k.Operations += "_by_" + value
 			k.Needs = nil
+			k.refuse(k.Teams != OnePair, floorOption.Name, "pairs all")
 		},
 	}
 )
@@ -47,10 +48,11 @@ func (f Floor) Name() string {
 	return string(f)
 }
 
-// floorsOf returns a variant for each floor. Of the options, only cold buffers mean something without MPI.
+// floorsOf returns a variant for each floor. It drops the options that mean nothing without MPI.
 func floorsOf(variant results.Variant) (floors []results.Variant) {
 	for _, floor := range transportOption.others {
 		options := results.Options("").With(transportName, floor)
+		options = options.With(pairsOption.Name, variant.Options.Values()[pairsOption.Name])
 		floors = append(floors, results.Variant{Kernel: variant.Kernel, Cold: variant.Cold, Options: options})
 	}
 	return floors

@@ -4,7 +4,11 @@
 // The package needs no cgo, so that planning and judging can read it. The package above runs the kernels.
 package catalog
 
-import "commbench/results"
+import (
+	"slices"
+
+	"commbench/results"
+)
 
 // A Kernel is one pattern of communication.
 type Kernel struct {
@@ -114,7 +118,7 @@ var All = []*Kernel{
 	PingPong, PingPing, Bandwidth, BiBandwidth, ManyToOne,
 	Put, Get, Accumulate, GetAccumulate, FetchAndOp, CompareAndSwap,
 	Sendrecv, Exchange, Halo,
-	Alltoall, Alltoallv, Reduce, Allreduce, ReduceScatter, ReduceScatterv, Scan, Bcast,
+	Alltoall, Alltoallv, Alltoallw, Reduce, Allreduce, ReduceScatter, ReduceScatterv, Scan, Bcast,
 	Gather, Gatherv, Scatter, Scatterv, Allgather, Allgatherv, Barrier,
 	Startup,
 }
@@ -173,9 +177,14 @@ func (k *Kernel) OwnSizes(wanted []int64) []int64 {
 	return []int64{0}
 }
 
+// IsMadeAnew reports whether each step makes a window, requests or communicators, whose first use is slower.
+func (k *Kernel) IsMadeAnew() bool {
+	return slices.Contains(k.Needs, "MPI_Win_create") || k.Mode == Persistent || k.Threads() > 1 || k.Floor == Memcpy
+}
+
 // HasSteps reports whether its curve is searched for the sizes at which the library changes its way of sending.
 func (k *Kernel) HasSteps() bool {
-	return k.Repetition.RoundTrip && k.Floor == "" && k.Threads() == 1 && !k.Strided
+	return k.Repetition.RoundTrip && k.Teams == OnePair && k.Floor == "" && k.Threads() == 1 && !k.Strided
 }
 
 // IsPassive reports whether a rank takes no part in the repetitions, and so cannot show that they advance.

@@ -57,7 +57,7 @@ var Halo = onGrid(collective(Kernel{
 	Summary:    "every rank exchanges a block with each of its neighbours in a periodic grid",
 	Example:    `  commbench halo --hosts node[01-08] --layout contiguous,strided`,
 	Sizes:      "8..1M",
-	Options:    []Option{dimensionsOption, layoutOption},
+	Options:    []Option{dimensionsOption, neighbourCollectiveOption, layoutOption},
 	Needs:      []string{"MPI_Neighbor_alltoall", "MPI_Dist_graph_create_adjacent"},
 	Operations: "halo",
 	OSU:        OSU{Title: "Neighborhood Alltoall Latency"},
@@ -71,6 +71,26 @@ var dimensionsOption = func() Option {
 	option.Shape = func(k *Kernel, _ results.Variant, value string) {
 		dimensions, _ := strconv.Atoi(value) // anything else in a file reads as a ring
 		onGrid(k, max(1, dimensions))
+	}
+	return option
+}()
+
+// neighbourCollectiveOption has a rank send the same block to all its neighbours.
+var neighbourCollectiveOption = func() Option {
+	option := ownChoice("collective", "call the neighbourhood's alltoall, or its allgather", "alltoall", "allgather")
+	option.Describe = func(variant results.Variant) string { return variant.Options.Values()[option.Name] }
+	option.Shape = func(k *Kernel, _ results.Variant, _ string) {
+		fromNeighbours := k.Receives
+		k.Needs = slices.Concat([]string{"MPI_Neighbor_allgather"}, k.Needs[1:])
+		k.OSU.Title = "Neighborhood Allgather Latency"
+		k.Sends = toEveryone
+		k.Receives = func(at Place) []Block {
+			blocks := fromNeighbours(at)
+			for i := range blocks {
+				blocks[i].Index = 0
+			}
+			return blocks
+		}
 	}
 	return option
 }()

@@ -13,7 +13,7 @@ var PingPong = &Kernel{
 	Sizes: "1..4M",
 	Options: []Option{
 		perturbOption, synchronousOption, prepostOption, coldOption, floorOption,
-		messageModeOption, layoutOption, threadsOption, memoryOption, transportOption,
+		pairsOption, messageModeOption, layoutOption, threadsOption, memoryOption, transportOption,
 	},
 	Needs:      []string{"MPI_Ssend"},
 	Operations: "round_trip",
@@ -58,7 +58,7 @@ var Bandwidth = &Kernel{
 	Receives:   onlyWhere(inSecondHalf, fromPartner),
 	Timed:      inFirstHalf,
 	Repetition: windowOfMessages,
-	Moves:      func(ranks int) int { return ranks / 2 },
+	Moves:      oneForEachPair,
 	Metrics:    streamMetrics,
 	OSU:        OSU{Title: "Bandwidth", Rate: true, ManyPairsTitle: "Multiple Bandwidth / Message Rate"},
 }
@@ -123,6 +123,16 @@ var (
 		func(v *results.Variant) *bool { return &v.Prepost })
 	coldOption = variantSwitch("cold", "use buffers that are not in the processor's cache", "cold buffers",
 		func(v *results.Variant) *bool { return &v.Cold })
+
+	pairsOption = func() Option {
+		option := ownChoice("pairs", "measure one pair of ranks, or all pairs at the same time", "one", "all")
+		option.Shape = func(k *Kernel, _ results.Variant, _ string) {
+			k.Teams = Pairs
+			k.Moves = oneForEachPair
+			k.Repetition.Explanation = "Times are half the slowest pair's round trip. Rates are over all pairs."
+		}
+		return option
+	}()
 
 	windowOption = Option{
 		Name: "window", Placeholder: "n",

@@ -23,6 +23,20 @@ var Alltoallv = collective(Kernel{
 	OSU:        OSU{Title: "All-to-Allv Personalized Exchange Latency"},
 })
 
+// Alltoallw times MPI_Alltoallw, with the same type for every block.
+var Alltoallw = collective(Kernel{
+	Name:       "alltoallw",
+	Summary:    "an alltoallv that names a datatype for each block",
+	Sizes:      "1..1M",
+	Options:    []Option{countsOption},
+	Needs:      []string{"MPI_Alltoallw"},
+	Operations: "alltoallw",
+	Sends:      Alltoallv.Sends,
+	Receives:   Alltoallv.Receives,
+	Moves:      oneForEachOther,
+	OSU:        OSU{Title: "All-to-Allw Personalized Exchange Latency"},
+})
+
 // Allgatherv times MPI_Allgatherv.
 var Allgatherv = collective(Kernel{
 	Name:       "allgatherv",

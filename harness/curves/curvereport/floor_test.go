@@ -37,7 +37,9 @@ func TestRawTCPIsNoFloorForRDMA(t *testing.T) {
 	start := twoHostsWith(results.Port{Name: "ib0"}, results.Port{Name: "mlx5_0:1", RDMA: true})
 	r := reportOn(resultstest.RunOn(t, start, pingPongOver("mlx5_0:1", "", 8, 1), pingPongOver("ib0", "tcp", 8, 10)))
 	wantPhrase(t, r.Summary, "the difference is not what the library adds")
-	wantEqual(t, len(r.Findings), 0)
+	if len(r.Findings) > 0 {
+		t.Error(r.Findings)
+	}
 }
 
 func TestACurveGetsItsShareOfTheSlowerHostsLink(t *testing.T) {
