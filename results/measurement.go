@@ -91,6 +91,8 @@ type Imported struct {
 type Caption struct {
 	Variant
 	Ranks int `json:"ranks,omitempty"`
+	// Place says where the ranks were, and which run it was, as far as that is known.
+	Place string `json:"place,omitempty"`
 	// Mode is that of an imported curve.
 	Mode string `json:"table,omitempty"`
 }

@@ -19,10 +19,30 @@ const (
 	Median    Statistic = "median"
 	Mean      Statistic = "mean (of a collective, over ranks too)"
 	BestTrial Statistic = "best of three trials' means"
+	// SlowestMean and FastestMean differ from Mean only where every rank has a time of its own.
+	SlowestMean Statistic = "mean (of a collective, on its slowest rank)"
+	FastestMean Statistic = "mean (of a collective, on its fastest rank)"
 )
 
 // trials is how many trials NetPIPE takes the best of.
 const trials = 3
+
+// PrintedStatistic returns the figure that every point of another benchmark's output has.
+func PrintedStatistic(run *results.Run) Statistic {
+	statistic := Mean
+	for _, launch := range run.Launches {
+		for _, p := range launch.Points {
+			switch printed := p.Imported; {
+			case printed == nil:
+			case printed.MeanUs == nil && printed.BestUs != nil:
+				return BestTrial
+			case printed.OfSlowestRank:
+				statistic = SlowestMean
+			}
+		}
+	}
+	return statistic
+}
 
 // Of returns the figure in microseconds for one message or call, or NaN if the point lacks it.
 func (s Statistic) Of(p *results.Measurement) float64 {
@@ -36,14 +56,17 @@ func (s Statistic) Of(p *results.Measurement) float64 {
 		ns = stats.Summarise(p.Times()).Median
 	case s == BestTrial:
 		ns = bestTrialNs(p)
-	case kernel.NeedsOneClock():
-		ns = meanOverRanksNs(p)
+	case kernel.NeedsOneClock() || kernel.TimesLaunch():
+		ns = s.overRanks(ranksMeansNs(p))
+	case kernel.HasManyRoundTrips():
+		// The first half of the team has the ranks that time the round trips.
+		ns = s.overRanks(ranksMeansNs(p)[:(len(p.Team)+1)/2])
 	default:
 		ns = meanNs(p)
 	}
 	// Other benchmarks give a stream as one rate, over all its pairs and directions.
 	if kernel.Repetition.Windowed && s != Median {
-		ns /= float64(kernel.Moves(len(p.Team)))
+		ns /= float64(kernel.Messages(len(p.Team)))
 	}
 	return kernel.MessageUs(ns, p.Window)
 }
@@ -51,10 +74,15 @@ func (s Statistic) Of(p *results.Measurement) float64 {
 func (s Statistic) ofImported(printed *results.Imported, bytes int64) float64 {
 	// A rate beside a best trial is that trial's rate, and so gives no mean.
 	hasMeanRate := printed.MBPerS != nil && *printed.MBPerS > 0 && printed.BestUs == nil
+	isMean := s != Median && s != BestTrial
 	switch {
-	case s == Mean && printed.MeanUs != nil:
+	case s == SlowestMean && printed.MaxUs != nil:
+		return *printed.MaxUs
+	case s == FastestMean && printed.MinUs != nil:
+		return *printed.MinUs
+	case isMean && printed.MeanUs != nil:
 		return *printed.MeanUs
-	case s == Mean && hasMeanRate:
+	case isMean && hasMeanRate:
 		return float64(bytes) / *printed.MBPerS
 	case s == BestTrial && printed.BestUs != nil:
 		return *printed.BestUs
@@ -66,12 +94,22 @@ func meanNs(p *results.Measurement) float64 {
 	return float64(p.Times().Sum) / float64(p.Times().Count)
 }
 
-// meanOverRanksNs is the mean over the ranks of each rank's own mean time.
-func meanOverRanksNs(p *results.Measurement) (ns float64) {
+// ranksMeansNs has each rank's own mean time.
+func ranksMeansNs(p *results.Measurement) (means []float64) {
 	for _, member := range p.Members {
-		ns += float64(member.SumNs) / float64(p.Times().Count) / float64(len(p.Members))
+		means = append(means, float64(member.SumNs)/float64(p.Times().Count))
 	}
-	return ns
+	return means
+}
+
+func (s Statistic) overRanks(means []float64) float64 {
+	switch s {
+	case SlowestMean:
+		return slices.Max(means)
+	case FastestMean:
+		return slices.Min(means)
+	}
+	return stat.Mean(means, nil)
 }
 
 // bestTrialNs cuts a point's repetitions into trials, and returns the lowest of their means.

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -27,6 +28,8 @@ func readRow(columns, words []string) (r groupRow, fits bool) {
 			return groupRow{}, false
 		}
 	}
+	// IMB gives the times of a nonblocking call for one rank, the slowest.
+	r.OfSlowestRank = slices.Contains(columns, "t_cpu[usec]")
 	return r, r.MeanUs != nil || r.MBPerS != nil || r.corrupt
 }
 
@@ -51,7 +54,7 @@ func (r *groupRow) setCell(column, word string) error {
 			r.MessagesPerS = new(float64(rate))
 		}
 	case "validation":
-		r.corrupt = word == "fail"
+		r.corrupt = word == "fail" || word == "failed"
 	case "defects":
 		defects, err := strconv.ParseFloat(word, 64)
 		r.corrupt = err == nil && defects != 0
@@ -85,16 +88,29 @@ func setWhole(field *int64, word string) error {
 func (r *row) figure(column string) **float64 {
 	startsWith := func(prefix string) bool { return strings.HasPrefix(column, prefix) }
 	switch {
-	case startsWith("min lat"), column == "t_min[usec]":
+	case startsWith("min lat"), startsWith("min comm"), column == "t_min[usec]":
 		return &r.MinUs
-	case startsWith("max lat"), column == "t_max[usec]":
+	case startsWith("max lat"), startsWith("max comm"), column == "t_max[usec]":
 		return &r.MaxUs
 	case startsWith("avg lat"), startsWith("latency"), column == "t_avg[usec]", column == "t[usec]":
 		return &r.MeanUs
-	case startsWith("p50 tail"):
+	case startsWith("pure comm"), column == "t_pure[usec]":
+		return &r.MeanUs
+	case column == "overall(us)", column == "t_ovrl[usec]":
+		return &r.OverallUs
+	case column == "compute(us)", column == "t_cpu[usec]":
+		return &r.ComputeUs
+	case column == "overlap(%)", column == "overlap[%]":
+		return &r.OverlapPercent
+	case startsWith("p50 tail lat"):
 		return &r.MedianUs
-	case startsWith("p99 tail"):
+	case startsWith("p99 tail lat"):
 		return &r.P99Us
+	case startsWith("p50 tail bw"):
+		return &r.medianMBPerS
+	case strings.Contains(column, " tail "):
+		// The higher percentiles of a rate are its best repetitions, where those of a time are the worst.
+		return nil
 	case strings.Contains(column, "mb/s"), column == "mbytes/sec":
 		return &r.MBPerS
 	case column == "messages/s":

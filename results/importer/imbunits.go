@@ -33,17 +33,22 @@ var imbMessages = map[string]float64{
 func rescaleIMB(tables []*table) {
 	shown := make([]float64, len(tables))
 	for i, t := range tables {
-		if t.tool == imb {
+		if mayBeOldIMB(t) {
 			shown[i] = imbUnit(t)
 		}
 	}
 	unit := cmp.Or(shown...)
 	for i, t := range tables {
 		unit = cmp.Or(shown[i], unit)
-		if t.tool == imb && unit == mebibyte {
+		if mayBeOldIMB(t) && unit == mebibyte {
 			t.scaleRates(mebibyte)
 		}
 	}
+}
+
+// mayBeOldIMB leaves out IMB-P2P and IMB-MT, which are younger than the change of unit and count their rates otherwise.
+func mayBeOldIMB(t *table) bool {
+	return t.tool == imb && !strings.Contains(t.mode, imbP2P) && !strings.HasSuffix(t.title, "mt")
 }
 
 func (t *table) scaleRates(factor float64) {

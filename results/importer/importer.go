@@ -1,5 +1,6 @@
-// Package importer opens a result: our own file, or the output of OSU, IMB or NetPIPE, with whatever else a job
-// printed around it. What looks like a figure and cannot be read is noted in the run, and never dropped in silence.
+// Package importer opens a result: our own file, or the output of OSU, IMB, NetPIPE, nccl-tests or perftest, with
+// whatever else a job printed around it. What looks like a figure and cannot be read is noted in the run, and never
+// dropped in silence. A table that measures something else than our kernel of its name is told apart from that.
 package importer
 
 import (
@@ -61,13 +62,15 @@ func readAnyKind(file *os.File) (*results.Run, error) {
 	return Read(text)
 }
 
-// Read reads the output of OSU, IMB or NetPIPE. A table that comes again belongs to a further launch.
+// Read reads the output of other benchmarks. A table that comes again belongs to a further launch.
 func Read(r io.Reader) (*results.Run, error) {
 	limited := &io.LimitedReader{R: r, N: maxForeignBytes + 1}
 	lines := textfile.Lines(limited, maxForeignBytes+1)
 	found := &reading{}
 	titled := &titledReader{reading: found}
 	netpipe := &netpipeReader{reading: found, latest: map[netpipeForm]*table{}}
+	gpus := &ncclReader{reading: found}
+	verbs := &perftestReader{reading: found}
 
 	for lines.Scan() {
 		found.line++
@@ -75,12 +78,16 @@ func Read(r io.Reader) (*results.Run, error) {
 		if text == "" {
 			continue
 		}
-		wasNetpipe := netpipe.take(text, titled.inTable())
-		if !wasNetpipe {
+		switch {
+		case gpus.take(text), verbs.take(text):
+			titled.endSection()
+		case !netpipe.take(text, titled.inTable()):
 			titled.take(text)
 		}
 	}
 	titled.endSection()
+	gpus.endRun()
+	verbs.endRun()
 
 	if limited.N == 0 {
 		return nil, errTooLarge

@@ -36,9 +36,10 @@ func digest(text string) string {
 	return strings.Join(slices.Concat(points, faults, unread), "; ")
 }
 
-// digestPoint gives the launch, kernel, ranks, bytes, mean, best trial, rate and mode.
+// digestPoint gives the launch, variant, ranks, bytes, mean, best trial, rate and mode.
 func digestPoint(launch int, p *results.Measurement) string {
-	line := fmt.Sprintf("%d %s %d %d", launch, p.Kernel, p.Imported.Ranks, p.Bytes)
+	variant := strings.TrimSpace(p.Kernel + " " + string(p.Options))
+	line := fmt.Sprintf("%d %s %d %d", launch, variant, p.Imported.Ranks, p.Bytes)
 	for _, figure := range []*float64{p.Imported.MeanUs, p.Imported.BestUs, p.Imported.MBPerS} {
 		if figure == nil {
 			line += " -"
@@ -50,7 +51,7 @@ func digestPoint(launch int, p *results.Measurement) string {
 }
 
 func TestSamples(t *testing.T) {
-	for _, sample := range samples {
+	for _, sample := range slices.Concat(samples, ncclSamples, perftestSamples) {
 		if got := digest(sample.text); got != sample.want {
 			t.Errorf("%.300s\n got %s\nwant %s", sample.text, got, sample.want)
 		}
@@ -65,11 +66,17 @@ func TestOSUsTitlesNameOurKernels(t *testing.T) {
 		"MPI Multiple Bandwidth / Message Rate":        "bandwidth 0",
 		"MPI Broadcast Latency":                        "bcast 0",
 		"MPI All-to-All Personalized Exchange Latency": "alltoall 0",
-		"MPI Reduce_scatter_block Latency":             "reduce_scatter_block 0",
-		"MPI_Put Latency":                              "put",
-		"MPI_Put latency":                              "put",
-		"MPI_Put Bandwidth":                            "mpi_put bandwidth 0",
-		"MPI_Put Bi-directional Bandwidth":             "mpi_put bi-directional bandwidth 0",
+		"MPI Reduce_scatter_block Latency":             "reduce-scatter 0",
+		"MPI_Put Latency":                              "put 2",
+		"One Sided MPI_Put latency":                    "put 2",
+		"MPI Allreduce Persistent Latency":             "allreduce mode=persistent 0",
+		"MPI Non-Blocking Broadcast Latency":           "bcast mode=nonblocking 0",
+		"MPI-CUDA Allreduce Latency":                   "allreduce memory=cuda 0",
+		"MPI-ROCM Allreduce Latency":                   "allreduce memory=rocm 0",
+		"NCCL-CUDA Allreduce Latency":                  "nccl allreduce 0",
+		"MPI Neighborhood Allgather Latency":           "neighborhood allgather 0",
+		"MPI_Put Bandwidth":                            "put measure=bandwidth 2",
+		"MPI_Put Bi-directional Bandwidth":             "put measure=bidirectional 2",
 	} {
 		got := digest("# OSU " + title + " Test v7.5\n# Size Latency (us)\n8 3.50\n")
 		if !strings.HasPrefix(got, "1 "+want+" ") {
@@ -133,7 +140,7 @@ func TestOpenNamesTheFileThatItRefuses(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, sample := range samples {
+	for _, sample := range slices.Concat(samples, ncclSamples, perftestSamples) {
 		f.Add(sample.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

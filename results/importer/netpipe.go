@@ -174,7 +174,7 @@ func (n *netpipeReader) add(line netpipeLine, pairs int) {
 }
 
 func newNetpipeTable(form netpipeForm, pairs int) *table {
-	t := &table{tool: form.tool, kernel: catalog.PingPong.Name, ranks: 2 * pairs, fromSavedFile: form.saved}
+	t := &table{tool: form.tool, Kernel: catalog.PingPong.Name, ranks: 2 * pairs, fromSavedFile: form.saved}
 	if pairs > 1 {
 		t.mode = fmt.Sprint(pairs, " pairs at once")
 	}

@@ -1,10 +1,6 @@
 package importer
 
-import (
-	"fmt"
-
-	"commbench/results"
-)
+import "fmt"
 
 // The benchmarks whose output can be read.
 const (
@@ -12,40 +8,12 @@ const (
 	imb      = "IMB"
 	netpipe3 = "NetPIPE 3"
 	netpipe5 = "NetPIPE 5"
+	nccl     = "nccl-tests"
+	perftest = "perftest"
 )
 
 // mostNotes bounds each list of notes, so that a damaged file does not fill the report.
 const mostNotes = 20
-
-// A table is one run of one benchmark, at rising sizes.
-type table struct {
-	tool string
-	// title is the tool's name for the table, in lower case, and kernel is ours.
-	title, kernel string
-	// mode tells apart the tables of one kernel that one run printed.
-	mode          string
-	ranks, window int
-	// fromSavedFile is set where the rows are from the file that NetPIPE saves, and not from what it prints.
-	fromSavedFile bool
-	rows          []*row
-}
-
-// A row is one size of a table.
-type row struct {
-	bytes int64
-	results.Imported
-	corrupt bool
-}
-
-func (t *table) lastRow() *row { return t.rows[len(t.rows)-1] }
-
-// lastSize is -1 in an empty table, so that any size can follow it.
-func (t *table) lastSize() int64 {
-	if len(t.rows) == 0 {
-		return -1
-	}
-	return t.lastRow().bytes
-}
 
 // A reading is what has been made of the lines so far.
 type reading struct {

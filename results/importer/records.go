@@ -26,6 +26,7 @@ func (r *reading) run() (*results.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	tellLabelsApart(tables)
 
 	header := results.Header{
 		Format: results.FormatVersion,
@@ -46,21 +47,23 @@ func nothingReadError(unread []string) error {
 	if unread != nil {
 		return fmt.Errorf("none of its tables could be read: %s", strings.Join(unread, "; "))
 	}
-	return errors.New("it is no commbench result, and holds no table of OSU, IMB or NetPIPE")
+	return errors.New("it is no commbench result, and holds no table of OSU, IMB, NetPIPE, nccl-tests or perftest")
 }
 
-// toolsOf lists the benchmarks that printed the tables. It refuses two that measured the same kernel.
+// toolsOf lists the benchmarks that printed the tables. It refuses two that measured the same thing.
 func toolsOf(tables []*table) ([]string, error) {
 	var tools []string
-	toolOfKernel := map[string]string{}
+	toolOf := map[curve]string{}
 	for _, t := range tables {
-		earlier, isKnown := toolOfKernel[t.kernel]
+		// One of the two may not say how many ranks it had.
+		key := curve{Variant: t.Variant, mode: t.mode}
+		earlier, isKnown := toolOf[key]
 		if isKnown && earlier != t.tool {
 			return nil, fmt.Errorf(
 				"it holds %s by both %s and %s, whose figures are not alike: give each a file of its own",
-				t.kernel, earlier, t.tool)
+				t.Kernel, earlier, t.tool)
 		}
-		toolOfKernel[t.kernel] = t.tool
+		toolOf[key] = t.tool
 		if !slices.Contains(tools, t.tool) {
 			tools = append(tools, t.tool)
 		}
@@ -70,17 +73,12 @@ func toolsOf(tables []*table) ([]string, error) {
 
 // records puts the first table of each curve in the first launch, the second in the second, and so on.
 func records(tables []*table, wrongData []string) []results.Record {
-	type curve struct {
-		kernel, mode string
-		ranks        int
-	}
 	launches := map[curve]int{}
 	var all []results.Record
 	for _, t := range tables {
-		key := curve{kernel: t.kernel, mode: t.mode, ranks: t.ranks}
-		launches[key]++
+		launches[t.curve]++
 		for _, row := range t.rows {
-			all = append(all, t.record(launches[key], row))
+			all = append(all, t.record(launches[t.curve], row))
 		}
 	}
 	for _, message := range wrongData {
@@ -92,14 +90,14 @@ func records(tables []*table, wrongData []string) []results.Record {
 
 func (t *table) record(launch int, r *row) results.Record {
 	if r.corrupt {
-		message := fmt.Sprintf("%s found wrong data in %s of %d bytes", t.tool, t.kernel, r.bytes)
+		message := fmt.Sprintf("%s found wrong data in %s of %d bytes", t.tool, t.Kernel, r.bytes)
 		fault := &results.Fault{Kind: results.FaultCorruption, Bytes: r.bytes, Message: message}
 		return results.Record{Launch: launch, Fault: fault}
 	}
 	r.Ranks = t.ranks
 	r.Mode = t.mode
 	point := &results.Measurement{
-		Kernel:   t.kernel,
+		Variant:  t.Variant,
 		Bytes:    r.bytes,
 		Window:   t.window,
 		Imported: &r.Imported,

@@ -37,11 +37,66 @@ var samples = []struct{ text, want string }{
 	},
 	{
 		text: osuCUDA + "# Send Buffer on DEVICE (D) and Receive Buffer on HOST (H)\n# Size Latency (us)\n8 3.50",
-		want: latencyRow + " device to host",
+		want: "1 pingpong memory=cuda 2 8 3.50 - - device to host",
 	},
 	{text: osuLatency + strings.ReplaceAll(osuLatency, "8 3", "16 3"), want: latencyRow + "; 2 pingpong 2 16 3.50 - -"},
+	{
+		text: osuCUDA + "# Send Buffer on DEVICE (D) and Receive Buffer on DEVICE (D)\n# Size Latency (us)\n8 3.50",
+		want: "1 pingpong memory=cuda 2 8 3.50 - -",
+	},
+	{
+		text: osuCUDA + "# Send Buffer on MANAGED (MD) and Receive Buffer on MANAGED (MH)\n# Size Latency (us)\n8 3.50",
+		want: "1 pingpong memory=cuda 2 8 3.50 - - managed to managed",
+	},
+	{
+		text: "# OSU MPI_Get-CUDA latency Test\n# Window creation: MPI_Win_create\n" +
+			"# Synchronization: MPI_Win_flush_local\n# Rank 0 Memory on DEVICE (D) and Rank 1 Memory on DEVICE (D)\n" +
+			"# Size Latency (us)\n8 3.50",
+		want: "1 get memory=cuda sync=flush_local 2 8 3.50 - -",
+	},
+	{
+		text: "# OSU One Sided MPI_Put Latency Test v3.1\n# Size Latency (us)\n8 3.50",
+		want: "1 put 2 8 3.50 - - unknown sync",
+	},
+	{
+		text: "# OSU MPI Latency Test\n# Datatype: MPI_CHAR.\n# Size Avg Latency(us)\n8 3.50\n" +
+			"# Datatype: MPI_INT.\n# Size Avg Latency(us)\n8 3.50\n" +
+			"# OSU MPI Latency Test\n# Datatype: MPI_FLOAT.\n# Size Avg Latency(us)\n8 3.50\n",
+		want: latencyRow + " mpi_char; " + latencyRow + " mpi_int; " + latencyRow + " mpi_float",
+	},
+	{
+		text: osuLatency + "# OSU MPI Latency Test (commbench)\n# commbench: {\"kernel\":\"pingp\n",
+		want: latencyRow + "; line 5 unread",
+	},
 
 	// IMB's layouts and units.
+	{
+		text: "# Intel(R) MPI Benchmarks 2021.3, MPI-2 part\n" + imbPut + "# MODE: NON-AGGREGATE\n" + imbRates +
+			"64 10 0.75 1.00\n# Benchmarking Accumulate\n# #processes = 4\n# MODE: NON-AGGREGATE\n" +
+			imbTimes + "\n 8 10 1.00 3.00 2.00\n",
+		want: "1 put sync=fence 2 64 0.750 - 1.00; 1 accumulate sync=fence 4 8 2.00 - - from all ranks",
+	},
+	{
+		text: "# Intel(R) MPI Benchmarks 2021.12, MPI-1 part (GPU)\n" +
+			imbGather + imbTimes + "\n 8 10 1.00 3.00 2.00\n",
+		want: "1 gather memory=device 4 8 2.00 - -",
+	},
+	{
+		text: "# Benchmarking Gather_persist\n# #processes = 4\n" +
+			" #bytes #repetitions t_ovrl[usec] t_pure[usec] t_CPU[usec] overlap[%]\n 8 10 3.00 2.00 2.00 50.00\n",
+		want: "1 gather mode=persistent 4 8 2.00 - -",
+	},
+	{
+		text: "# Intel (R) MPI Benchmarks 2018, MPI-1 part\n# Benchmarking Reduce_scatter\n# #processes = 4\n" +
+			imbTimes + "\n 64 10 1.00 3.00 2.00\n",
+		want: "1 reduce-scatterv 4 64 2.00 - - size perhaps of the whole vector",
+	},
+	{
+		// Here the rate is 4.8% short of the size over the time, as it would be in an old release's megabytes.
+		text: "# Benchmarking PingPong\n# #processes = 2\n #bytes #repetitions t[usec] Mbytes/sec Msg/sec\n" +
+			" 1048576 40 1000.00 1000.00 954\n",
+		want: "1 pingpong 2 1048576 1000 - 1000 imb-p2p",
+	},
 	{
 		text: "# Benchmarking PingPong\n# #processes = 2\n" + imbRates + " 1048576 40 1000.00 1000.00\n",
 		want: "1 pingpong 2 1048576 1000 - 1049",
@@ -62,7 +117,8 @@ var samples = []struct{ text, want string }{
 	{
 		text: imbPut + "#    MODE: AGGREGATE\n" + imbRates + " 64 10 0.25 1.00\n" +
 			imbPut + "#    MODE: NON-AGGREGATE\n" + imbRates + " 64 10 0.75 1.00\n",
-		want: "1 unidir_put 2 64 0.250 - 1.00 aggregate; 1 unidir_put 2 64 0.750 - 1.00 non-aggregate",
+		want: "1 put measure=bandwidth 2 64 0.250 - 1.00 unknown sync, aggregate; " +
+			"1 put 2 64 0.750 - 1.00 unknown sync",
 	},
 	{
 		text: "# Benchmarking Multi-PingPong\n# ( 2 groups of 2 processes each running simultaneous )\n" +
@@ -94,7 +150,7 @@ var samples = []struct{ text, want string }{
 	},
 
 	// Damaged output is neither misread nor dropped in silence.
-	{text: "1 2.00\nhello\n", want: "it is no commbench result, and holds no table of OSU, IMB or NetPIPE"},
+	{text: "1 2.00\nhello\n", want: "it is no commbench result, and holds no table of OSU, IMB, NetPIPE, nccl-tests or perftest"},
 	{text: osuBandwidth + "no newline" + osuLatency, want: bandwidthRow + "; " + latencyRow},
 	{text: osuBandwidth + strings.Repeat("long ", 500) + osuLatency, want: bandwidthRow + "; " + latencyRow},
 	{text: osuBandwidth + "# Size Avg Latency(us)\n8 3.50\n", want: bandwidthRow + "; line 4 unread"},
@@ -102,7 +158,7 @@ var samples = []struct{ text, want string }{
 	{text: osuLatency + "1 1.00\n2 1.00\n64 1.00\n", want: latencyRow + "; line 4 unread; line 5 unread"},
 	{text: osuLatency + "warning16 4.50\n32 1,5\n", want: latencyRow + "; line 4 unread; line 5 unread"},
 	{
-		text: osuLatency + "# OSU MPI Non-blocking Barrier Latency Test\n# Size Overall(us)\n16 9.00\n",
+		text: osuLatency + "# OSU MPI Non-blocking Barrier Latency Test\n# Size Jitter(us)\n16 9.00\n",
 		want: latencyRow + "; line 5 unread",
 	},
 	{text: osuLatency + "# OSU MPI Broadcast Latency Test\n", want: latencyRow + "; line 4 unread"},
@@ -120,6 +176,10 @@ var samples = []struct{ text, want string }{
 	{
 		text: imbGather + imbTimes + " defects\n" +
 			"1: Error Gather,size = 8,sample #0\nBuffer entry: 2.500000\n 8 10 1.00 3.00 2.00 0.00\n",
+		want: "wrong at 8",
+	},
+	{
+		text: "# OSU MPI_Accumulate latency Test\n# Size Latency (us) Validation\n8 2.00 failed\n",
 		want: "wrong at 8",
 	},
 	{text: " 0: 16 bytes 10 times -->  Integrity check failed: Expecting 1 but received 2\n", want: "wrong at 0"},

@@ -12,17 +12,21 @@ import (
 type titledReader struct {
 	*reading
 	section
+	// preface and program have what OSU and IMB print before a title.
+	preface osuPreface
+	program imbProgram
 }
 
 // A section is all that stands under one title.
 type section struct {
-	// common is what its tables share. It has no tool before the first title, or after a title that was lost.
-	common table
+	// tool is empty before the first title, and after a title that was lost.
+	tool, title string
+	osu         osuDetails
+	imb         imbDetails
 	// titleLine is where it began, and accountedFor says that it has given a row or a note.
 	titleLine    int
 	accountedFor bool
-	// datatypes are those that OSU has named, and columnLines counts the lines of column names.
-	datatypes   []string
+	// columnLines counts the lines of column names.
 	columnLines int
 	columns     []string
 	// groups has the table of each of IMB's groups of processes, or just one.
@@ -59,7 +63,28 @@ func (t *titledReader) take(text string) {
 		t.addWrongData(bytes)
 		return
 	}
-	t.takeTableLine(text)
+	switch {
+	case strings.HasPrefix(text, "dimensions"):
+		t.preface.take(text)
+	case strings.HasPrefix(text, "nprocs:") && t.tool == osu:
+		t.takeInit(text)
+	default:
+		t.takeTableLine(text)
+	}
+}
+
+// takeInit reads the line that osu_init prints in place of a table.
+func (t *titledReader) takeInit(text string) {
+	r, ranks := readInit(singleSpaced(text))
+	if r == nil {
+		return
+	}
+	fresh := t.newTable()
+	fresh.ranks = ranks
+	fresh.rows = []*row{r}
+	t.tables = append(t.tables, &fresh)
+	t.accountedFor = true
+	t.endSection()
 }
 
 // takeTableLine reads a line that may be a row. Other programs' lines are ignored.
@@ -77,11 +102,11 @@ func (t *titledReader) takeTableLine(text string) {
 	}
 	if match := gaveUpReport.FindStringSubmatch(text); match != nil {
 		bytes, reason := match[1], reasonsToGiveUp[match[2]]
-		t.noteInSection("%s has no figure at %s bytes, because %s", t.common.kernel, bytes, reason)
+		t.noteInSection("%s has no figure at %s bytes, because %s", t.name(), bytes, reason)
 		return
 	}
 	if looksLikeRow(words) {
-		t.noteInSection("this row of %s was not read, since it does not fit the table's columns", t.common.kernel)
+		t.noteInSection("this row of %s was not read, since it does not fit the table's columns", t.name())
 	}
 }
 
@@ -102,16 +127,27 @@ func (t *titledReader) noteInSection(format string, values ...any) {
 	t.accountedFor = true
 }
 
-func (t *titledReader) beginSection(tool, title, mode string) {
+func (t *titledReader) beginSection(tool, title string) {
 	t.endSection()
 	t.titleLine = t.line
-	t.common = newTable(tool, title)
-	t.common.mode = mode
+	t.tool = tool
+	t.title = title
 }
 
+// newTable starts a table with all that has been said under the title.
+func (s *section) newTable() table {
+	if s.tool == osu {
+		return s.osu.table(s.title, s.columns)
+	}
+	return s.imb.table(s.title, s.columns)
+}
+
+// name is our name for what stands under the title.
+func (s *section) name() string { return s.newTable().Kernel }
+
 func (t *titledReader) endSection() {
-	if t.common.tool != "" && !t.accountedFor {
-		t.noteAt(t.titleLine, "%s's table of %s has no row that could be read", t.common.tool, t.common.kernel)
+	if t.tool != "" && !t.accountedFor {
+		t.noteAt(t.titleLine, "%s's table of %s has no row that could be read", t.tool, t.name())
 	}
 	t.section = section{}
 }
@@ -121,12 +157,9 @@ func (t *titledReader) tableOf(group int64) *table {
 	if known := t.groups[group]; known != nil {
 		return known
 	}
-	fresh := t.common
-	if t.columnLines > 1 {
-		fresh.kernel += " of " + t.datatypes[len(t.datatypes)-1]
-	}
+	fresh := t.newTable()
 	if slices.Contains(t.columns, groupColumn) {
-		fresh.mode += fmt.Sprint(", group ", group)
+		fresh.tellApart(fmt.Sprint("group ", group))
 	}
 	t.groups[group] = &fresh
 	t.tables = append(t.tables, &fresh)
@@ -137,6 +170,11 @@ func (t *titledReader) tableOf(group int64) *table {
 func (t *titledReader) addRow(r groupRow) {
 	into := t.tableOf(r.group)
 	t.accountedFor = true
+	if t.tool == osu {
+		t.osu.inOurTerms(r.row, into)
+	} else {
+		t.imb.inOurTerms(r.row, into)
+	}
 	switch {
 	case r.bytes > into.lastSize():
 		into.rows = append(into.rows, r.row)
@@ -145,7 +183,7 @@ func (t *titledReader) addRow(r groupRow) {
 		// IMB prints a size's figures after its report of wrong data. They are not to be trusted.
 	case !t.wentBack:
 		t.wentBack = true
-		t.note("a row was not read, since its size of %d bytes goes back within the table of %s", r.bytes, into.kernel)
+		t.note("a row was not read, since its size of %d bytes goes back within the table of %s", r.bytes, into.Kernel)
 	default:
 		t.note("the rows from here to the next title were not read: " +
 			"they seem to be another table, whose title is missing")

@@ -156,15 +156,17 @@ func TestAVerdictPutsItsFindingsFirst(t *testing.T) {
 func TestOSUFormatHasOSUsColumns(t *testing.T) {
 	row := report.OSURow{Bytes: new(int64(8)), Figures: []float64{1.5}, Validation: "Pass"}
 	curve := report.OSUCurve{
-		Title:    "Latency",
-		Name:     "ours",
-		Datatype: "MPI_CHAR",
-		Columns:  []string{"Avg Latency(us)"},
-		Rows:     []report.OSURow{row},
+		Title:   "Latency",
+		Name:    "ours",
+		Caption: results.Caption{Kernel: "pingpong", Ranks: 2},
+		Details: []string{"Datatype: MPI_CHAR."},
+		Columns: []string{"Avg Latency(us)"},
+		Rows:    []report.OSURow{row},
 	}
 	const want = `
 # OSU MPI Latency Test (commbench)
 # ours
+# commbench: {"kernel":"pingpong","ranks":2}
 # Datatype: MPI_CHAR.
 # Size       Avg Latency(us)        Validation
 8                       1.50              Pass

@@ -4,6 +4,7 @@
 # A kernel is written as on the command line.
 streams=(bandwidth "bandwidth --bidirectional")
 collectives=(alltoall reduce allreduce reduce-scatter bcast gather scatter allgather)
+uneven=(alltoallv allgatherv gatherv scatterv reduce-scatterv)
 
 # A counterpart in OSU is a program, with any arguments that it needs.
 declare -A osu_counterpart=(
@@ -20,8 +21,48 @@ declare -A osu_counterpart=(
   [scatter]=osu_scatter
   [allgather]=osu_allgather
   [barrier]=osu_barrier
-  # Our put also makes its window with MPI_Win_create, and completes each put with MPI_Win_flush.
+  [allgatherv]=osu_allgatherv
+  [gatherv]=osu_gatherv
+  [scatterv]=osu_scatterv
+  ["reduce-scatterv"]=osu_reduce_scatter
+  # OSU's grid needs three ranks. This graph gives each of two ranks one neighbour, as ours does.
+  [halo]="osu_neighbor_alltoall -N graph:pair.graph"
+  [startup]=osu_init
+
+  ["pingpong --mode persistent"]=osu_latency_persistent
+  ["bandwidth --mode persistent"]=osu_bw_persistent
+  ["bandwidth --bidirectional --mode persistent"]=osu_bibw_persistent
+  ["pingpong --threads 2"]="osu_latency_mt -t 2:2"
+
+  ["allreduce --mode nonblocking"]=osu_iallreduce
+  ["reduce --mode nonblocking"]=osu_ireduce
+  ["reduce-scatter --mode nonblocking"]=osu_ireduce_scatter_block
+  ["reduce-scatterv --mode nonblocking"]=osu_ireduce_scatter
+  ["alltoall --mode nonblocking"]=osu_ialltoall
+  ["alltoallv --mode nonblocking"]=osu_ialltoallv
+  ["allgather --mode nonblocking"]=osu_iallgather
+  ["allgatherv --mode nonblocking"]=osu_iallgatherv
+  ["bcast --mode nonblocking"]=osu_ibcast
+  ["gather --mode nonblocking"]=osu_igather
+  ["gatherv --mode nonblocking"]=osu_igatherv
+  ["scatter --mode nonblocking"]=osu_iscatter
+  ["scatterv --mode nonblocking"]=osu_iscatterv
+  ["barrier --mode nonblocking"]=osu_ibarrier
+  ["halo --mode nonblocking"]="osu_ineighbor_alltoall -N graph:pair.graph"
+
   [put]="osu_put_latency -w create -s flush"
+  ["put --win allocate"]="osu_put_latency -w allocate -s flush"
+  ["put --sync lock"]="osu_put_latency -w create -s lock"
+  ["put --sync fence"]="osu_put_latency -w create -s fence"
+  ["put --sync pscw"]="osu_put_latency -w create -s pscw"
+  ["put --measure bandwidth"]="osu_put_bw -w create -s flush"
+  ["put --measure bidirectional --sync pscw"]="osu_put_bibw -w create -s pscw"
+  [get]="osu_get_latency -w create -s flush"
+  ["get --measure bandwidth"]="osu_get_bw -w create -s flush"
+  [accumulate]="osu_acc_latency -w create -s flush -T mpi_int"
+  ["get-accumulate"]="osu_get_acc_latency -w create -s flush"
+  ["fetch-and-op"]="osu_fop_latency -w create -s flush -T mpi_int"
+  ["compare-and-swap"]="osu_cas_latency -w create -s flush -T mpi_int"
 )
 
 declare -A imb_counterpart=(
@@ -36,88 +77,137 @@ declare -A imb_counterpart=(
   [scatter]=scatter
   [allgather]=allgather
   [sendrecv]=sendrecv
+  [exchange]=exchange
+  [pingping]=pingping
 )
 
 # osu_size KERNEL BYTES: OSU's reduce-scatter counts the whole vector, which is two of our blocks.
 osu_size() {
-  if [[ $1 == reduce-scatter ]]; then
+  if [[ $1 == reduce-scatter* ]]; then
     echo $((2 * $2))
   else
     echo "$2"
   fi
 }
 
-# The next three functions take KERNEL and BYTES, run once on one host, and print the figure.
+agreement_launches=${AGREEMENT_LAUNCHES:-11}
+agreement_sizes=(8 65536)
 
-our_figure() {
-  local kernel=$1 size=$2 command
-  read -ra command <<<"$kernel"
-  if [[ $kernel != barrier ]]; then
-    command+=(--sizes "$size")
+# The size of these kernels cannot be chosen.
+has_one_size() { [[ $1 =~ ^(barrier|startup|fetch-and-op|compare-and-swap) ]]; }
+
+# figure_of KERNEL: takes the figure of the last size from a table of OSU or IMB. Some of OSU's begin at 1 byte.
+figure_of() {
+  local name=mean_us
+  if [[ $1 =~ bandwidth|bidirectional ]]; then
+    name=mb_per_s
   fi
-  # OSU reduces integers.
-  if [[ $kernel == *reduce* ]]; then
-    command+=(--type int32)
-  fi
-  # The figure follows the size, except that a barrier has no size.
-  on_one_host "$commbench" "${command[@]}" --mpi mpich --format osu 2>>log | awk '
-    /^ *[0-9]/ && NF == 1 { print $1 }
-    /^ *[0-9]/ && NF > 1 { print $2 }'
+  as_csv | column "$name" | tail -1
 }
 
-osu_figure() {
+# our_table KERNEL BYTES: runs once, and prints the figures as OSU defines them.
+our_table() {
+  local kernel=$1 size=$2 command
+  read -ra command <<<"$kernel"
+  if ! has_one_size "$kernel"; then
+    command+=(--sizes "$size")
+  fi
+  # OSU combines integers.
+  if [[ $kernel =~ reduce|accumulate ]]; then
+    command+=(--type int32)
+  fi
+  if [[ $kernel == startup ]]; then
+    command+=(--launches 1)
+  fi
+  if [[ $across == true ]]; then
+    "$lab" run "$commbench" "${command[@]}" --mpi mpich --hosts node01,node02 -n 2 --format osu 2>>log
+  else
+    on_one_host "$commbench" "${command[@]}" --mpi mpich -n 2 --format osu 2>>log
+  fi
+}
+
+# peer_table BYTES PROGRAM ARGUMENT...
+peer_table() {
+  if [[ $across == true ]]; then
+    peer_across "^ *$1 " "${@:2}"
+  else
+    peer "${@:2}"
+  fi
+}
+
+# osu_table KERNEL BYTES
+osu_table() {
   local kernel=$1 size command
   size=$(osu_size "$kernel" "$2")
   read -ra command <<<"${osu_counterpart[$kernel]}"
-  if [[ $kernel != barrier ]]; then
+  if ! has_one_size "$kernel"; then
     command+=(-m "$size:$size")
   fi
-  peer "${command[@]}" | awk '/^ *[0-9]/ { print $NF }'
+  peer_table "$size" "${command[@]}"
 }
 
-# The first five columns of IMB are the bytes, the repetitions, t_min, t_max and t_avg, which is the figure.
-imb_figure() { imb_at "$2" "${imb_counterpart[$1]}" | awk '/^ *[0-9]/ { print $5 }'; }
+# imb_table KERNEL BYTES
+imb_table() {
+  echo "$2" >size.txt
+  peer_table "$2" IMB-MPI1 -msglen "$work/size.txt" "${imb_counterpart[$1]}"
+}
 
-# agreement_row KERNEL PEER: PEER is osu or imb. A cell has our figure over the peer's, and the peer's spread.
+# agreement_row KERNEL: its counterpart is OSU's if there is one, and otherwise IMB's.
+# A cell has our figure over the peer's, and then our spread and the peer's.
 agreement_row() {
-  local kernel=$1 peer_name=$2 size cells=()
-  for size in 8 65536; do
+  local kernel=$1 peer_name=imb size launch cells=()
+  if [[ -v "osu_counterpart[$kernel]" ]]; then
+    peer_name=osu
+  fi
+  printf '0, 1\n1, 0\n' >pair.graph
+  for size in "${agreement_sizes[@]}"; do
     forget_series
-    for _ in {1..11}; do
-      our_figure "$kernel" "$size" >>ours.list
-      "${peer_name}_figure" "$kernel" "$size" >>peer.list
+    for ((launch = 0; launch < agreement_launches; launch++)); do
+      our_table "$kernel" "$size" | figure_of "$kernel" >>ours.list
+      "${peer_name}_table" "$kernel" "$size" | figure_of "$kernel" >>peer.list
     done
-    cells+=("$(ratio ours.list peer.list) ($(spread peer.list))")
-    if [[ $kernel == barrier ]]; then
+    cells+=("$(ratio ours.list peer.list) ($(spread ours.list), $(spread peer.list))")
+    if has_one_size "$kernel"; then
       cells+=("")
       break
     fi
   done
-  row "$kernel" "${cells[@]}"
+  row "$kernel" "${peer_name^^}" "${cells[@]}"
 }
 
-part_agreement() {
+# agreement_table TITLE KERNEL...
+agreement_table() {
   local kernel
-  heading "ours / OSU's (OSU's spread)" "8 B" "64 KiB"
-  for kernel in pingpong "${streams[@]}" "${collectives[@]}" barrier; do
-    agreement_row "$kernel" osu
+  heading "$1: ours / the peer's (our spread, its spread)" peer "8 B" "64 KiB"
+  for kernel in "${@:2}"; do
+    agreement_row "$kernel"
   done
 }
 
-# agreement_row_if_present KERNEL PEER: an older binary, given as COMMBENCH_BINARY, may lack the kernel.
-agreement_row_if_present() {
-  if "$commbench" "$1" --help >/dev/null 2>&1; then
-    agreement_row "$@"
-  else
-    row "$1" "not in this binary" ""
-  fi
-}
+# The ranks are on one host, unless a part sets this.
+across=false
+
+part_agreement() { agreement_table "shared memory" pingpong "${streams[@]}" "${collectives[@]}" barrier; }
 
 part_agreement_more() {
-  heading "ours / OSU's, or IMB's for sendrecv (the peer's spread)" "8 B" "64 KiB"
-  agreement_row_if_present alltoallv osu
-  agreement_row_if_present put osu
-  agreement_row_if_present sendrecv imb
+  agreement_table "shared memory" pingping sendrecv exchange halo "${uneven[@]}" startup \
+    {pingpong,bandwidth,"bandwidth --bidirectional"}" --mode persistent" "pingpong --threads 2"
+}
+
+part_agreement_nonblocking() {
+  local kernels=("${collectives[@]}" "${uneven[@]}" barrier halo)
+  agreement_table "shared memory" "${kernels[@]/%/ --mode nonblocking}"
+}
+
+part_agreement_one_sided() {
+  agreement_table "shared memory" put "put --win allocate" "put --sync "{lock,fence,pscw} \
+    {put,get}" --measure bandwidth" "put --measure bidirectional --sync pscw" \
+    get accumulate get-accumulate fetch-and-op compare-and-swap
+}
+
+part_agreement_across() {
+  local across=true
+  agreement_table "1 Gbit" pingping exchange allgatherv "allreduce --mode nonblocking" put get "put --sync fence"
 }
 
 # sweep_row KERNEL POWER: our default sweep ends at 2 to the POWER bytes, so the peers are told to end there too.
