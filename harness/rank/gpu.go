@@ -6,6 +6,7 @@ import (
 	"commbench/harness/exit"
 	"commbench/harness/rank/gpu"
 	"commbench/harness/rank/relay"
+	"commbench/harness/rank/seating"
 	"commbench/results"
 )
 
@@ -13,6 +14,9 @@ import (
 func (r *rank) takeGPU(library results.Library, number int) (err error) {
 	if !r.config.Support.CUDA {
 		return nil
+	}
+	if local, isKnown := seating.LocalRank(); isKnown {
+		number = local
 	}
 	r.gpu, err = gpu.Take(library, number)
 	return err
