@@ -23,6 +23,10 @@ type Watch struct {
 	Strays int   `json:"strays,omitempty"`
 	// StrayHosts says how many of those pairs each host was in.
 	StrayHosts map[string]int `json:"stray_hosts,omitempty"`
+	// Dips counts the streams that were far slower than usual, and that their retests did not confirm.
+	Dips int `json:"dips,omitempty"`
+	// DipHosts says how many of those streams each host was in.
+	DipHosts map[string]int `json:"dip_hosts,omitempty"`
 	// Traffic has the error counters that rose.
 	Traffic
 }

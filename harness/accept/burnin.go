@@ -40,17 +40,28 @@ func (w wording) describeBurnIn(f claim.Finding) text {
 	case watch.Spells:
 		return describeSpells(cause)
 	case watch.Strays:
-		t := text{
+		return text{
 			message: fmt.Sprintf("%s lost a packet during the burn-in, and none when retested, in %s.",
 				words.Count(cause.Count, "pair"), words.Count(cause.Trips, "small round trip")),
-			next: "Read the switches' error and drop counters.",
+			evidence: sharedHosts(f),
+			next:     "Read the switches' error and drop counters.",
 		}
-		if f.Suspects != nil {
-			t.evidence = []string{"nearly all of those pairs had " + notation.Compress(f.Suspects)}
+	case watch.Dips:
+		return text{
+			message: fmt.Sprintf("%s fell below %s of the usual bandwidth, too briefly for the retests to confirm it.",
+				words.Count(cause.Count, "stream"), words.Percent(watch.DipShare)),
+			evidence: append(sharedHosts(f), "that happened "+window(cause.From, cause.To)),
+			next:     "Look in the logs of the hosts and switches, and for other traffic at that time.",
 		}
-		return t
 	}
 	return text{}
+}
+
+func sharedHosts(f claim.Finding) []string {
+	if len(f.Suspects) == 0 {
+		return nil
+	}
+	return []string{"nearly all of those pairs had " + notation.Compress(f.Suspects)}
 }
 
 func describeSpells(spells watch.Spells) text {

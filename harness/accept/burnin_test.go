@@ -123,8 +123,9 @@ func TestAHealthyFatTreeHasNoSpell(t *testing.T) {
 	for seed := range seeds(5) {
 		r := reportOf(burnIn(t, withUplinks(inOrder(48, 16).shuffled(seed), 4, 1.6, seed), 5*time.Minute))
 		expect(t, r, report.Pass)
-		if !mentions(r.Headline, "could have missed a host's spell of up to") {
-			t.Error(r.Headline)
+		hasDips := strings.Contains(fmt.Sprint(r.Findings), "too briefly")
+		if hasDips || !mentions(r.Headline, "could have missed a host's spell of up to") {
+			t.Error(r.Headline, r.Findings)
 		}
 	}
 }
@@ -165,4 +166,20 @@ func TestABurnInThatIsStoppedIsNoPass(t *testing.T) {
 	if !mentions(r.Untested, "of its 120 seconds") {
 		t.Error(r.Untested)
 	}
+}
+
+func TestDipsThatAreTooShortToConfirmAreMentioned(t *testing.T) {
+	f := &fabric{Hosts: 8, Seed: 1}
+	steps := 0
+	f.BeforeStep = func(elapsed time.Duration) time.Duration {
+		steps++
+		f.Sends = nil
+		if elapsed > time.Minute && steps%13 == 0 {
+			f.Sends = factors{4: 0.3}
+		}
+		return 200 * time.Millisecond
+	}
+	r := reportOf(burnIn(t, f, 5*time.Minute))
+	expect(t, r, report.Pass)
+	expectOnlySuspect(t, r, "n0004")
 }

@@ -73,7 +73,8 @@ func listedFacts(r *report.Report) []report.Fact {
 
 // notableSections leaves out the sections that only the HTML report has room for.
 func notableSections(r *report.Report) []report.Section {
-	return slices.DeleteFunc(slices.Clone(r.Sections), func(s report.Section) bool { return s.Uneventful })
+	isForPage := func(s report.Section) bool { return s.Uneventful || s.Detail }
+	return slices.DeleteFunc(slices.Clone(r.Sections), isForPage)
 }
 
 // charts joins the charts of all sections that share a title, so that curves and runs are drawn over each other.

@@ -95,7 +95,7 @@ func (p *textPage) body(r *report.Report) {
 	for _, section := range notableSections(r) {
 		p.section(section)
 	}
-	all := charts(r)
+	all := charts(&report.Report{Sections: notableSections(r)})
 	if p.width > 0 && len(all) > 0 && canSketch(all[0]) {
 		p.beginBlock()
 		fmt.Fprintln(p.w, sketch(all[0], p.width))

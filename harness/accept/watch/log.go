@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -33,6 +34,11 @@ type (
 	Strays struct {
 		Count int
 		Trips int64
+	}
+	// Dips are streams that were far slower than usual, and whose retests did not confirm that.
+	Dips struct {
+		Count    int
+		From, To time.Time
 	}
 )
 
@@ -141,7 +147,7 @@ func (log *Log) Gaps(started time.Time, durationS float64) []claim.Gap {
 	return []claim.Gap{gap.Blocking(claim.CheckBurnIn)}
 }
 
-// Findings has one for each symptom of each host or link, and one for the stray losses.
+// Findings has one for each symptom of each host or link, and warnings of what no retest confirmed.
 func (log *Log) Findings() []claim.Finding {
 	var subjects []subject
 	spellsOf := map[subject]Spells{}
@@ -159,7 +165,7 @@ func (log *Log) Findings() []claim.Finding {
 	for _, key := range subjects {
 		findings = append(findings, findingOf(spellsOf[key]))
 	}
-	return append(findings, log.strays()...)
+	return append(findings, log.unconfirmed()...)
 }
 
 // isExplained reports whether a spell overlaps one of a single host that would cause it. Lost packets slow a host
@@ -210,22 +216,42 @@ func kindOf(s *results.Spell) report.FindingKind {
 	return report.SlowLink
 }
 
-// strays suspects a host if nearly all of many stray losses were its own.
-func (log *Log) strays() []claim.Finding {
-	var cause Strays
-	counts := map[string]int{}
+// unconfirmed warns of the stray losses and of the dips.
+func (log *Log) unconfirmed() (findings []claim.Finding) {
+	var strays Strays
+	var dips Dips
+	strayHosts, dipHosts := map[string]int{}, map[string]int{}
 	for _, watch := range log.Watches {
-		cause.Count += watch.Strays
-		cause.Trips += watch.Trips
-		for name, count := range watch.StrayHosts {
-			counts[name] += count
+		strays.Count += watch.Strays
+		strays.Trips += watch.Trips
+		addCounts(strayHosts, watch.StrayHosts)
+		dips.Count += watch.Dips
+		addCounts(dipHosts, watch.DipHosts)
+		if watch.Dips > 0 {
+			dips.From = cmp.Or(dips.From, watch.From)
+			dips.To = watch.To
 		}
 	}
-	if cause.Count == 0 {
-		return nil
+	if strays.Count > 0 {
+		f := claim.Warning(claim.CheckBurnIn, report.PacketLoss, strays)
+		findings = append(findings, f.Suspecting(hostsInNearlyAll(strayHosts, strays.Count)...))
 	}
-	suspects := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool {
-		return cause.Count < fewestStrays || float64(counts[name]) < strayShare*float64(cause.Count)
+	if dips.Count > 0 {
+		f := claim.Warning(claim.CheckBurnIn, report.SlowLink, dips)
+		findings = append(findings, f.Suspecting(hostsInNearlyAll(dipHosts, dips.Count)...))
+	}
+	return findings
+}
+
+func addCounts(sums, counts map[string]int) {
+	for name, count := range counts {
+		sums[name] += count
+	}
+}
+
+// hostsInNearlyAll returns the hosts that had a part in nearly all of many events.
+func hostsInNearlyAll(counts map[string]int, events int) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool {
+		return events < fewestStrays || float64(counts[name]) < strayShare*float64(events)
 	})
-	return []claim.Finding{claim.Warning(claim.CheckBurnIn, report.PacketLoss, cause).Suspecting(suspects...)}
 }

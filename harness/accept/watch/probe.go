@@ -82,7 +82,7 @@ func (q *inquiry) lookInto(first reading) bool {
 	q.made++
 	again, isBad := q.retest(first.Edge)
 	if !isBad {
-		q.countStray(first.Edge)
+		q.countUnconfirmed(first)
 		return false
 	}
 	evidence := []reading{first, again}
@@ -99,6 +99,8 @@ func (q *inquiry) lookInto(first reading) bool {
 	if again, isBad = q.retest(first.Edge); isBad {
 		pair := first.Pair()
 		q.spells.begin(q.symptom, q.Roster.Names(pair.Src, pair.Dst), append(evidence, again))
+	} else {
+		q.countUnconfirmed(first)
 	}
 	return isBad
 }
@@ -179,15 +181,28 @@ func (q *inquiry) retest(e graph.Edge) (_ reading, isBad bool) {
 	return readings[0], readings[0].isBad && !readings[0].isDisturbed
 }
 
-func (q *inquiry) countStray(e graph.Edge) {
-	if q.symptom != results.SymptomLoss {
-		return
+// countUnconfirmed keeps a trace of a fault that was over before its retests were, since such a fault may keep coming.
+func (q *inquiry) countUnconfirmed(first reading) {
+	names := q.Roster.Names(first.Src, first.Dst)
+	switch q.symptom {
+	case results.SymptomLoss:
+		q.summary.Strays++
+		q.summary.StrayHosts = countEach(q.summary.StrayHosts, names)
+	case results.SymptomBandwidth:
+		// A stream that has never been better may just share a cable.
+		if q.bandwidth.knows(first.Edge) && !first.isDisturbed && first.score < DipShare*first.usual {
+			q.summary.Dips++
+			q.summary.DipHosts = countEach(q.summary.DipHosts, names)
+		}
 	}
-	if q.summary.StrayHosts == nil {
-		q.summary.StrayHosts = map[string]int{}
+}
+
+func countEach(counts map[string]int, names []string) map[string]int {
+	if counts == nil {
+		counts = map[string]int{}
 	}
-	q.summary.Strays++
-	for _, name := range q.Roster.Names(e.Src, e.Dst) {
-		q.summary.StrayHosts[name]++
+	for _, name := range names {
+		counts[name]++
 	}
+	return counts
 }

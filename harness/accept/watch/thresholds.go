@@ -6,6 +6,8 @@ import "time"
 const (
 	// A bandwidth is low below SlowShare of its usual one, as in the survey.
 	SlowShare = 0.88
+	// One below DipShare is mentioned even if no retest confirms it. Noise seldom slows all of a stream so much.
+	DipShare = 0.7
 	// Latency jumps between levels on a healthy host, so only a score below lateShare counts: 4 times the latency.
 	lateShare = 0.25
 	// A pass is summed up by levelQuantile of its pairs, and the reference is referenceQuantile of the latest
@@ -36,7 +38,7 @@ const (
 	// It would slow down the watch on all the others.
 	unfitAfter = time.Minute
 	unfitShare = 0.25
-	// Stray losses are put down to a host that had strayShare of them, once there are fewestStrays.
+	// Stray losses, and dips, are put down to a host that had strayShare of them, once there are fewestStrays.
 	strayShare   = 0.9
 	fewestStrays = 10
 )
