@@ -20,13 +20,11 @@ func expectCables(t *testing.T, run *testbed.Process, want ...string) {
 	}
 }
 
-// Loss is read from real counters. A slow cable is left to the simulated fabric and the scorecard.
-func TestAcceptPassesHealthyCablesAndNamesALossyOne(t *testing.T) {
+// Loss is read from real counters. Slow cables and healthy ones are left to the simulated fabric and the scorecard.
+func TestAcceptNamesALossyCable(t *testing.T) {
 	lab := testbed.NewLab(t, "6 100mbit")
 	lab.Do("spines 3 2 100mbit")
 	lab.Write("routes", lab.Do("routes"))
-	lab.Run(0, acceptRouted).Says("crossed 6 of the 6 cables", `"good_hosts": "node[01-06]"`)
-
 	lab.Do("lose-cable leaf2 spine1 10")
 	run := lab.Run(1, acceptRouted, "-o", "run.jsonl")
 	run.HasFailures("packet-loss:")

@@ -14,6 +14,7 @@ import (
 
 	"commbench/cmd/commbench/testbed"
 	"commbench/harness/fabric/fabrictest"
+	"commbench/kernels/catalog"
 )
 
 var (
@@ -23,6 +24,7 @@ var (
 	specInBlock    = regexp.MustCompile("(?s)```yaml\n(.*?)```")
 	hostRange      = regexp.MustCompile(`node\[01-\d+\]`)
 	soakDuration   = regexp.MustCompile(`--duration \w+`)
+	kernelCommand  = regexp.MustCompile(`commbench (?:compare )?([a-z-]+)`)
 	// The lab has no RDMA, and TestSlurm covers Slurm.
 	needsOtherCluster = regexp.MustCompile(`\bsrun\b`)
 	// Whether these pass depends on how fast the lab is.
@@ -151,22 +153,38 @@ func runExample(t *testing.T, lab *testbed.Lab, example string) {
 		"--mpi intel", "--mpi "+testbed.NeedCached(t, "intel"),
 		"commbench accept --hosts", "commbench accept --quick --hosts",
 		"--focus node05", "--focus node03",
+		"64K,4M", "64K,256K",
+		"--reps 100 ", "--reps 10 ",
+		"--launches 10 ", "--launches 6 ",
+		"commbench allpairs --hosts node[01-16]", "commbench allpairs --sizes 8,64K --hosts node[01-16]",
 		"-n 8", "-n 2",
 		"-n 24", "-n 4",
 		"--ranks 4,8", "--ranks 2,4",
 		"commbench compare allreduce", "commbench compare allreduce --launches 2",
 		"commbench compare pingpong", "commbench compare pingpong --launches 2",
 	).Replace(example)
-	line = hostRange.ReplaceAllString(line, "node[01-04]")
-	line = soakDuration.ReplaceAllString(line, "--duration 2s")
+	line = withTwoSizes(soakDuration.ReplaceAllString(line, "--duration 2s"))
 
 	if !hasOwnLimits.MatchString(line) {
-		lab.Shell(0, line)
+		lab.Shell(0, hostRange.ReplaceAllString(line, "node[01-04]"))
 		return
 	}
-	run := lab.Shell(testbed.AnyCode, line)
+	// Any verdict will do, so the fewest hosts do too.
+	run := lab.Shell(testbed.AnyCode, hostRange.ReplaceAllString(line, "node[01-02]"))
 	if !slices.Contains([]int{0, 1, 3}, run.ExitCode()) {
 		t.Errorf("got the exit code %d\n%s", run.ExitCode(), run)
 	}
 	run.Says("Verdict:")
+}
+
+// withTwoSizes shortens an example that would sweep a kernel's default sizes, which other tests do.
+func withTwoSizes(line string) string {
+	match := kernelCommand.FindStringSubmatch(line)
+	if match == nil || strings.Contains(line, "--sizes") {
+		return line
+	}
+	if kernel := catalog.Find(match[1]); kernel == nil || !strings.Contains(kernel.Sizes, "..") {
+		return line
+	}
+	return strings.Replace(line, match[0], match[0]+" --sizes 8,64K", 1)
 }

@@ -19,6 +19,9 @@ func (s *stepper) retestChanges() bool {
 	for range changePasses {
 		ofHosts, ofLinks := change.Since(baseline, s.survey).Retests()
 		edges := s.retestable(slices.Concat(ofHosts, ofLinks))
+		if len(edges) == 0 {
+			break
+		}
 		edges = graph.FirstFew(edges, manyHostRetests)
 		if !s.doEachUntil(retestUntil, inRounds(edges, 1, s.bandwidthRetest)) {
 			return false
