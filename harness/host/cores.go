@@ -136,8 +136,16 @@ func (r Root) nodeDistances() map[[2]int]int {
 func CurrentCore() (core, node int) {
 	var cpu, cpusNode uint32
 	_, _, _ = unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), uintptr(unsafe.Pointer(&cpusNode)), 0)
-	return This.coreOf(int(cpu)), int(cpusNode)
+	known, found := coresOfCPUs.Load(cpu)
+	if !found {
+		known = This.coreOf(int(cpu))
+		coresOfCPUs.Store(cpu, known)
+	}
+	return known.(int), int(cpusNode)
 }
+
+// coresOfCPUs saves reading a file in each step.
+var coresOfCPUs sync.Map
 
 // Threads lists the threads of this process.
 func Threads() []int { return numbered("/proc/self/task", "") }

@@ -3,10 +3,14 @@
 package host
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"commbench/results"
 )
@@ -24,10 +28,26 @@ func (r Root) glob(pattern string) []string {
 	return paths
 }
 
+// usualFileBytes holds the largest of the files that are read for each step.
+const usualFileBytes = 8 << 10
+
 // readText returns the content of a file, or nothing if it cannot be read.
+// Counters are read twice a step, and os.ReadFile would take three times the system calls and the memory.
 func readText(path ...string) string {
-	content, _ := os.ReadFile(filepath.Join(path...))
-	return strings.TrimSpace(string(content))
+	file, err := unix.Open(filepath.Join(path...), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer unix.Close(file)
+	content := make([]byte, 0, usualFileBytes)
+	for {
+		content = slices.Grow(content, 1)
+		count, err := unix.Read(file, content[len(content):cap(content)])
+		if count <= 0 && err != unix.EINTR {
+			return string(bytes.TrimSpace(content))
+		}
+		content = content[:len(content)+max(0, count)]
+	}
 }
 
 // readNumber returns the whole number in a file, and whether there is one.

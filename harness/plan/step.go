@@ -41,6 +41,8 @@ type Step struct {
 	Expected time.Duration `json:",omitempty"`
 	// Warm says that an earlier step has warmed the ranks up for this one.
 	Warm bool `json:",omitempty"`
+	// Uncounted leaves the hosts' counters unread, since an earlier step has shown that no port carries this one.
+	Uncounted bool `json:",omitempty"`
 	// Fit, unless zero, is about how long a stream's repetition should take. A far slower team sends less.
 	Fit time.Duration `json:",omitempty"`
 	// Deadline, unless zero, is the time after which the step is given up, and its launch with it.

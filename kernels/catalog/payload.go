@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math/bits"
+	"sync"
 )
 
 const (
@@ -18,7 +20,9 @@ const (
 	// A buffer is filled by copies of up to tilesInCopy tiles, whose source stays in the cache.
 	tilesInCopy = 32
 	// poisonTileBytes is the size of the tile that poison is copied from.
-	poisonTileBytes = 256
+	poisonTileBytes = 1 << 10
+	// marks is how many different marks there are, one for each bit of a byte.
+	marks = 8
 	// diagnosedBytes is how much wrong data is looked at to say what it is.
 	diagnosedBytes = 16
 )
@@ -50,50 +54,82 @@ func (p Payload) seed(rank, index int) uint64 {
 
 // operand is an integer small enough that any order of reduction is exact, even in a float.
 func (p Payload) operand(rank, index, element int) int64 {
-	random := mix(p.seed(rank, index) + uint64(element))
+	return p.operandFrom(p.seed(rank, index), rank, element)
+}
+
+func (p *Payload) operandFrom(seed uint64, rank, element int) int64 {
+	random := mix(seed + uint64(element))
 	// In a product, one rank has the element's large factor, and the others have 1 or -1.
 	if p.Op.multiplies && element%p.Ranks != rank {
 		return 1 - int64(random&2)
 	}
-	largest := max(2, exactInFloat/p.Ranks-1)
-	return 1 + int64(random%uint64(largest))
+	largest := max(2, exactInFloat/uint32(p.Ranks)-1)
+	scaled, _ := bits.Mul64(random, uint64(largest))
+	return 1 + int64(scaled)
 }
 
-// value is an element of a block that is reduced, or of the reduction's result.
-func (p Payload) value(block Block, element int) int64 {
-	if block.From != Everyone {
-		return p.operand(block.From, block.Index, element)
+// values sets the first elements of a block that is reduced, or of the reduction's result.
+func (p Payload) values(block Block, values []int64) {
+	first, end := block.From, block.From+1
+	if block.From == Everyone {
+		first, end = 0, p.Ranks
 	}
-	result := p.operand(0, block.Index, element)
-	for rank := 1; rank < p.Ranks; rank++ {
-		result = p.Op.combine(result, p.operand(rank, block.Index, element))
+	for rank := first; rank < end; rank++ {
+		seed := p.seed(rank, block.Index)
+		for element := range values {
+			operand := p.operandFrom(seed, rank, element)
+			if rank > first {
+				operand = p.Op.combine(values[element], operand)
+			}
+			values[element] = operand
+		}
 	}
-	return result
 }
 
 // mark is a bit that is set in every byte of this epoch's plain data, so that zeros cannot pass for it.
-func (p Payload) mark() byte { return 1 << (p.Epoch % 8) }
+func (p Payload) mark() byte { return 1 << (p.Epoch % marks) }
 
 // poison is a byte without the mark.
 func (p Payload) poison() byte { return ^p.mark() }
 
-// tile returns one period of a block's data, or as much of it as size needs.
-func (p Payload) tile(block Block, size int) []byte {
-	const inEveryByte = 0x0101010101010101
-	seed := p.seed(block.From, block.Index)
-	marks := uint64(p.mark()) * inEveryByte
-	tile := make([]byte, 0, min(size+wordBytes, wordBytes*tileElements))
-	for element := 0; element < tileElements && len(tile) < size; element++ {
-		switch {
-		case p.element != nil:
-			tile = p.Type.encode(tile, p.element(block, element))
-		case p.Op == nil:
-			tile = binary.NativeEndian.AppendUint64(tile, mix(seed+uint64(element))|marks)
-		default:
-			tile = p.Type.encode(tile, p.value(block, element))
+// A scratch is room to make a tile in. Thousands of messages are checked in a few milliseconds, so it is used again.
+type scratch struct {
+	bytes  [wordBytes * tileElements]byte
+	values [tileElements]int64
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// tile returns one period of a block's data, or as much of it as size needs. It lies in the scratch.
+func (p Payload) tile(room *scratch, block Block, size int) []byte {
+	if p.element == nil && p.Op == nil {
+		return p.plainTile(room, block, size)
+	}
+	values := room.values[:min(tileElements, (size+p.Type.Size-1)/p.Type.Size)]
+	if p.element == nil {
+		p.values(block, values)
+	} else {
+		for i := range values {
+			values[i] = p.element(block, i)
 		}
 	}
+	tile := room.bytes[:0]
+	for _, value := range values {
+		tile = p.Type.encode(tile, value)
+	}
 	return tile
+}
+
+// plainTile is the tile of data that is only moved.
+func (p Payload) plainTile(room *scratch, block Block, size int) []byte {
+	const inEveryByte = 0x0101010101010101
+	seed := p.seed(block.From, block.Index)
+	marked := uint64(p.mark()) * inEveryByte
+	words := min(tileElements, (size+wordBytes-1)/wordBytes)
+	for i := range words {
+		binary.NativeEndian.PutUint64(room.bytes[i*wordBytes:], mix(seed+uint64(i))|marked)
+	}
+	return room.bytes[:words*wordBytes]
 }
 
 // repeatTile fills a buffer with copies of a tile.
@@ -106,12 +142,22 @@ func repeatTile(buffer, tile []byte) {
 }
 
 // Fill writes a block's data.
-func (p Payload) Fill(buffer []byte, block Block) { repeatTile(buffer, p.tile(block, len(buffer))) }
+func (p Payload) Fill(buffer []byte, block Block) {
+	room := scratches.Get().(*scratch)
+	defer scratches.Put(room)
+	repeatTile(buffer, p.tile(room, block, len(buffer)))
+}
 
 // Poison fills a receive buffer with what no sender sends.
-func (p Payload) Poison(buffer []byte) {
-	repeatTile(buffer, bytes.Repeat([]byte{p.poison()}, poisonTileBytes))
-}
+func (p Payload) Poison(buffer []byte) { repeatTile(buffer, poisonTiles()[p.Epoch%marks]) }
+
+// poisonTiles has a tile for each mark.
+var poisonTiles = sync.OnceValue(func() (tiles [marks][]byte) {
+	for epoch := range uint64(marks) {
+		tiles[epoch] = bytes.Repeat([]byte{Payload{Epoch: epoch}.poison()}, poisonTileBytes)
+	}
+	return tiles
+})
 
 // A Damage is the first wrong byte of a block.
 type Damage struct {
@@ -122,7 +168,9 @@ type Damage struct {
 
 // Check returns nil if buffer holds the block's data.
 func (p Payload) Check(buffer []byte, block Block) *Damage {
-	tile := p.tile(block, len(buffer))
+	room := scratches.Get().(*scratch)
+	defer scratches.Put(room)
+	tile := p.tile(room, block, len(buffer))
 	for start := 0; start < len(buffer); start += len(tile) {
 		got := buffer[start:min(start+len(tile), len(buffer))]
 		if bytes.Equal(got, tile[:len(got)]) {
@@ -148,7 +196,7 @@ func (p Payload) diagnose(got []byte, at int, block Block) string {
 		return "zeroed"
 	case bytes.Count(wrong, []byte{p.poison()}) == len(wrong):
 		return "never written"
-	case bytes.HasPrefix(earlier.tile(block, len(got))[at:], wrong):
+	case bytes.HasPrefix(earlier.tile(new(scratch), block, len(got))[at:], wrong):
 		return "stale, from an earlier message"
 	}
 	return "altered"

@@ -59,7 +59,9 @@ func TestAReductionIsExactInAFloat(t *testing.T) {
 		payload.Ranks = rapid.IntRange(2, 3000).Draw(t, "ranks")
 		payload.Op = FindOp(rapid.SampledFrom(opNames()).Draw(t, "op"))
 		element := rapid.IntRange(0, tileElements-1).Draw(t, "element")
-		result := payload.value(Block{From: Everyone}, element)
+		values := make([]int64, element+1)
+		payload.values(Block{From: Everyone}, values)
+		result := values[element]
 		if result == 0 || max(result, -result) > exactInFloat {
 			t.Fatal(result)
 		}

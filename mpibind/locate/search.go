@@ -77,7 +77,8 @@ func (e environment) places() []place {
 			systems = append(systems, place{prefix: prefix, origin: inSystem, kind: Other})
 		}
 	}
-	return slices.Concat(users, systems)
+	// PATH often leads to one prefix twice in a row, as by /usr/bin and /bin.
+	return slices.Compact(slices.Concat(users, systems))
 }
 
 // placesOnPath returns the prefix of each mpiexec on PATH.
@@ -103,8 +104,11 @@ func (e environment) search() iter.Seq[Install] {
 	return func(yield func(Install) bool) {
 		seen := map[string]bool{}
 		for place, file := range libraryFilesIn(e.places()) {
+			if seen[resolve(file)] {
+				continue
+			}
 			install, err := e.install(file, place.origin)
-			if err != nil || seen[install.Library] || !place.kind.Starts(install) {
+			if err != nil || !place.kind.Starts(install) {
 				continue
 			}
 			seen[install.Library] = true
@@ -145,27 +149,40 @@ func libraryFiles(prefix string) iter.Seq[string] {
 		if !filepath.IsAbs(prefix) {
 			return
 		}
-		// The prefix stays out of the pattern, since it may have characters that a pattern would take as its own.
-		root := os.DirFS(prefix)
-		for _, pattern := range libraryPatterns() {
-			matches, _ := fs.Glob(root, pattern)
-			for _, match := range matches {
-				if !yield(filepath.Join(prefix, match)) {
-					return
+		folders := listings{prefix: prefix, files: map[string][]string{}}
+		for _, name := range libraryNames {
+			for _, folder := range libraryFolders {
+				for _, file := range folders.named(folder, name) {
+					if !yield(file) {
+						return
+					}
 				}
 			}
 		}
 	}
 }
 
-func libraryPatterns() []string {
-	var patterns []string
-	for _, name := range libraryNames {
-		for _, folder := range libraryFolders {
-			patterns = append(patterns, folder+name+".so*")
+// listings reads each folder under a prefix once, since one of the system's has thousands of files.
+type listings struct {
+	prefix string
+	// files has, for a pattern of libraryFolders, the files whose names begin as all of libraryNames do.
+	files map[string][]string
+}
+
+// named returns the files that a pattern of libraryFolders and one of libraryNames match.
+func (l listings) named(folder, name string) (paths []string) {
+	files, known := l.files[folder]
+	if !known {
+		// The prefix stays out of the pattern, since it may have characters that a pattern would take as its own.
+		files, _ = fs.Glob(os.DirFS(l.prefix), folder+"libmpi*")
+		l.files[folder] = files
+	}
+	for _, file := range files {
+		if matches, _ := filepath.Match(name+".so*", filepath.Base(file)); matches {
+			paths = append(paths, filepath.Join(l.prefix, file))
 		}
 	}
-	return patterns
+	return paths
 }
 
 // resolve follows links, and leaves a path that leads nowhere as it is.

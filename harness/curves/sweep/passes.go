@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"commbench/harness/curves/carrier"
 	"commbench/harness/plan"
 	"commbench/harness/stats"
 	"commbench/kernels/catalog"
@@ -113,11 +114,15 @@ func (p Plan) samplingIn(pass int64) plan.Sampling {
 		}
 		return plan.Exactly(reps)
 	}
-	return plan.Sampling{
+	sampling := plan.Sampling{
 		Floor:  plan.Floor / count,
 		Enough: plan.Enough / count,
 		Budget: cmp.Or(p.Budget, defaultBudget) / time.Duration(count),
 	}
+	if p.Budget == 0 {
+		sampling.Cap = mostSamples / count
+	}
+	return sampling
 }
 
 // sample takes the sweep's passes.
@@ -168,8 +173,16 @@ func (s *sweeper) measure(i int, sampling plan.Sampling) bool {
 	if point := s.launch.Point(step.Variant, step.Teams[0], step.Bytes); point != nil {
 		step.Warm = true
 		step.Expected = typicalTime(point)
+		step.Uncounted = step.Uncounted || s.usesSharedMemory(point)
 	}
 	return true
+}
+
+// usesSharedMemory reports whether a point's counters show that no port carried it. Reading them takes longer than
+// a pass over a small size, and they have no more to tell of such a point.
+func (s *sweeper) usesSharedMemory(point *results.Measurement) bool {
+	load := carrier.Load{Bytes: point.Bytes, Window: point.Window, Calls: point.Calls, Traffic: point.Traffic}
+	return carrier.Identify(s.launch.Start.Locality(point.Team...), load).Kind == carrier.SharedMemory
 }
 
 // predict uses the previous size of a curve to say how long a new size will take, and whether it needs a warm-up.

@@ -47,9 +47,19 @@ func (s stepSearch) candidates() []jump.Candidate {
 	for _, point := range s.curve {
 		samples = append(samples, jump.Sample{Bytes: point.Bytes, Ns: float64(point.Expected)})
 	}
-	isTooSlow := func(c jump.Candidate) bool { return c.Below.Ns > float64(slowestSearched) }
+	isTooSlow := func(c jump.Candidate) bool { return hidesHandshake(c.Gap, samples[0].Ns) }
 	candidates := slices.DeleteFunc(jump.Candidates(samples), isTooSlow)
 	return candidates[:min(len(candidates), mostSearches)]
+}
+
+// hidesHandshake reports whether a gap's messages take too long for a change of protocol to make a step in it.
+func hidesHandshake(gap jump.Gap, quickestNs float64) bool {
+	if gap.Below.Ns > float64(slowestSearched) {
+		return true
+	}
+	bandwidth := func(s jump.Sample) float64 { return float64(s.Bytes) / s.Ns }
+	collapses := bandwidth(gap.Above) < bandwidth(gap.Below)/collapseDivisor
+	return gap.Below.Ns > handshakeHidden*quickestNs && !collapses
 }
 
 // bisect narrows a gap to one byte and confirms the step there, or finds that there is none.

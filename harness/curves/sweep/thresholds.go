@@ -18,6 +18,9 @@ const (
 const (
 	// defaultBudget is the time for one point. It gives small sizes many samples, and keeps a sweep to seconds.
 	defaultBudget = 5 * time.Millisecond
+	// mostSamples ends a point before its budget does. The passes then differ by far more than the median of each
+	// is in doubt, so more samples would not narrow the interval.
+	mostSamples = 1020
 	// windowBytes is enough to fill any link, so a stream of large messages keeps no more in flight.
 	windowBytes = 8 << 20
 	// passes is how often a sweep visits each size. A machine drifts from one millisecond to the next, so a size
@@ -48,11 +51,16 @@ const (
 	mostSearches = 5
 	// slowestSearched is the longest round trip that is searched. A protocol's handshake is lost in a longer one.
 	slowestSearched = 5 * time.Millisecond
+	// A handshake takes a few of the curve's quickest round trips, so it is also lost in one that takes
+	// handshakeHidden times as long. There, outgrowing a cache often looks like a step, and takes long to rule out.
+	// Such a gap is searched only if the bandwidth falls in it to less than one part in collapseDivisor.
+	handshakeHidden = 100
+	collapseDivisor = 3
 	// turnTime is about what each size gets in each turn. It is short, so that drift reaches all the sizes alike.
-	turnTime = 100 * time.Microsecond
+	turnTime = 50 * time.Microsecond
 	// A turn needs fewestTurnReps to have a lower quartile, and gains nothing from more than mostTurnReps.
 	fewestTurnReps = 4
-	mostTurnReps   = 100
+	mostTurnReps   = 32
 	// A gap is halved after narrowingTurns. Showing a step takes confirmingTurns, since a mistake there is reported.
 	narrowingTurns  = 5
 	confirmingTurns = 9

@@ -52,7 +52,7 @@ func Of(step *plan.Step, hostOf []int, usher *seating.Usher) *Share {
 
 	hasReader := map[int]bool{}
 	for _, rank := range slices.Concat(step.Teams...) {
-		whole.Roles[rank].ReadsCounters = !hasReader[hostOf[rank]]
+		whole.Roles[rank].ReadsCounters = !step.Uncounted && !hasReader[hostOf[rank]]
 		hasReader[hostOf[rank]] = true
 	}
 	for rank, move := range usher.Moves(slices.Concat(step.AllTeams()...)) {
