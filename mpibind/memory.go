@@ -5,8 +5,9 @@ package mpibind
 #include <sys/mman.h>
 
 // Through libc, so that a library's registration cache sees the memory come and go.
+// The pages are made all at once, which is several times quicker than a fault for each.
 static void *map_memory(size_t size) {
-  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
   return memory == MAP_FAILED ? NULL : memory;
 }
 */

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 
@@ -10,13 +12,18 @@ import (
 	"commbench/harness/rankmain"
 )
 
+// serveIfRank never returns in a rank that a supervisor has started. A rank starts twice,
+// and setting up all the commands and their flags would take a third of that time.
+func serveIfRank() {
+	if len(os.Args) == 3 && os.Args[1] == launch.RankCommand {
+		exit.Now(exit.AsUnfinished(rankmain.Supervised(os.Args[2])))
+	}
+}
+
 // hiddenCommands are not for users. commbench runs them itself, and so does the packaging script.
 func hiddenCommands() []*cobra.Command {
 	oneArgument := cobra.ExactArgs(1)
 	return []*cobra.Command{
-		hiddenCommand(launch.RankCommand, oneArgument, func(args []string) error {
-			return rankmain.Supervised(args[0])
-		}),
 		hiddenCommand(launch.ProbeCommand, oneArgument, func(args []string) error {
 			return rankmain.Probe(args[0])
 		}),

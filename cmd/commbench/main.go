@@ -22,6 +22,7 @@ func init() { runtime.LockOSThread() }
 
 func main() {
 	allocation.LeaveScript()
+	serveIfRank()
 	root := rootCommand()
 	root.SetArgs(routeKernelList(os.Args[1:]))
 	exit.Now(root.Execute())

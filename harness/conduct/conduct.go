@@ -73,7 +73,7 @@ func (m *Measurement) runAsSupervisor() error {
 		Log:              line,
 	}
 	defer supervisor.Close()
-	useLessMemory()
+	session.CollectLater()
 	return m.runSession(&session.Session{Starter: supervisor, Progress: line.Show}, line.Clear)
 }
 

@@ -150,10 +150,20 @@ var coresOfCPUs sync.Map
 // Threads lists the threads of this process.
 func Threads() []int { return numbered("/proc/self/task", "") }
 
-// Starved returns how long this thread has waited for a processor in all.
+// mainThreadsSchedule stays open, since opening it takes several times as long as reading it.
+var mainThreadsSchedule = sync.OnceValues(func() (*os.File, error) { return os.Open("/proc/self/schedstat") })
+
+// Starved returns how long the main thread, which calls MPI, has waited for a processor in all.
 func Starved() time.Duration {
+	file, err := mainThreadsSchedule()
+	if err != nil {
+		return 0
+	}
+	const longestLine = 64 // three numbers of 64 bits
+	var line [longestLine]byte
+	count, _ := file.ReadAt(line[:], 0) // it is shorter
 	var running, waiting time.Duration
-	_, _ = fmt.Sscan(readText("/proc/thread-self/schedstat"), &running, &waiting)
+	_, _ = fmt.Sscan(string(line[:count]), &running, &waiting)
 	return waiting
 }
 

@@ -43,6 +43,7 @@ func (j *job) diagnose(ctx context.Context, end ending) []results.Record {
 		fault = j.heard.Hang(end.at).Fault(hostOf)
 		alive = j.heard.LiveHosts(end.at, hostOf)
 	}
+	j.addGPUAdvice(fault)
 	j.output.quote(j.supervisor.Log)
 	return faultRecords(j.traceToDeadHosts(ctx, fault, alive))
 }

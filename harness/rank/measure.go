@@ -19,10 +19,11 @@ const (
 	// to the caches. There is one of those for every timedPerLead timed ones.
 	quickRepetition = time.Millisecond
 	timedPerLead    = 16
-	// A warm-up batch lasts firstWarmUp, or laterWarmUp if the point has run before, within mostWarmUps repetitions.
-	firstWarmUp = time.Millisecond
-	laterWarmUp = firstWarmUp / 5
-	mostWarmUps = 200
+	// A warm-up batch lasts firstWarmUp, within mostWarmUps repetitions.
+	// If the point has run before, it needs one part in laterWarmUpDivisor of both.
+	firstWarmUp        = time.Millisecond
+	mostWarmUps        = 200
+	laterWarmUpDivisor = 5
 	// shortestStretch is how long batches are gathered into one stretch.
 	shortestStretch = 100 * time.Millisecond
 )
@@ -130,17 +131,17 @@ func (m *measurement) decide(batch int, spent time.Duration) order {
 }
 
 // warmUpReps returns how many repetitions a batch has as a warm-up, or 0 if the warm-up is over.
-// A point warms up with one repetition, and then with a batch if they are quick. A warm one needs only the batch.
+// A point warms up with one repetition, and then with a batch if they are quick. A warm one needs only
+// a short batch. If not even one repetition fits into that, the untimed one before its timed batch is enough.
 func warmUpReps(warm bool, batch int, each time.Duration) int64 {
-	span, batchOfWarmUps := firstWarmUp, 1
-	if warm {
-		span, batchOfWarmUps = laterWarmUp, 0
-	}
+	fitting := min(mostWarmUps, int64(firstWarmUp/max(1, each)))
 	switch {
-	case batch < batchOfWarmUps:
+	case batch == 0 && warm:
+		return fitting / laterWarmUpDivisor
+	case batch == 0:
 		return 1
-	case batch == batchOfWarmUps && each < quickRepetition:
-		return min(mostWarmUps, max(1, int64(span/max(1, each))))
+	case batch == 1 && !warm && each < quickRepetition:
+		return fitting
 	}
 	return 0
 }

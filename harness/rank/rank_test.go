@@ -51,6 +51,7 @@ func TestWarmUps(t *testing.T) {
 		"a very quick one":   {each: 100 * time.Nanosecond, want: []int64{1, mostWarmUps, 0}},
 		"a slow new point":   {each: time.Second, want: []int64{1, 0, 0}},
 		"a quick warm point": {warm: true, each: 10 * time.Microsecond, want: []int64{20, 0, 0}},
+		"a middling one":     {warm: true, each: 500 * time.Microsecond, want: []int64{0, 0, 0}},
 		"a slow warm point":  {warm: true, each: time.Second, want: []int64{0, 0, 0}},
 	} {
 		for batch, want := range c.want {

@@ -199,7 +199,3 @@ func (s *Session) isWorthSaving(record results.Record) bool {
 	namesDeadHosts := record.Fault != nil && record.Fault.Kind == results.FaultDeadHosts
 	return s.faultsAreFindings() && (record.Contact != nil || namesDeadHosts)
 }
-
-// GCPercent is the garbage collector's setting for a process that holds a Run. A large run is columns of plain
-// numbers. They are cheap to mark, and would take twice their size under Go's default.
-const GCPercent = 40

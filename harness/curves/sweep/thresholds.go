@@ -20,7 +20,7 @@ const (
 	defaultBudget = 5 * time.Millisecond
 	// mostSamples ends a point before its budget does. The passes then differ by far more than the median of each
 	// is in doubt, so more samples would not narrow the interval.
-	mostSamples = 1020
+	mostSamples = 600
 	// windowBytes is enough to fill any link, so a stream of large messages keeps no more in flight.
 	windowBytes = 8 << 20
 	// passes is how often a sweep visits each size. A machine drifts from one millisecond to the next, so a size
