@@ -23,7 +23,10 @@ type team struct {
 func TestEveryKernel(t *testing.T) {
 	teams := map[string]team{
 		// MPICH's waiting ranks never give way, so more ranks than cores would take minutes.
-		"mpich": {"mpich", map[catalog.Teams]int{catalog.OnePair: 2, catalog.Pairs: 2, catalog.AllRanks: 2}},
+		"mpich": {
+			testbed.NeedCached(t, "mpich5"),
+			map[catalog.Teams]int{catalog.OnePair: 2, catalog.Pairs: 2, catalog.AllRanks: 2},
+		},
 		"openmpi": {
 			testbed.NeedCached(t, "openmpi5"),
 			map[catalog.Teams]int{catalog.OnePair: 2, catalog.Pairs: 4, catalog.AllRanks: 3},
@@ -126,6 +129,13 @@ func TestAFormThatTheLibraryLacksIsSkipped(t *testing.T) {
 	run := host.Run(0, "commbench bcast --mode persistent,nonblocking --sizes 8 -n 2 --format csv"+yieldingOpenMPI)
 	run.HasRows("mode", "nonblocking")
 	run.Says("has no MPI_Bcast_init")
+}
+
+func TestARequestThatSendsOldDataIsCaught(t *testing.T) {
+	host := testbed.OneHost(t)
+	run := host.Run(1, "commbench allgather --mode persistent --sizes 8 -n 2 --format json --mpi",
+		testbed.NeedCached(t, "sock"))
+	run.Finds(report.Corruption)
 }
 
 func TestOnALayerWhoseBehaviourIsKnown(t *testing.T) {
