@@ -45,6 +45,9 @@ type Step struct {
 	Uncounted bool `json:",omitempty"`
 	// Fit, unless zero, is about how long a stream's repetition should take. A far slower team sends less.
 	Fit time.Duration `json:",omitempty"`
+	// Then has brief steps of the same kernel and team, which run straight after this one unless it has a fault.
+	// Their records come with this one's, since a trip through the launcher takes longer than such a step.
+	Then []Step `json:",omitempty"`
 	// Deadline, unless zero, is the time after which the step is given up, and its launch with it.
 	Deadline time.Duration `json:"-"`
 	// Skip, if set, is recorded, and nothing is run.
@@ -55,6 +58,16 @@ type Step struct {
 	Receive func([]results.Record) `json:"-"`
 	// Planned is how many steps the plan expects to yield, for progress. Zero is unknown.
 	Planned int `json:"-"`
+}
+
+// InOrder returns the step by itself, and then those that follow it. A nil step has none.
+func (s *Step) InOrder() []Step {
+	if s == nil {
+		return nil
+	}
+	first := *s
+	first.Then = nil
+	return append([]Step{first}, s.Then...)
 }
 
 // Tasks returns the step's own task, and then its background tasks.
@@ -79,7 +92,11 @@ func (s *Step) During() string {
 	if s == nil {
 		return "while MPI was starting"
 	}
-	return fmt.Sprintf("during %s at %s", s.Kernel, words.Size(s.Bytes).Text())
+	sizes := words.Size(s.Bytes).Text()
+	if last := len(s.Then) - 1; last >= 0 && s.Then[last].Bytes != s.Bytes {
+		sizes += " to " + words.Size(s.Then[last].Bytes).Text()
+	}
+	return fmt.Sprintf("during %s at %s", s.Kernel, sizes)
 }
 
 const (

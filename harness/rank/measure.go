@@ -24,6 +24,8 @@ const (
 	firstWarmUp        = time.Millisecond
 	mostWarmUps        = 200
 	laterWarmUpDivisor = 5
+	// The page faults and registration of a first use are lost in a repetition that takes firstUseIsNegligible.
+	firstUseIsNegligible = 20 * time.Millisecond
 	// shortestStretch is how long batches are gathered into one stretch.
 	shortestStretch = 100 * time.Millisecond
 )
@@ -117,7 +119,7 @@ func (m *measurement) decide(batch int, spent time.Duration) order {
 		return order{}
 	}
 	capacity := int64(m.bench.Capacity())
-	if reps := warmUpReps(m.step.Warm, batch, m.each); reps > 0 {
+	if reps := warmUpReps(m.isWarm(), batch, m.each); reps > 0 {
 		return order{reps: min(reps, capacity)}
 	}
 	progress := plan.Progress{Taken: m.taken(), Made: m.point.Calls, Spent: spent, Each: m.each}
@@ -128,6 +130,12 @@ func (m *measurement) decide(batch int, spent time.Duration) order {
 	next.reps = min(next.reps, capacity-next.lead)
 	next.synchronise = m.kernel.NeedsOneClock() && (m.taken() == 0 || m.team.clockIsStale())
 	return next
+}
+
+// isWarm reports whether an earlier step has warmed this one up. It cannot have used what each step makes anew.
+func (m *measurement) isWarm() bool {
+	firstUseMatters := m.kernel.IsMadeAnew() && m.step.Expected < firstUseIsNegligible
+	return m.step.Warm && !firstUseMatters
 }
 
 // warmUpReps returns how many repetitions a batch has as a warm-up, or 0 if the warm-up is over.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"time"
 
 	"commbench/harness/host"
@@ -130,15 +131,19 @@ func checkSize(seen, started int, library results.Library) error {
 }
 
 // runSteps passes on the records of the launch's start, and then runs steps until there are no more.
-func (r *rank) runSteps(link Link, records []results.Record) (err error) {
+func (r *rank) runSteps(link Link, records []results.Record) error {
+	// waiting has the steps that rank 0 has been given, and has not begun.
+	var waiting []plan.Step
 	for {
 		var step *plan.Step
 		var whole *share.Share
-		if r.world.Rank == 0 {
+		if r.world.Rank == 0 && (len(waiting) == 0 || slices.ContainsFunc(records, isFault)) {
 			link.Reply(records)
-			step = link.Next()
+			records = nil
+			waiting = link.Next().InOrder()
 		}
-		if step != nil {
+		if len(waiting) > 0 {
+			step, waiting = &waiting[0], waiting[1:]
 			whole = share.Of(step, r.start.HostOf, r.usher)
 		}
 		mine := relay.Scatter(r.world, whole, (*share.Share).For)
@@ -148,13 +153,16 @@ func (r *rank) runSteps(link Link, records []results.Record) (err error) {
 		}
 		link.Began(mine.OwnStep())
 		r.gpu.Enter(mine.OwnStep())
-		records, err = r.run(mine, step)
+		latest, err := r.run(mine, step)
 		if err != nil {
 			return err
 		}
+		records = append(records, latest...)
 		r.collectGarbage()
 	}
 }
+
+func isFault(record results.Record) bool { return record.Fault != nil }
 
 // GivingUp is the last status of a rank whose Serve failed.
 func GivingUp(number int, err error) wire.Status {

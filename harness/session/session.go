@@ -106,15 +106,17 @@ func (s *Session) runLaunch(ctx context.Context, launch plan.Launch) error {
 
 // runSteps runs steps until there are no more, the job ends, or records cannot be kept.
 func (s *Session) runSteps(ctx context.Context, job Job, launch int, steps iter.Seq[plan.Step]) (alive bool, _ error) {
-	done := 0
+	// The steps that come as one share a number in the file.
+	number, done := 0, 0
 	for step := range steps {
 		if step.Summary == nil {
 			s.show(step, done)
 		}
-		done++
+		number++
+		done += 1 + len(step.Then)
 		records, alive := s.runStep(ctx, job, step)
 		attributeFaults(records, step)
-		err := s.add(launch, done, records...)
+		err := s.add(launch, number, records...)
 		if err != nil || !alive {
 			return alive, err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"syscall"
 	"time"
 
@@ -69,12 +70,14 @@ func (c *SwitchCounters) before(ctx context.Context, step plan.Step) {
 // attach adds to a step's records what the counters rose by.
 // Asking a switch is slow and steps are many, so it is asked only if something was sent again.
 func (c *SwitchCounters) attach(ctx context.Context, records []results.Record) {
-	if c == nil || len(records) == 0 {
+	if c == nil {
 		return
 	}
-	last := records[len(records)-1].Measurement
-	if last != nil && last.Resent() > 0 {
-		last.Switch = c.rise(ctx)
+	for _, record := range slices.Backward(records) {
+		if record.Measurement != nil && record.Measurement.Resent() > 0 {
+			record.Measurement.Switch = c.rise(ctx)
+			return
+		}
 	}
 }
 

@@ -4,7 +4,7 @@
 # The peers were built for other libraries of MPICH's ABI, and find Debian's under the names that they want.
 copy_peers() {
   local osu=$cache/mvapich/libexec/osu-micro-benchmarks/mpi name
-  cp "$osu"/{pt2pt,collective,one-sided}/osu_* .
+  cp "$osu"/{pt2pt,pt2pt/persistent,collective,one-sided,startup}/osu_* .
   cp "$cache/intel/bin/IMB-MPI1" .
   cp "$(command -v NPmpich2)" .
   mkdir lib

@@ -128,14 +128,38 @@ func (p Plan) samplingIn(pass int64) plan.Sampling {
 // sample takes the sweep's passes.
 func (s *sweeper) sample() bool {
 	for pass := range s.passCount() {
-		for i := range s.points {
-			if !s.measure(i, s.samplingIn(pass)) {
+		for first := 0; first < len(s.points); {
+			end := s.endOfGroup(first)
+			if !s.measure(first, end, s.samplingIn(pass)) {
 				return false
 			}
+			first = end
 		}
 		s.points = slices.DeleteFunc(s.points, s.isUnsupported)
 	}
 	return true
+}
+
+// endOfGroup returns the end of the points, from first on, that the ranks may visit without a word in between.
+func (s *sweeper) endOfGroup(first int) int {
+	end := first + 1
+	if !s.isBrief(s.points[first]) {
+		return end
+	}
+	for end < min(len(s.points), first+largestGroup) && s.isBrief(s.points[end]) {
+		if !slices.Equal(s.points[end].Teams[0], s.points[first].Teams[0]) {
+			break
+		}
+		end++
+	}
+	return end
+}
+
+// isBrief reports whether a point is known to take a moment, and to work. So each size has its first visit alone,
+// and a hang, a crash or a loss that comes with a size is put down to that size.
+func (s *sweeper) isBrief(step plan.Step) bool {
+	point := s.launch.Point(step.Variant, step.Teams[0], step.Bytes)
+	return s.Reps == 0 && point != nil && point.Resent() == 0 && step.Expected < slowestGrouped
 }
 
 // soak takes one more pass, or as much of one as there is time for.
@@ -150,15 +174,30 @@ func (s *sweeper) soak() bool {
 		if s.Reps > 0 {
 			sampling = plan.Exactly(s.Reps)
 		}
-		if !s.measure(i, sampling) {
+		if !s.measure(i, i+1, sampling) {
 			return false
 		}
 	}
 	return true
 }
 
-// measure visits point i, and notes how long its repetitions take.
-func (s *sweeper) measure(i int, sampling plan.Sampling) bool {
+// measure visits the points from first up to end, in one step.
+func (s *sweeper) measure(first, end int, sampling plan.Sampling) bool {
+	for i := first; i < end; i++ {
+		s.prepare(i, sampling)
+	}
+	step := s.points[first]
+	step.Then = slices.Clone(s.points[first+1 : end])
+	if !s.do(step) {
+		return false
+	}
+	for i := first; i < end; i++ {
+		s.learn(&s.points[i])
+	}
+	return true
+}
+
+func (s *sweeper) prepare(i int, sampling plan.Sampling) {
 	step := &s.points[i]
 	step.Sampling = sampling
 	// The variants take turns, so the previous size of this curve is among the last few points.
@@ -167,15 +206,15 @@ func (s *sweeper) measure(i int, sampling plan.Sampling) bool {
 			s.predict(step, previous)
 		}
 	}
-	if !s.do(*step) {
-		return false
-	}
+}
+
+// learn notes how long a point's repetitions take, and whether its counters are still needed.
+func (s *sweeper) learn(step *plan.Step) {
 	if point := s.launch.Point(step.Variant, step.Teams[0], step.Bytes); point != nil {
 		step.Warm = true
 		step.Expected = typicalTime(point)
 		step.Uncounted = step.Uncounted || s.usesSharedMemory(point)
 	}
-	return true
 }
 
 // usesSharedMemory reports whether a point's counters show that no port carried it. Reading them takes longer than

@@ -20,6 +20,8 @@ type simulation struct {
 	corrupts bool
 	now      time.Duration
 
+	// trips counts the times that the ranks were given timed steps.
+	trips int
 	// The steps so far, by kind.
 	timed, checked, probes, turns, skips []plan.Step
 }
@@ -47,7 +49,10 @@ func (s *simulation) measure(t *testing.T, p Plan) {
 		case step.Purpose == results.PurposeIdleProbe:
 			s.probes = append(s.probes, step)
 		default:
-			s.record(t, step)
+			s.trips++
+			for _, each := range step.InOrder() {
+				s.record(t, each)
+			}
 		}
 		if s.corrupts {
 			launch.Faults = []*results.Fault{{Kind: results.FaultCorruption}}
@@ -119,6 +124,41 @@ func TestOnlyRoundTripsAreSearchedForSteps(t *testing.T) {
 		if len(s.timed) != 2*4*passes || len(s.turns) != wantSearches {
 			t.Errorf("%s: %d timed steps and %d alternations", kernel, len(s.timed), len(s.turns))
 		}
+	}
+}
+
+func TestOnlyBriefPointsThatLostNothingAreVisitedTogether(t *testing.T) {
+	const sizes = 3
+	for name, c := range map[string]struct {
+		resent, reps int64
+		trips        int
+	}{
+		"healthy":    {trips: sizes + passes - 1},
+		"lossy":      {resent: 1, trips: sizes * passes},
+		"exact reps": {reps: 1000, trips: sizes * passes},
+	} {
+		s := newSimulation(t)
+		s.resent = c.resent
+		p := planOf("alltoall", 8, 16, 32)
+		p.Reps = c.reps
+		s.measure(t, p)
+		if len(s.timed) != sizes*passes || s.trips != c.trips {
+			t.Errorf("%s: %d visits in %d trips, want %d trips", name, len(s.timed), s.trips, c.trips)
+		}
+	}
+}
+
+func TestCountersAreReadOnceForSharedMemoryAndAlwaysBetweenHosts(t *testing.T) {
+	s := newSimulation(t)
+	s.measure(t, planOf("pingpong", 8))
+	counted := map[results.Locality]int{}
+	for _, step := range s.timed {
+		if !step.Uncounted {
+			counted[s.run.Last().Start.Locality(step.Teams[0]...)]++
+		}
+	}
+	if counted[results.IntraNode] != 1 || counted[results.InterNode] != passes {
+		t.Error(counted)
 	}
 }
 

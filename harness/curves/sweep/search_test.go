@@ -117,3 +117,20 @@ func TestABendInTheCurveIsSearchedOnce(t *testing.T) {
 		t.Errorf("%d searches found %v", searches, steps)
 	}
 }
+
+func TestOnlyACollapseIsSearchedAmongMessagesThatHideAHandshake(t *testing.T) {
+	const quickestNs = 1000
+	gap := func(belowNs, aboveNs float64) jump.Gap {
+		return jump.Gap{Below: jump.Sample{Bytes: 1 << 20, Ns: belowNs}, Above: jump.Sample{Bytes: 2 << 20, Ns: aboveNs}}
+	}
+	for gap, want := range map[jump.Gap]bool{
+		gap(50e3, 150e3):  false,
+		gap(200e3, 600e3): true,
+		gap(200e3, 2e6):   false,
+		gap(6e6, 60e6):    true,
+	} {
+		if got := hidesHandshake(gap, quickestNs); got != want {
+			t.Errorf("%v: got %v", gap, got)
+		}
+	}
+}

@@ -33,6 +33,10 @@ const (
 	// selfWarmingGrowth times as large. The link is then up to speed, and a first use costs little of so long a time.
 	selfWarmingTime   = 5 * time.Millisecond
 	selfWarmingGrowth = 2
+	// Up to largestGroup points whose repetitions are quicker than slowestGrouped are visited in one step.
+	// That takes a tenth of a second at most, which is all that the progress line or an interrupted run can miss.
+	largestGroup   = 32
+	slowestGrouped = 2 * time.Millisecond
 	// longestSoakStep is how much of a soak a crash can lose.
 	longestSoakStep = 30 * time.Second
 )
