@@ -10,6 +10,14 @@ import (
 	"commbench/results"
 )
 
+// gpuNodes lists the NUMA nodes that have GPUs, if the launch has buffers there.
+func (r *rank) gpuNodes() []int {
+	if !r.config.Support.CUDA {
+		return nil
+	}
+	return gpu.Nodes()
+}
+
 // takeGPU gives the rank its GPU, if the launch has buffers there. number is the rank that the launcher gave it.
 func (r *rank) takeGPU(library results.Library, number int) (err error) {
 	if !r.config.Support.CUDA {

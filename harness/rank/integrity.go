@@ -6,6 +6,7 @@ import (
 
 	"commbench/harness/plan"
 	"commbench/harness/rank/relay"
+	"commbench/harness/runinfo"
 	"commbench/kernels"
 	"commbench/kernels/catalog"
 	"commbench/results"
@@ -62,6 +63,6 @@ func (t *team) corruption(task plan.Task, wrong *kernels.Mismatch) *results.Faul
 		origin = fmt.Sprintf("rank %d", sender)
 	}
 	fault.Message = fmt.Sprintf("%s of %d bytes delivered wrong data from %s to rank %d: at offset %d it is %s",
-		task.Kernel, task.Bytes, origin, receiver, wrong.Offset, wrong.What)
+		runinfo.NameForm(task.Variant), task.Bytes, origin, receiver, wrong.Offset, wrong.What)
 	return fault
 }

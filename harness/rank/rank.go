@@ -89,7 +89,7 @@ func Serve(config wire.Config, number int, link Link) (err error) {
 	r := &rank{config: config, runner: kernels.NewRunner(), freeShm: host.FreeShm(), met: map[int]bool{}}
 	r.sockets = rawtcp.Sockets{}
 	r.watchdog = watch(number, config, link, r.freeShm)
-	r.seat = seating.Take(config.Bind, config.Seating)
+	r.seat = seating.Take(config.Bind, config.Seating, r.gpuNodes())
 	library, err := Probe(config.Library)
 	if err != nil {
 		return err

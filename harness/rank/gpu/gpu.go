@@ -26,6 +26,17 @@ type GPU struct {
 	step atomic.Pointer[plan.Step]
 }
 
+// Nodes lists the NUMA nodes that the GPUs are on. It is empty where there is no GPU, which Take then explains.
+func Nodes() (nodes []int) {
+	devices, _ := cuda.Devices()
+	for _, device := range devices {
+		if node := host.This.NodeOfDevice(device.BusID); node != nil {
+			nodes = append(nodes, *node)
+		}
+	}
+	return nodes
+}
+
 // Take makes the nearest GPU this thread's, and switches the library's support for it on. It comes after the rank has
 // taken its seat, and before MPI starts, since libraries then choose their ports by the GPU.
 func Take(loaded results.Library, localRank int) (*GPU, error) {

@@ -53,7 +53,7 @@ func portNodes() (nodes []int) {
 // Take chooses this rank's seat. If the rank may bind itself, Take binds all its threads to the seat's NUMA node.
 // It comes before MPI starts, since a library then chooses its ports and places its buffers by that node.
 // The rank is not yet bound to one core: it cannot know what other hosts share its machine, as containers do.
-func Take(bind bool, how plan.Seating) *Seat {
+func Take(bind bool, how plan.Seating, gpuNodes []int) *Seat {
 	topology := host.This.Topology(host.Allowed())
 	if !bind || topology.Cores == nil {
 		return &Seat{cores: topology.Cores}
@@ -61,6 +61,10 @@ func Take(bind bool, how plan.Seating) *Seat {
 	var near []int
 	if how.NearPorts {
 		near = portNodes()
+	}
+	if near == nil {
+		// Ranks that filled one node first would share its GPUs, and leave the other nodes' idle.
+		near = gpuNodes
 	}
 	local, _ := LocalRank() // where it is not known, the usher moves the ranks apart
 	s := choose(topology, near, how.ByDistance, local)
