@@ -26,6 +26,9 @@ var (
 	imbNonblocking = regexp.MustCompile(`^i(\w+?)(?:_pure)?$`)
 )
 
+// imbManyPairs is the title of a ping-pong on several pairs at once.
+const imbManyPairs = "multi-pingpong"
+
 // imbP2P tells the tables of IMB-P2P from those of IMB-MPI1, which have the same titles.
 const imbP2P = "imb-p2p"
 
@@ -108,9 +111,7 @@ func (d *imbDetails) table(title string, columns []string) table {
 		t.Kernel = kernel.Name
 		t.setOption(modeOption, mode)
 	}
-	if d.groups != "" {
-		t.tellApart(d.groups + " groups at once")
-	}
+	d.describeGroups(&t, columns)
 	t.setOption(memoryOption, d.memory)
 
 	switch {
@@ -144,6 +145,19 @@ func imbKernel(title string) (kernel *catalog.Kernel, mode string) {
 	return find(title), ""
 }
 
+// describeGroups is for IMB's -multi. Its one table for all the groups of a ping-pong is ours on all pairs.
+func (d *imbDetails) describeGroups(t *table, columns []string) {
+	switch {
+	case d.groups == "":
+	case t.title == imbManyPairs && !slices.Contains(columns, groupColumn):
+		t.Kernel = catalog.PingPong.Name
+		t.setOption(pairsOption, "all")
+		t.ranks *= int(number(d.groups))
+	default:
+		t.tellApart(d.groups + " groups at once")
+	}
+}
+
 // describeThreads is for IMB-MT. Only its ping-pong of several threads on one pair is timed as ours is.
 func (d *imbDetails) describeThreads(c *curve, kernel *catalog.Kernel) {
 	if d.threads != "1" {
@@ -155,12 +169,12 @@ func (d *imbDetails) describeThreads(c *curve, kernel *catalog.Kernel) {
 }
 
 // inOurTerms is for IMB-MT, whose size and rate are those of all the threads together.
-// Our size is that of one thread's message, and so is the rate of our ping-pong.
+// Our size is that of one thread's message, and so is the rate of our ping-pong. But that rate is over all pairs.
 func (d *imbDetails) inOurTerms(r *row, t *table) {
 	threads := max(1, number(d.threads))
 	r.bytes /= int64(threads)
 	if r.MBPerS != nil && catalog.IsRoundTrip(t.Kernel) {
-		*r.MBPerS /= threads
+		*r.MBPerS *= t.pairs() / threads
 	}
 }
 

@@ -51,6 +51,14 @@ func mayBeOldIMB(t *table) bool {
 	return t.tool == imb && !strings.Contains(t.mode, imbP2P) && !strings.HasSuffix(t.title, "mt")
 }
 
+// pairs is how many pairs the rates of one of IMB's tables have been made to count.
+func (t *table) pairs() float64 {
+	if t.Options.Values()[pairsOption] == "" {
+		return 1
+	}
+	return float64(t.ranks / 2)
+}
+
 func (t *table) scaleRates(factor float64) {
 	for _, r := range t.rows {
 		if r.MBPerS != nil {
@@ -61,7 +69,7 @@ func (t *table) scaleRates(factor float64) {
 
 // imbUnit returns a table's megabyte in millions of bytes, or 0 if its figures are too coarse to say.
 func imbUnit(t *table) float64 {
-	messages := imbMessages[strings.TrimPrefix(t.title, "multi-")]
+	messages := imbMessages[strings.TrimPrefix(t.title, "multi-")] * t.pairs()
 	unit := 0.0
 	for _, r := range t.rows {
 		// IMB computes its rate from the slowest rank's time.

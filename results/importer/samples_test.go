@@ -126,6 +126,11 @@ var samples = []struct{ text, want string }{
 		want: "1 multi-pingpong 2 64 1.00 - 64.0 2 groups at once, group 0; " +
 			"1 multi-pingpong 2 64 8.00 - 8.00 2 groups at once, group 1",
 	},
+	{
+		text: "# Benchmarking Multi-PingPong\n# ( 3 groups of 2 processes each running simultaneous )\n" +
+			imbTimes + " Mbytes/sec\n 1048576 10 800.00 1000.00 900.00 1000.00\n",
+		want: "1 pingpong pairs=all 6 1048576 900 - 3146",
+	},
 
 	// NetPIPE's layouts and units.
 	{text: " 1048576 8000.000000 0.00100000\n 12 3.50 4.50\n", want: "1 pingpong 2 1048576 - 1000 1049; line 2 unread"},

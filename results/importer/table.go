@@ -16,6 +16,7 @@ const (
 	winOption       = "win"
 	memoryOption    = "memory"
 	threadsOption   = "threads"
+	pairsOption     = "pairs"
 	transportOption = "transport"
 )
 

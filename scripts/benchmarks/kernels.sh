@@ -4,7 +4,7 @@
 # A kernel is written as on the command line.
 streams=(bandwidth "bandwidth --bidirectional")
 collectives=(alltoall reduce allreduce reduce-scatter bcast gather scatter allgather)
-uneven=(alltoallv allgatherv gatherv scatterv reduce-scatterv)
+uneven=(alltoallv alltoallw allgatherv gatherv scatterv reduce-scatterv)
 
 # A counterpart in OSU is a program, with any arguments that it needs.
 declare -A osu_counterpart=(
@@ -21,13 +21,16 @@ declare -A osu_counterpart=(
   [scatter]=osu_scatter
   [allgather]=osu_allgather
   [barrier]=osu_barrier
+  [alltoallw]=osu_alltoallw
   [allgatherv]=osu_allgatherv
   [gatherv]=osu_gatherv
   [scatterv]=osu_scatterv
   ["reduce-scatterv"]=osu_reduce_scatter
   # OSU's grid needs three ranks. This graph gives each of two ranks one neighbour, as ours does.
   [halo]="osu_neighbor_alltoall -N graph:pair.graph"
+  ["halo --collective allgather"]="osu_neighbor_allgather -N graph:pair.graph"
   [startup]=osu_init
+  ["pingpong --pairs all"]=osu_multi_lat
 
   ["pingpong --mode persistent"]=osu_latency_persistent
   ["bandwidth --mode persistent"]=osu_bw_persistent
@@ -40,6 +43,7 @@ declare -A osu_counterpart=(
   ["reduce-scatterv --mode nonblocking"]=osu_ireduce_scatter
   ["alltoall --mode nonblocking"]=osu_ialltoall
   ["alltoallv --mode nonblocking"]=osu_ialltoallv
+  ["alltoallw --mode nonblocking"]=osu_ialltoallw
   ["allgather --mode nonblocking"]=osu_iallgather
   ["allgatherv --mode nonblocking"]=osu_iallgatherv
   ["bcast --mode nonblocking"]=osu_ibcast
@@ -190,8 +194,9 @@ across=false
 part_agreement() { agreement_table "shared memory" pingpong "${streams[@]}" "${collectives[@]}" barrier; }
 
 part_agreement_more() {
-  agreement_table "shared memory" pingping sendrecv exchange halo "${uneven[@]}" startup \
-    {pingpong,bandwidth,"bandwidth --bidirectional"}" --mode persistent" "pingpong --threads 2"
+  agreement_table "shared memory" pingping sendrecv exchange halo "halo --collective allgather" "${uneven[@]}" \
+    startup "pingpong --pairs all" "pingpong --threads 2" \
+    {pingpong,bandwidth,"bandwidth --bidirectional"}" --mode persistent"
 }
 
 part_agreement_nonblocking() {
