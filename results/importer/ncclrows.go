@@ -101,8 +101,6 @@ func ncclRow(cells map[string]string, timeColumn string) *row {
 	}
 	return &row{
 		MeanUs:    figure(timeColumn, 1),
-		MinUs:     figure("i_min", 1),
-		MaxUs:     figure("i_max", 1),
 		P99Us:     figure("i_p99", 1),
 		MBPerS:    figure("algbw", gigabyte),
 		BusMBPerS: figure("busbw", gigabyte),

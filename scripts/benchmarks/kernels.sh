@@ -35,6 +35,7 @@ declare -A osu_counterpart=(
   ["pingpong --mode persistent"]=osu_latency_persistent
   ["bandwidth --mode persistent"]=osu_bw_persistent
   ["bandwidth --bidirectional --mode persistent"]=osu_bibw_persistent
+  ["pingpong --layout strided"]="osu_latency -D vect:16:8"
   ["pingpong --threads 2"]="osu_latency_mt -t 2:2"
 
   ["allreduce --mode nonblocking"]=osu_iallreduce
@@ -86,8 +87,9 @@ declare -A imb_counterpart=(
 )
 
 # osu_size KERNEL BYTES: OSU's reduce-scatter counts the whole vector, which is two of our blocks.
+# Its strided message counts the gaps, which are as large as the data.
 osu_size() {
-  if [[ $1 == reduce-scatter* ]]; then
+  if [[ $1 == reduce-scatter* || $1 == *strided ]]; then
     echo $((2 * $2))
   else
     echo "$2"
@@ -195,8 +197,12 @@ part_agreement() { agreement_table "shared memory" pingpong "${streams[@]}" "${c
 
 part_agreement_more() {
   agreement_table "shared memory" pingping sendrecv exchange halo "halo --collective allgather" "${uneven[@]}" \
-    startup "pingpong --pairs all" "pingpong --threads 2" \
+    startup "pingpong --pairs all" "pingpong --layout strided" \
     {pingpong,bandwidth,"bandwidth --bidirectional"}" --mode persistent"
+  # Threads that share a core measure only the scheduler.
+  if (($(nproc) >= 4)); then
+    agreement_row "pingpong --threads 2"
+  fi
 }
 
 part_agreement_nonblocking() {
@@ -213,6 +219,33 @@ part_agreement_one_sided() {
 part_agreement_across() {
   local across=true
   agreement_table "1 Gbit" pingping exchange allgatherv "allreduce --mode nonblocking" put get "put --sync fence"
+}
+
+# overlap_row KERNEL BYTES: an overlap may well be zero, so the two are shown side by side.
+overlap_row() {
+  local kernel="$1 --mode nonblocking" size=$2 launch
+  forget_series
+  for ((launch = 0; launch < agreement_launches; launch++)); do
+    our_table "$kernel" "$size" | as_csv | column overlap_percent | tail -1 >>ours.list
+    osu_table "$kernel" "$size" | as_csv | column overlap_percent | tail -1 >>peer.list
+  done
+  row "$1 of $size bytes" "$(range <ours.list)" "$(range <peer.list)"
+}
+
+part_agreement_overlap() {
+  local across
+  for across in false true; do
+    heading "overlap in percent; between hosts: $across" commbench OSU
+    overlap_row allreduce 65536
+    overlap_row alltoall 65536
+  done
+}
+
+# These are the kernels for which MPICH takes a large buffer from malloc in each call. In OSU, glibc then returns
+# the pages to the system each time, unless it is told to keep some.
+part_agreement_kept_heap() {
+  local -x MALLOC_TOP_PAD_=$((64 << 20))
+  agreement_table "with MALLOC_TOP_PAD_" accumulate get-accumulate reduce-scatter{,v}" --mode nonblocking"
 }
 
 # sweep_row KERNEL POWER: our default sweep ends at 2 to the POWER bytes, so the peers are told to end there too.
