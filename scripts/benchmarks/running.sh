@@ -36,24 +36,21 @@ peer() { on_one_host env LD_LIBRARY_PATH="$work/lib" mpiexec.mpich -bind-to core
 
 # peer_across LAST_LINE PROGRAM ARGUMENT...: runs a rank on each of two hosts.
 # MPICH over UCX can hang in MPI_Finalize between hosts. So the peer is ended once it has printed a line that the
-# pattern LAST_LINE matches, or else after a minute, which is then less than its true time.
+# pattern LAST_LINE matches, or else after $peer_seconds or a minute, which is then less than its true time.
 peer_across() {
   local last_line=$1
   local program=("$work/$2" "${@:3}")
   local ranks=(-n 1 taskset -c 0 "${program[@]}" : -n 1 taskset -c 1 "${program[@]}")
-  "$lab" run env LD_LIBRARY_PATH="$work/lib" mpiexec.mpich -hosts node01,node02 "${ranks[@]}" >peer.out 2>>log &
+  mkfifo peer.pipe
+  "$lab" run env LD_LIBRARY_PATH="$work/lib" mpiexec.mpich -hosts node01,node02 "${ranks[@]}" >peer.pipe 2>>log &
   local launcher=$!
-  local deadline=$((SECONDS + 60))
 
-  while ((SECONDS < deadline)) && is_running "$launcher" && ! grep -qE "$last_line" peer.out; do
-    sleep 0.02
-  done
-  cat peer.out
+  # This waits without polling, which would take a core from a rank.
+  timeout "${peer_seconds:-60}" sed -uE "/$last_line/q" <peer.pipe || true
   kill "$launcher" 2>/dev/null || true
   wait "$launcher" || true
+  rm peer.pipe
 }
-
-is_running() { kill -0 "$1" 2>/dev/null; }
 
 # imb_at BYTES BENCHMARK: runs IMB on one host, at one size.
 imb_at() {
