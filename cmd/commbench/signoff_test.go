@@ -28,8 +28,9 @@ func TestAContractAndItsDocument(t *testing.T) {
 	run.Says(`"key": "min_bisection_bandwidth"`, `"key": "max_congested_latency"`, `"unit": "messages/s"`)
 	lab.Run(0, "commbench report accept.jsonl").Says("min_message_rate", "bisection bandwidth, worst cut")
 
+	// A saved run cannot retest a limit that it misses.
 	tooMuch := lab.Write("more.yaml", "min_bisection_bandwidth: 100MB/s\n")
-	lab.Run(1, "commbench accept --quick --hosts node[01-04] --spec", tooMuch).Says("misses min_bisection_bandwidth")
+	lab.Run(3, "commbench report accept.jsonl --spec", tooMuch).Says("the limit min_bisection_bandwidth")
 
 	lab.Run(0, "commbench bandwidth --hosts node[01-04] --sizes 64K -o stream.jsonl").Says("Pairs: node01 to node0")
 	lab.Run(0, "commbench report stream.jsonl accept.jsonl --format html").Says("Limits", "stream.jsonl: bandwidth")
