@@ -6,8 +6,8 @@ import "time"
 const (
 	// A bandwidth is low below SlowShare of its usual one, as in the survey.
 	SlowShare = 0.88
-	// One below DipShare is mentioned even if no retest confirms it. Noise seldom slows all of a stream so much.
-	DipShare = 0.7
+	// One below DipShare is mentioned even if no retest confirms it. A passing disturbance takes less from it.
+	DipShare = 0.5
 	// Latency jumps between levels on a healthy host, so only a score below lateShare counts: 4 times the latency.
 	lateShare = 0.25
 	// A pass is summed up by levelQuantile of its pairs, and the reference is referenceQuantile of the latest
