@@ -240,3 +240,10 @@ func (f *firstContact) pause() {
 	}
 	_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
 }
+
+// sleep waits on the calling thread's own timer. time.Sleep would use the runtime's, which is set to be late.
+func sleep(span time.Duration) {
+	left := unix.NsecToTimespec(span.Nanoseconds())
+	for unix.Nanosleep(&left, &left) == unix.EINTR {
+	}
+}

@@ -19,10 +19,10 @@ func Supervised(encodedConfig string) error {
 	if err != nil {
 		return err
 	}
-	if err := rank.Prepare(config); err != nil {
+	if err := prepare(config); err != nil {
 		return err
 	}
-	supervisor, err := rank.Supervise()
+	supervisor, err := supervise()
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func Supervised(encodedConfig string) error {
 
 // Probe loads the library at that path, and describes it as JSON on standard output.
 func Probe(path string) error {
-	stdout, err := rank.KeepStdout()
+	stdout, err := keepStdout()
 	if err != nil {
 		return err
 	}

@@ -54,13 +54,13 @@ func Unsupervised(
 		return err
 	}
 	config.Support = support
-	if err := rank.Prepare(config); err != nil {
+	if err := prepare(config); err != nil {
 		return exit.AsUnfinished(err)
 	}
 	if placed.Rank == 0 {
 		warnOfTinySharedMemory()
 	}
-	stdout, err := rank.KeepStdout()
+	stdout, err := keepStdout()
 	if err != nil {
 		return exit.AsUnfinished(err)
 	}

@@ -1,4 +1,4 @@
-package rank
+package rankmain
 
 import (
 	"os"
@@ -13,12 +13,12 @@ import (
 	"commbench/results"
 )
 
-// prepared marks a process that Prepare has started afresh.
+// prepared marks a process that prepare has started afresh.
 const prepared = "COMMBENCH_PREPARED"
 
-// Prepare starts the process afresh with the rank's environment, and returns only in that fresh process.
+// prepare starts the process afresh with the rank's environment, and returns only in that fresh process.
 // The library is preloaded, after any PMPI tool, since one that hooks malloc must be there from the start.
-func Prepare(config wire.Config) error {
+func prepare(config wire.Config) error {
 	if os.Getenv(prepared) != "" {
 		setTimerSlack(defaultSlack)
 		return nil
@@ -44,8 +44,8 @@ func Prepare(config wire.Config) error {
 	return syscall.Exec("/proc/self/exe", os.Args, os.Environ())
 }
 
-// KeepStdout returns standard output, and sends what libraries print there to standard error instead.
-func KeepStdout() (*os.File, error) {
+// keepStdout returns standard output, and sends what libraries print there to standard error instead.
+func keepStdout() (*os.File, error) {
 	kept, err := unix.FcntlInt(1, unix.F_DUPFD_CLOEXEC, 3)
 	if err != nil {
 		return nil, err
@@ -53,35 +53,35 @@ func KeepStdout() (*os.File, error) {
 	return os.NewFile(uintptr(kept), "standard output"), unix.Dup3(2, 1, 0)
 }
 
-// A Supervised is the Link to a supervisor outside the launcher. If that is gone, so is the point of going on.
-type Supervised struct {
+// A supervisorLink is the rank.Link to a supervisor outside the launcher. If that is gone, so is the point of going on.
+type supervisorLink struct {
 	steps   *wire.Steps
 	records *os.File
 }
 
-// Supervise makes this process a rank that ends with its parent.
-func Supervise() (*Supervised, error) {
+// supervise makes this process a rank that ends with its parent.
+func supervise() (*supervisorLink, error) {
 	if err := unix.Prctl(unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL), 0, 0, 0); err != nil {
 		return nil, err
 	}
-	records, err := KeepStdout()
-	return &Supervised{wire.NewSteps(os.Stdin, records), records}, err
+	records, err := keepStdout()
+	return &supervisorLink{wire.NewSteps(os.Stdin, records), records}, err
 }
 
-// Next implements Link.
-func (s *Supervised) Next() *plan.Step { return s.steps.Next() }
+// Next implements rank.Link.
+func (s *supervisorLink) Next() *plan.Step { return s.steps.Next() }
 
-// Began implements Link. The supervisor knows the step already.
-func (s *Supervised) Began(*plan.Step) {}
+// Began implements rank.Link. The supervisor knows the step already.
+func (s *supervisorLink) Began(*plan.Step) {}
 
-// Reply implements Link.
-func (s *Supervised) Reply(records []results.Record) {
+// Reply implements rank.Link.
+func (s *supervisorLink) Reply(records []results.Record) {
 	if wire.Write(s.records, wire.Message{Records: records}) != nil {
 		os.Exit(1)
 	}
 }
 
-// Report implements Link.
-func (s *Supervised) Report(status wire.Status) {
+// Report implements rank.Link.
+func (s *supervisorLink) Report(status wire.Status) {
 	_ = wire.Write(os.Stderr, wire.Message{Status: &status}) // a broken standard error ends a Go program by itself
 }

@@ -1,4 +1,4 @@
-package rank
+package rankmain
 
 import (
 	"time"
@@ -20,11 +20,4 @@ const (
 // setTimerSlack sets the calling thread's timer slack.
 func setTimerSlack(slack time.Duration) {
 	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(slack), 0, 0, 0) // it takes any value
-}
-
-// sleep waits on the calling thread's own timer. time.Sleep would use the runtime's, and so be late.
-func sleep(span time.Duration) {
-	left := unix.NsecToTimespec(span.Nanoseconds())
-	for unix.Nanosleep(&left, &left) == unix.EINTR {
-	}
 }
