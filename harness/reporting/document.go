@@ -56,6 +56,10 @@ func attach(whole, part *report.Report, name string) {
 	whole.Sections = append(whole.Sections, opening)
 	for _, section := range part.Sections {
 		section.Answers = false
+		section.Charts = slices.Clone(section.Charts)
+		for i := range section.Charts {
+			section.Charts[i].Title = name + ": " + section.Charts[i].Title
+		}
 		whole.Sections = append(whole.Sections, section)
 	}
 	for _, finding := range part.Findings {

@@ -77,6 +77,7 @@ func summarySection(title string, all []*curves.Curve) report.Section {
 		{Name: "time us", Cell: func(l line) any { return report.Figure(l.smallest().Time()) }},
 		{Name: "peak MB/s", Cell: atPeak(func(s curves.CurveSize) any { return s.MBPerS() })},
 		{Name: "at", Cell: atPeak(func(s curves.CurveSize) any { return words.Size(s.Bytes) })},
+		{Name: "link %", Cell: atPeak(func(s curves.CurveSize) any { return wholePercent(s.LinkPercent()) })},
 		{Name: "overlap %", Cell: func(l line) any { return wholePercent(l.overlapPercent()) }},
 	}
 	table := report.TableOf(columns, slices.Values(linesOf(all)))

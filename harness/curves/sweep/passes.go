@@ -35,8 +35,7 @@ func (p Plan) Steps(run *results.Run) iter.Seq[plan.Step] {
 		// In a suite, earlier sweeps of this launch have probed after their own losses.
 		s.resentWhenProbed, _ = resentUnderLoad(s.launch)
 		stages := []func() bool{s.listPoints, s.sample, s.probe, s.checkEach}
-		// The steps of a curve are the library's, so one launch is enough to find them.
-		if !p.Compared && len(run.Launches) == 1 {
+		if p.searches(run) {
 			stages = append(stages, s.searchCurves)
 		}
 		for runStages(stages) {
