@@ -34,8 +34,8 @@ difference is 2%.
 
 With 'suite' or a list of kernels, one table names the winner of each kernel and range of sizes.
 
-Compare also takes saved results, and the output of OSU, IMB and NetPIPE. Of two acceptances, it gives
-the change of each host and link, and names those that have degraded.`
+Compare also takes saved results, and the output of OSU, IMB, NetPIPE, nccl-tests and perftest.
+Of two acceptances, it gives the change of each host and link, and names those that have degraded.`
 
 	compareExample = `  # Compare two builds of a library.
   commbench compare pingpong --mpi sock=/opt/sock --mpi nemesis=/opt/nemesis --sizes 8,40K,200K

@@ -21,7 +21,9 @@ import (
 )
 
 const (
-	reportHelp = `Show saved results again, in any format. The output of OSU, IMB and NetPIPE can be shown too.
+	reportHelp = `Show saved results again, in any format. The output of other benchmarks can be shown too.
+
+Those benchmarks are OSU, IMB, NetPIPE, nccl-tests and perftest.
 
 Report prints what the run itself printed. If you give several files, their curves are drawn
 together, and their profiles get one row each. An acceptance and any other results make one document.
@@ -53,7 +55,7 @@ func reportCommand() *cobra.Command {
 	var f reportFlags
 	command := &cobra.Command{
 		Use:     "report FILE...",
-		Short:   "show saved results, or the output of OSU, IMB or NetPIPE, in any format",
+		Short:   "show saved results, or the output of OSU, IMB and others, in any format",
 		Long:    reportHelp,
 		Example: reportExample,
 		RunE:    func(_ *cobra.Command, paths []string) error { return f.run(paths) },

@@ -80,8 +80,8 @@ func clashError(clash *contrast.StatisticClash) error {
 	return fmt.Errorf(
 		"%s has the %s and %s the %s: their ratio would say more of the statistics than of MPI. "+
 			"Compare each with a commbench result, which has both",
-		clash.Earlier.Name, contrast.ImportedStatistic(clash.Earlier),
-		clash.Later.Name, contrast.ImportedStatistic(clash.Later))
+		clash.Earlier.Name, curves.PrintedStatistic(clash.Earlier),
+		clash.Later.Name, curves.PrintedStatistic(clash.Later))
 }
 
 func ambiguityError(ambiguity *contrast.Ambiguity) error {

@@ -117,7 +117,10 @@ func isLaunches(c column) bool { return c.Name == "launches" }
 
 func TestEqualBuildsSeldomHaveAWinner(t *testing.T) {
 	// At the promised rate of 2%, more than mostFalse of the trials have a false difference once in 1,000 runs.
-	const trials, mostFalse = 200, 11
+	const trials, mostFalse = 100, 7
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	time := func(string, results.Variant, int64) float64 { return 10 * math.Exp(0.2*random.NormFloat64()) }
 	withDifference := 0

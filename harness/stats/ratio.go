@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 const (
@@ -98,14 +99,16 @@ func (r Ratio) Needed(alpha, margin float64) int {
 		return 0
 	}
 	spread := math.Sqrt(r.log.variance) * math.Sqrt(float64(r.Launches))
-	halfWidthWith := func(launches float64) float64 {
-		return studentCritical(alpha, launches-1) * spread / math.Sqrt(launches)
-	}
 	distanceToOne := math.Abs(r.log.mean)
 	distanceToMargin := math.Log1p(margin) - distanceToOne
+	isTooWide := func(critical, launches float64) bool {
+		return critical*spread/math.Sqrt(launches) > max(distanceToOne, distanceToMargin)
+	}
 
+	// Student's value is slow to compute, and is always above the normal one.
+	normalCritical := distuv.UnitNormal.Quantile(1 - alpha/2)
 	launches := float64(r.Launches + 1)
-	for halfWidthWith(launches) > max(distanceToOne, distanceToMargin) {
+	for isTooWide(normalCritical, launches) || isTooWide(studentCritical(alpha, launches-1), launches) {
 		launches = math.Ceil(launches * searchGrowth)
 	}
 	return int(launches)

@@ -2,7 +2,6 @@ package contrast
 
 import (
 	"maps"
-	"slices"
 
 	"commbench/harness/curves"
 	"commbench/results"
@@ -36,7 +35,7 @@ func SharedStatistic(runs []*results.Run) (curves.Statistic, *StatisticClash) {
 		if !IsImported(run) {
 			continue
 		}
-		if earlier != nil && ImportedStatistic(earlier) != ImportedStatistic(run) {
+		if earlier != nil && curves.PrintedStatistic(earlier) != curves.PrintedStatistic(run) {
 			return "", &StatisticClash{Earlier: earlier, Later: run}
 		}
 		earlier = run
@@ -44,22 +43,11 @@ func SharedStatistic(runs []*results.Run) (curves.Statistic, *StatisticClash) {
 	if earlier == nil {
 		return curves.Median, nil
 	}
-	return ImportedStatistic(earlier), nil
+	return curves.PrintedStatistic(earlier), nil
 }
 
 // IsImported reports whether a run is the output of another benchmark.
 func IsImported(run *results.Run) bool { return run.Header.Source != "" }
-
-// ImportedStatistic returns the figure that another benchmark's output has.
-func ImportedStatistic(run *results.Run) curves.Statistic {
-	hasOnlyBest := func(p *results.Measurement) bool {
-		return p.Imported != nil && p.Imported.MeanUs == nil && p.Imported.BestUs != nil
-	}
-	if slices.ContainsFunc(run.Last().Points, hasOnlyBest) {
-		return curves.BestTrial
-	}
-	return curves.Mean
-}
 
 // An Ambiguity is a side with several curves of one kernel, any of which another benchmark's table could match.
 type Ambiguity struct{ Side, Kernel string }
