@@ -32,7 +32,7 @@ A flag such as --mode applies to the kernels that have it, and leaves the others
   # Measure three kernels, each in all its forms.
   commbench suite --only pingpong,put,allreduce -n 8`
 
-	// A comparison of the whole suite has about 90 curves, so each takes only every fourth size.
+	// A comparison of the whole suite has about 100 curves, so each takes only every fourth size.
 	comparedSuiteSizeFactor = "*16"
 )
 
@@ -134,10 +134,15 @@ func (s *suiteFlags) workload(placement plan.Placement, launches int) (workload.
 	if err != nil {
 		return workload.Workload{}, err
 	}
+	formsOf := map[string]int{}
+	for _, form := range forms {
+		formsOf[form.Kernel]++
+	}
 	var sweeps []sweep.Plan
 	for _, form := range forms {
 		p := s.sweep
-		p.Launches = launches
+		// A kernel's forms share its messages that are checked one by one, as its launches do.
+		p.Launches = launches * formsOf[form.Kernel]
 		p.Variants = []results.Variant{form}
 		if kernel := catalog.Of(form); p.Sizes == nil && kernel.TakesSizes() {
 			p.Sizes, err = notation.Sizes(kernel.Sizes + s.sizeFactor)

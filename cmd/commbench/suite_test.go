@@ -14,8 +14,7 @@ const quickSweep = " --sizes 8 --reps 6"
 
 func TestTheSuiteMeasuresEveryFormInTwoLaunches(t *testing.T) {
 	host := testbed.OneHost(t)
-	testbed.NeedProgram(t, "mpiexec.mpich")
-	live := host.Run(0, "commbench suite --mpi mpich -n 2 -o suite.jsonl"+quickSweep)
+	live := host.Run(0, "commbench suite -n 2 -o suite.jsonl"+quickSweep, "--mpi", testbed.NeedCached(t, "mpich5"))
 	live.Says("in 2 launches")
 	live.DoesNotSay("skipped", "Not tested", "median us")
 	if again := host.Run(0, "commbench report suite.jsonl"); again.Stdout() != live.Stdout() {
