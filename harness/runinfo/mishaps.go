@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"commbench/harness/curves"
+	"commbench/kernels/catalog"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -58,8 +59,7 @@ func FaultFinding(launch *results.Launch, fault *results.Fault) report.Finding {
 	case results.FaultCorruption:
 		finding.Kind = report.Corruption
 		finding.Suspects = results.HostsOf(launch.Start, fault.Ranks)
-		finding.Next = "Trust no result from this library on these hosts. " +
-			"Try another transport or MPI build, to tell software from hardware."
+		finding.Next = corruptionAdvice(launch.Start, fault)
 	case results.FaultDeadHosts:
 		finding.Kind = report.Unreachable
 		finding.Hosts = fault.Hosts
@@ -70,4 +70,14 @@ func FaultFinding(launch *results.Launch, fault *results.Fault) report.Finding {
 		finding.Severity = report.SeverityWarn
 	}
 	return finding
+}
+
+func corruptionAdvice(start *results.Start, fault *results.Fault) string {
+	if kernel := catalog.Of(fault.Variant); kernel != nil && start != nil {
+		if defect := kernel.KnownDefect(start.Hosts[0].Library); defect != "" {
+			return defect + ". Use a later release."
+		}
+	}
+	return "Trust no result from this library on these hosts. " +
+		"Try another transport or MPI build, to tell software from hardware."
 }

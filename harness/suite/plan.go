@@ -19,6 +19,23 @@ type Part struct {
 
 func (p Part) support() catalog.Support { return catalog.Of(p.Variant).Support }
 
+// skipped returns a part that only records why this one is not run.
+func (p Part) skipped(reason string) Part {
+	skip := &results.Skip{Kernel: p.Kernel, Bytes: results.EverySize, Reason: reason}
+	p.Steps = func(*results.Run) iter.Seq[plan.Step] { return slices.Values([]plan.Step{{Skip: skip}}) }
+	return p
+}
+
+// on returns the part for a launch. It is skipped if the library is known to get its data wrong.
+func (p Part) on(start *results.Start) Part {
+	for _, host := range start.Hosts {
+		if defect := catalog.Of(p.Variant).KnownDefect(host.Library); defect != "" {
+			return p.skipped(defect)
+		}
+	}
+	return p
+}
+
 // bySupport divides parts into those that can share a launch. The largest group comes first.
 func bySupport(parts []Part) (groups [][]Part) {
 	for _, part := range parts {
@@ -46,9 +63,7 @@ func InOneLaunch(parts []Part) (plan.Routine, catalog.Support) {
 	groups := bySupport(parts)
 	all := slices.Clone(groups[0])
 	for _, part := range slices.Concat(groups[1:]...) {
-		skip := &results.Skip{Kernel: part.Kernel, Bytes: results.EverySize, Reason: needsOwnLaunch}
-		part.Steps = func(*results.Run) iter.Seq[plan.Step] { return slices.Values([]plan.Step{{Skip: skip}}) }
-		all = append(all, part)
+		all = append(all, part.skipped(needsOwnLaunch))
 	}
 	support := all[0].support()
 	q := &queue{parts: all}
@@ -139,7 +154,7 @@ func (q *queue) steps(run *results.Run) iter.Seq[plan.Step] {
 	return func(yield func(plan.Step) bool) {
 		for i, part := range q.parts {
 			q.current = i
-			if !part.yieldSteps(run, yield) || run.Last().Faults != nil {
+			if !part.on(run.Last().Start).yieldSteps(run, yield) || run.Last().Faults != nil {
 				return
 			}
 		}

@@ -39,13 +39,14 @@ type stage struct {
 	// faults has what each form runs into, and cannotStart the launches that never come up, counting from 1.
 	faults      map[string]results.FaultKind
 	cannotStart []int
+	library     results.Library
 }
 
 // follow returns the forms that each launch began, with commas between them.
 func (s stage) follow(routine plan.Routine, times int) (launches []string) {
 	run := &results.Run{}
 	for launch := range routine.Times(times)(run) {
-		made := &results.Launch{Start: &results.Start{}}
+		made := &results.Launch{Start: &results.Start{Hosts: []results.Host{{Library: s.library}}}}
 		run.Launches = append(run.Launches, made)
 		if slices.Contains(s.cannotStart, len(run.Launches)) {
 			*made = results.Launch{Faults: []*results.Fault{{Kind: results.FaultLaunch}}}
@@ -112,6 +113,14 @@ func TestWhatHasFailedIsNotTriedAgain(t *testing.T) {
 	want := []string{"pingpong, bcast, bcast mode=nonblocking, barrier", "", "pingpong, bcast, bcast mode=nonblocking"}
 	if !slices.Equal(got, want) {
 		t.Errorf("\n got %q\nwant %q", got, want)
+	}
+}
+
+func TestAFormWithAKnownDefectIsSkipped(t *testing.T) {
+	s := stage{library: results.Library{Version: "MPICH 4.0.2"}}
+	got := s.follow(Routine(partsOf("gather", "gather mode=persistent"), plan.Layout{}), 1)
+	if want := []string{"gather, skip gather mode=persistent"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
