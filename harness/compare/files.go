@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
 
 	"commbench/harness/compare/contrast"
@@ -21,7 +22,7 @@ func Files(runs []*results.Run, rules results.Comparison, locality results.Local
 		return nil, clashError(clash)
 	}
 
-	rules.Sides = results.RunNames(runs)
+	rules.Sides = sideLabels(runs)
 	r := &report.Report{Kind: results.KindCompare, Complete: true}
 	sides := make([]contrast.Side, len(runs))
 	for i, run := range runs {
@@ -52,6 +53,17 @@ func Files(runs []*results.Run, rules results.Comparison, locality results.Local
 	}
 	r.Conclusions = append(r.Conclusions, notInterleaved)
 	return report.Finish(r), nil
+}
+
+// sideLabels names the sides by their files. A file that is given again gets its position too.
+func sideLabels(runs []*results.Run) []string {
+	labels := results.RunNames(runs)
+	for i, label := range labels {
+		if slices.Contains(labels[:i], label) {
+			labels[i] = fmt.Sprintf("%s (%d)", label, i+1)
+		}
+	}
+	return labels
 }
 
 // formsOfSuites lists the forms that any of some suites set out to measure. It is nil unless every run is a suite.

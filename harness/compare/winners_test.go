@@ -94,6 +94,10 @@ func TestWinnersByKernelAndRange(t *testing.T) {
 	if err != nil || !slices.Equal(winnersOf(saved), want) {
 		t.Errorf("saved suites give %q and the error %v", winnersOf(saved), err)
 	}
+	twice, err := Files([]*results.Run{files[0], files[0]}, results.Comparison{Margin: 0.05}, "")
+	if err != nil || winnersOf(twice)[0] != "pingpong 2 same same" {
+		t.Errorf("one file against itself gives %q and the error %v", winnersOf(twice), err)
+	}
 }
 
 func TestOnlyUndecidedFormsGetMoreLaunches(t *testing.T) {
