@@ -62,8 +62,6 @@ type gpuMemory struct {
 	giveUp func(error)
 }
 
-func newGPUBuffer() buffer { return &gpuMemory{} }
-
 func (m *gpuMemory) reserve(size int64) error {
 	size = max(size, 1) // the driver has no empty blocks
 	if m.size >= size {

@@ -48,10 +48,7 @@ type messageBuffers struct{ send, receive buffer }
 
 // NewRunner returns a runner whose buffers are empty.
 func NewRunner() *Runner {
-	return &Runner{
-		onHost: messageBuffers{send: &hostMemory{}, receive: &hostMemory{}},
-		onGPU:  messageBuffers{send: newGPUBuffer(), receive: newGPUBuffer()},
-	}
+	return &Runner{onHost: messageBuffers{send: &hostMemory{}, receive: &hostMemory{}}}
 }
 
 func (r *Runner) buffersFor(task Task) messageBuffers {

@@ -97,7 +97,9 @@ func (c *Curve) Carrier() carrier.Carrier {
 	for i, s := range c.Sizes {
 		loads[i] = carrier.Load{Bytes: s.Bytes, Window: s.Window(), Calls: s.Calls, Traffic: s.Traffic}
 	}
-	return carrier.Identify(c.Locality, loads...).On(new(c.hostOf(c.Team[0])))
+	found := carrier.Identify(c.Locality, loads...).On(new(c.hostOf(c.Team[0])))
+	found.OnGPUs = c.Declared.Support.CUDA
+	return found
 }
 
 // Steps lists the steps in the curve that were confirmed to the byte, in rising order of size.

@@ -44,6 +44,8 @@ type Carrier struct {
 	Fabric results.Fabric
 	// FromBytes is the smallest size that went over the ports, where smaller ones did not.
 	FromBytes int64
+	// OnGPUs says that the buffers were in GPU memory. No counter tells a copy between GPUs from shared memory.
+	OnGPUs bool
 }
 
 // Identify finds what carried some loads, which are in rising order of size.

@@ -12,11 +12,11 @@ import (
 func (c Carrier) Name() string {
 	switch c.Kind {
 	case SharedMemory:
-		return "shared memory"
+		return c.withinHost()
 	case Network:
 		return c.portNames()
 	case SharedMemoryThenNetwork:
-		return "shared memory and " + c.portNames()
+		return c.withinHost() + " and " + c.portNames()
 	}
 	return "unknown"
 }
@@ -27,13 +27,20 @@ func (c Carrier) Phrase() string {
 	case TooLittleTraffic:
 		return "with too little traffic to tell what carried it"
 	case SharedMemory:
-		return "through shared memory (no interface carried the bytes)"
+		return "through " + c.withinHost() + " (no interface carried the bytes)"
 	case Network:
 		return c.overPorts()
 	case SharedMemoryThenNetwork:
-		return fmt.Sprintf("through shared memory, and from %s on %s", words.Bytes(c.FromBytes), c.overPorts())
+		return fmt.Sprintf("through %s, and from %s on %s", c.withinHost(), words.Bytes(c.FromBytes), c.overPorts())
 	}
 	return "over a path that no interface or RDMA port counts"
+}
+
+func (c Carrier) withinHost() string {
+	if c.OnGPUs {
+		return "GPU copies or shared memory"
+	}
+	return "shared memory"
 }
 
 func (c Carrier) portNames() string { return strings.Join(c.Ports, " and ") }
