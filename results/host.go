@@ -118,6 +118,20 @@ func (h *Host) Port(name string) Port {
 	return h.Ports[i]
 }
 
+// AddToGPU notes that a rank uses the GPU which it has described. Ranks must come in rising order.
+func (h *Host) AddToGPU(rank int, described *GPU) {
+	i := slices.IndexFunc(h.GPUs, func(known GPU) bool { return known.ID == described.ID })
+	if i < 0 {
+		i = len(h.GPUs)
+		h.GPUs = append(h.GPUs, *described)
+	}
+	known := &h.GPUs[i]
+	known.Ranks = append(known.Ranks, rank)
+	if known.Memory != nil && described.Memory != nil {
+		known.Memory = new(min(*known.Memory, *described.Memory))
+	}
+}
+
 // GPUOf returns the GPU that holds the buffers of one of the host's ranks, or nil.
 func (h *Host) GPUOf(rank int) *GPU {
 	for i := range h.GPUs {

@@ -1,8 +1,6 @@
 package rank
 
 import (
-	"slices"
-
 	"commbench/harness/exit"
 	"commbench/harness/rank/gpu"
 	"commbench/harness/rank/relay"
@@ -40,21 +38,7 @@ func (r *rank) proveGPU() {
 		r.giveUp(err)
 	}
 	for rank, described := range relay.Gather(r.world, r.gpu.Describe()) {
-		noteGPU(&r.start.Hosts[r.start.HostOf[rank]], rank, described)
-	}
-}
-
-// noteGPU adds a rank to its GPU in its host's facts. Ranks must come in rising order.
-func noteGPU(host *results.Host, rank int, described *results.GPU) {
-	i := slices.IndexFunc(host.GPUs, func(known results.GPU) bool { return known.ID == described.ID })
-	if i < 0 {
-		i = len(host.GPUs)
-		host.GPUs = append(host.GPUs, *described)
-	}
-	known := &host.GPUs[i]
-	known.Ranks = append(known.Ranks, rank)
-	if known.Memory != nil && described.Memory != nil {
-		known.Memory = new(min(*known.Memory, *described.Memory))
+		r.start.Hosts[r.start.HostOf[rank]].AddToGPU(rank, described)
 	}
 }
 

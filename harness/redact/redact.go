@@ -16,7 +16,8 @@ const Hidden = "REDACTED"
 var (
 	// steering matches the variables that are known to steer MPI, its transports or its launcher.
 	steering = regexp.MustCompile(`^((UCX|UCC|FI|PSM\d?|MPIR_CVAR|MPICH|MV2|MVP|HCOLL|HYDRA|I_MPI|` +
-		`(OMPI|PMIX|PRTE)_MCA)_\w+|LD_PRELOAD|LD_LIBRARY_PATH|CUDA_VISIBLE_DEVICES|OMP_(NUM_THREADS|PLACES|PROC_BIND))$`)
+		`(OMPI|PMIX|PRTE)_MCA)_\w+|LD_PRELOAD|LD_LIBRARY_PATH|CUDA_VISIBLE_DEVICES|` +
+		`OMP_(NUM_THREADS|PLACES|PROC_BIND))$`)
 	// secretName matches a name that says that its value is a secret.
 	// Such a name hides even a value that would otherwise be kept.
 	secretName = regexp.MustCompile(`(?i)token|secret|passw|passphrase|passcode|credential|bearer|authoriz|` +

@@ -41,7 +41,8 @@ var supports = map[abi.Family]support{
 	},
 	abi.FamilyCray: {
 		switches: map[string]string{"MPICH_GPU_SUPPORT_ENABLED": "1"},
-		remedy:   "Load the cudatoolkit module that goes with this cray-mpich, and do not set MPICH_GPU_SUPPORT_ENABLED=0",
+		remedy: "Load the cudatoolkit module that goes with this cray-mpich, " +
+			"and do not set MPICH_GPU_SUPPORT_ENABLED=0",
 	},
 }
 
