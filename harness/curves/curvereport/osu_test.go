@@ -130,4 +130,5 @@ func TestTheSlowestRanksMeanIsHeldAgainstIMBsNonblockingTimes(t *testing.T) {
 	own := resultstest.Point("bcast", 2, 8, 0, 6, 4)
 	own.Members[0].SumNs /= 4
 	wantEqual(t, fmt.Sprint(statistic.Of(run.Last().Points[0]), statistic.Of(own), curves.Mean.Of(own)), "4 4 2.5")
+	wantEqual(t, cells(t, reportOn(run).Data, "overlap_percent"), "25")
 }
