@@ -134,15 +134,10 @@ func (s *suiteFlags) workload(placement plan.Placement, launches int) (workload.
 	if err != nil {
 		return workload.Workload{}, err
 	}
-	formsOf := map[string]int{}
-	for _, form := range forms {
-		formsOf[form.Kernel]++
-	}
 	var sweeps []sweep.Plan
 	for _, form := range forms {
 		p := s.sweep
-		// A kernel's forms share its messages that are checked one by one, as its launches do.
-		p.Launches = launches * formsOf[form.Kernel]
+		p.Launches = launches
 		p.Variants = []results.Variant{form}
 		if kernel := catalog.Of(form); p.Sizes == nil && kernel.TakesSizes() {
 			p.Sizes, err = notation.Sizes(kernel.Sizes + s.sizeFactor)

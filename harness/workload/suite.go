@@ -12,6 +12,10 @@ import (
 	"commbench/results"
 )
 
+// The forms of a suite share the messages that are checked one by one, as launches do. Those look for rare damage
+// on a path, and all the forms use the same paths. Each form still gets one part in mostSharingChecks of them.
+const mostSharingChecks = 8
+
 // Suite takes some sweeps, each of one form, through as few launches as it can.
 // The launches have the ranks that a collective would, and a kernel for a pair takes two of them.
 func Suite(sweeps []sweep.Plan, placement plan.Placement) (Workload, error) {
@@ -23,6 +27,7 @@ func Suite(sweeps []sweep.Plan, placement plan.Placement) (Workload, error) {
 	var parts []suite.Part
 	for _, p := range sweeps {
 		p.Placement = placement
+		p.Launches *= min(len(sweeps), mostSharingChecks)
 		parts = append(parts, partOf(p))
 		work.Suite = append(work.Suite, p.Variants[0])
 	}
