@@ -29,6 +29,7 @@ func Files(runs []*results.Run, rules results.Comparison, locality results.Local
 		sides[i] = contrast.Saved(rules.Sides[i], run, statistic, locality)
 		addFile(r, sides[i], run)
 	}
+	r.Findings = append(r.Findings, findingsOfSides(rules.Sides, runs)...)
 	if slices.ContainsFunc(runs, contrast.IsImported) {
 		matched, ambiguity := contrast.MatchImported(sides)
 		if ambiguity != nil {
@@ -88,5 +89,4 @@ func addFile(r *report.Report, side contrast.Side, run *results.Run) {
 	}
 	r.Headline = append(r.Headline, fileSentence(side, run))
 	r.Findings = append(r.Findings, labelled(side.Label, runinfo.Mishaps(run))...)
-	r.Findings = append(r.Findings, sideFindings(side.Label, run)...)
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,10 +16,11 @@ import (
 func Report(r *report.Report, run *results.Run) {
 	c := comparison{rules: *run.Header.Comparison, sides: contrast.Interleaved(run), forms: run.Header.Suite}
 	rows := c.rows(contrast.Paired)
+	var runs []*results.Run
 	for _, side := range c.rules.Sides {
-		ofSide := &results.Run{Header: run.Header, Launches: contrast.LaunchesOf(run, side)}
-		r.Findings = append(r.Findings, sideFindings(side, ofSide)...)
+		runs = append(runs, &results.Run{Header: run.Header, Launches: contrast.LaunchesOf(run, side)})
 	}
+	r.Findings = append(r.Findings, findingsOfSides(c.rules.Sides, runs)...)
 	if rows == nil {
 		r.Complete = false
 	}
@@ -77,8 +79,28 @@ func addCurves(r *report.Report, rows []contrast.Row, margin float64) {
 	}
 }
 
+// findingsOfSides gives each finding once, after the labels of all the sides that have it.
+func findingsOfSides(labels []string, runs []*results.Run) (findings []report.Finding) {
+	var sidesOf [][]string
+	for side, run := range runs {
+		for _, finding := range sideFindings(run) {
+			i := slices.IndexFunc(findings, func(f report.Finding) bool { return reflect.DeepEqual(f, finding) })
+			if i < 0 {
+				i = len(findings)
+				findings = append(findings, finding)
+				sidesOf = append(sidesOf, nil)
+			}
+			sidesOf[i] = append(sidesOf[i], labels[side])
+		}
+	}
+	for i, sides := range sidesOf {
+		findings[i].Message = strings.Join(sides, ", ") + ": " + findings[i].Message
+	}
+	return findings
+}
+
 // sideFindings says what spoilt one side's measurements. Mere information is left out, unless the side stalled often.
-func sideFindings(side string, run *results.Run) []report.Finding {
+func sideFindings(run *results.Run) []report.Finding {
 	measured := slices.DeleteFunc(curves.Of(run, ""), (*curves.Curve).Imported)
 	findings := curves.Findings(measured, run)
 	if !contrast.StallsMatter(measured) {
@@ -87,5 +109,5 @@ func sideFindings(side string, run *results.Run) []report.Finding {
 	if suite.Includes(run) {
 		findings = suite.SayOnce(findings)
 	}
-	return labelled(side, findings)
+	return findings
 }

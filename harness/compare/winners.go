@@ -102,7 +102,7 @@ func winnersNote(margin float64) string {
 // scoreSentence counts the ranges that each side has won.
 func scoreSentence(standings []contrast.Standing, sides []string) string {
 	wins := map[string]int{}
-	var ranges, tied, open int
+	var ranges, tied, shared, open int
 	for _, standing := range standings {
 		for _, lead := range standing.Ranges {
 			switch {
@@ -112,6 +112,8 @@ func scoreSentence(standings []contrast.Standing, sides []string) string {
 				wins[lead.Sides[0]]++
 			case lead.Tied:
 				tied++
+			case len(lead.Sides) < lead.Among:
+				shared++
 			default:
 				open++
 			}
@@ -122,8 +124,11 @@ func scoreSentence(standings []contrast.Standing, sides []string) string {
 	for _, side := range sides {
 		scores = append(scores, fmt.Sprintf("%s wins %d", side, wins[side]))
 	}
-	return fmt.Sprintf("Of %s, %s. Tied: %d. Inconclusive: %d.",
-		words.Count(ranges, "range"), strings.Join(scores, ", "), tied, open)
+	sentence := fmt.Sprintf("Of %s, %s. Tied: %d.", words.Count(ranges, "range"), strings.Join(scores, ", "), tied)
+	if shared > 0 {
+		sentence += fmt.Sprintf(" Led by several sides: %d.", shared)
+	}
+	return sentence + fmt.Sprintf(" Inconclusive: %d.", open)
 }
 
 // lackedForms lists, for each side, the forms of a suite that it has no figure for.
