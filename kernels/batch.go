@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 )
 
 // A Batch is what one Run gave. The next Run overwrites it.
@@ -25,7 +26,7 @@ func (b Batch) Ns(i int) int64 { return max(1, b.Left[i]-b.Entered[i]) }
 // Each slot gets the data of a new epoch, and epoch is advanced past them.
 func (b *Bench) Run(epoch *uint64, lead, reps int) Batch {
 	data := b.prepare(epoch, lead, reps)
-	dataOfOthers := make([][]catalog.Data, len(b.others))
+	dataOfOthers := make([][]pattern.Data, len(b.others))
 	for i, other := range b.others {
 		dataOfOthers[i] = other.prepare(epoch, lead, reps)
 	}
@@ -50,10 +51,10 @@ func (b *Bench) RunBesideWork(epoch *uint64, lead, reps int, workNs int64) Batch
 }
 
 // prepare lays the data of a batch out, and returns that of each slot.
-func (b *Bench) prepare(epoch *uint64, lead, reps int) []catalog.Data {
+func (b *Bench) prepare(epoch *uint64, lead, reps int) []pattern.Data {
 	buffers, ownData := b.runner.buffersFor(b.task), b.task.kernel().Data
 	slots, calls := b.layout.usage(lead + reps)
-	data := make([]catalog.Data, slots)
+	data := make([]pattern.Data, slots)
 	for slot := range data {
 		*epoch++
 		payload := b.payload
@@ -73,7 +74,7 @@ func (b *Bench) prepare(epoch *uint64, lead, reps int) []catalog.Data {
 }
 
 // collect returns the times of the batch that has run, and checks its data.
-func (b *Bench) collect(data []catalog.Data) Batch {
+func (b *Bench) collect(data []pattern.Data) Batch {
 	lead, reps := b.batch.lead, b.batch.reps
 	batch := Batch{
 		Entered: clockReadings(&b.runner.entered)[lead:][:reps],

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/mpibind"
 )
 
@@ -17,7 +18,7 @@ type Bench struct {
 	runner  *Runner
 	task    Task
 	layout  layout
-	payload catalog.Payload
+	payload pattern.Payload
 	// batch lies in C memory, as do the tables that it points to. allocations has them all.
 	batch       *C.struct_cb_batch
 	allocations []unsafe.Pointer
@@ -54,11 +55,11 @@ func (r *Runner) Open(task Task) (*Bench, error) {
 
 func (r *Runner) newBench(task Task, l layout, function unsafe.Pointer) *Bench {
 	b := &Bench{runner: r, task: task, layout: l}
-	b.payload = catalog.Payload{
+	b.payload = pattern.Payload{
 		Team:  task.Team,
 		Ranks: task.Comm.Size,
-		Type:  catalog.FindType(task.Type),
-		Op:    catalog.FindOp(task.Op),
+		Type:  pattern.FindType(task.Type),
+		Op:    pattern.FindOp(task.Op),
 	}
 	b.batch = (*C.struct_cb_batch)(b.allocate(C.sizeof_struct_cb_batch))
 	b.batch.function = C.cb_function(function)
@@ -163,7 +164,7 @@ func (b *Bench) describeForm() {
 	batch.one_sided.allocated = cBool(kernel.Window.Allocated)
 	batch.one_sided.both_ways = cBool(kernel.Window.BothWays)
 	if kernel.Strided && b.task.Bytes > 0 {
-		batch.piece_bytes = C.int(catalog.PieceBytes(b.task.Bytes))
+		batch.piece_bytes = C.int(pattern.PieceBytes(b.task.Bytes))
 	}
 }
 
@@ -197,15 +198,15 @@ func (b *Bench) describeMemory() {
 	batch.receive = (*C.char)(buffers.receive.address())
 	batch.send_bytes = C.size_t(b.layout.bufferBytes(b.layout.sent))
 	batch.receive_bytes = C.size_t(b.layout.bufferBytes(b.layout.received))
-	batch.sent = b.describeBlocks(b.layout.sent, func(block catalog.Block) int { return block.To })
-	batch.received = b.describeBlocks(b.layout.received, func(block catalog.Block) int { return block.From })
+	batch.sent = b.describeBlocks(b.layout.sent, func(block pattern.Block) int { return block.To })
+	batch.received = b.describeBlocks(b.layout.received, func(block pattern.Block) int { return block.From })
 	batch.stride = C.size_t(b.layout.stride)
 	batch.requests = runner.requests.address()
 	batch.entered = (*C.int64_t)(runner.entered.address())
 	batch.left = (*C.int64_t)(runner.left.address())
 }
 
-func (b *Bench) describeBlocks(blocks []catalog.Block, peer func(catalog.Block) int) C.struct_cb_blocks {
+func (b *Bench) describeBlocks(blocks []pattern.Block, peer func(pattern.Block) int) C.struct_cb_blocks {
 	var peers, counts, offsets []int32
 	var offset int32
 	for _, block := range blocks {

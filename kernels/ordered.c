@@ -1,9 +1,9 @@
-/* The ordered exchange, which is an alltoall that follows catalog.OrderedMoves. */
+/* The ordered exchange, which is an alltoall that follows schedule.OrderedMoves. */
 #include <string.h>
 
 #include "loop.h"
 
-/* As catalog.Move. */
+/* As schedule.Move. */
 struct move {
   int turn_from, from, to, turn_to;
 };

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/mpibind"
 	"commbench/results"
 )
@@ -49,7 +50,7 @@ func (t Task) place() catalog.Place {
 
 // A layout says where a task's data lies in a rank's two buffers.
 type layout struct {
-	sent, received []catalog.Block
+	sent, received []pattern.Block
 	// The buffers hold slots copies of those blocks, stride bytes apart.
 	slots  int
 	stride int64
@@ -75,8 +76,8 @@ func layOut(task Task) layout {
 }
 
 // bufferBytes is the size of a buffer that holds these blocks in each slot.
-func (l layout) bufferBytes(blocks []catalog.Block) int64 {
-	return int64(l.slots-1)*l.stride + catalog.TotalBytes(blocks)
+func (l layout) bufferBytes(blocks []pattern.Block) int64 {
+	return int64(l.slots-1)*l.stride + pattern.TotalBytes(blocks)
 }
 
 // messages is how many messages a receiver gets from each of its senders in one repetition.
@@ -99,24 +100,24 @@ func (l layout) usage(repetitions int) (slots int, calls int64) {
 }
 
 // fill writes a slot's data into the send buffer, and poison into the receive buffer.
-func (l layout) fill(send, receive buffer, slot int, data catalog.Data) {
+func (l layout) fill(send, receive buffer, slot int, data pattern.Data) {
 	offset := int64(slot) * l.stride
 	for _, block := range l.sent {
 		send.write(offset, block.Bytes, func(bytes []byte) { data.Fill(bytes, block) })
 		offset += block.Bytes
 	}
-	receive.write(int64(slot)*l.stride, catalog.TotalBytes(l.received), data.Poison)
+	receive.write(int64(slot)*l.stride, pattern.TotalBytes(l.received), data.Poison)
 }
 
 // A Mismatch is wrong data in a receive buffer.
 type Mismatch struct {
-	// From is the sender's rank in the team, or catalog.Everyone.
+	// From is the sender's rank in the team, or pattern.Everyone.
 	From int
-	catalog.Damage
+	pattern.Damage
 }
 
 // check returns the first wrong data in a slot of the receive buffer, or nil.
-func (l layout) check(receive buffer, slot int, data catalog.Data) *Mismatch {
+func (l layout) check(receive buffer, slot int, data pattern.Data) *Mismatch {
 	offset := int64(slot) * l.stride
 	for _, block := range l.received {
 		if damage := data.Check(receive.read(offset, block.Bytes), block); damage != nil {

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/mpibind"
 )
 
@@ -46,7 +47,7 @@ type member struct {
 }
 
 // drawTeam lays out and fills the buffers of a team whose messages are each checked.
-func drawTeam(t *rapid.T, kernel *catalog.Kernel, payload catalog.Payload) []*member {
+func drawTeam(t *rapid.T, kernel *catalog.Kernel, payload pattern.Payload) []*member {
 	task := Task{Variant: kernel.Variant(), Bytes: rapid.Int64Range(1, 3000).Draw(t, "bytes"), CheckEach: true}
 	if kernel.Repetition.Windowed {
 		task.Window = rapid.IntRange(1, 100000).Draw(t, "window")
@@ -74,7 +75,7 @@ func deliver(team []*member, to *member, slot int) {
 	offset := int64(slot) * to.layout.stride
 	for _, block := range to.layout.received {
 		from := team[block.From]
-		source := int64(slot)*from.layout.stride + catalog.TotalBytes(from.layout.sent[:block.Index])
+		source := int64(slot)*from.layout.stride + pattern.TotalBytes(from.layout.sent[:block.Index])
 		copy(to.receive.read(offset, block.Bytes), from.send.read(source, block.Bytes))
 		offset += block.Bytes
 	}
@@ -93,7 +94,7 @@ func copyingKernels() (kernels []*catalog.Kernel) {
 func TestDataPassesOnlyOnceItHasBeenDelivered(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		kernel := rapid.SampledFrom(copyingKernels()).Draw(t, "kernel")
-		payload := catalog.Payload{Epoch: 1, Ranks: 4}
+		payload := pattern.Payload{Epoch: 1, Ranks: 4}
 		if kernel.Teams == catalog.OnePair {
 			payload.Ranks = 2
 		}

@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"commbench/cmd/commbench/testbed"
-	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/results/report"
 )
 
 func TestReductionsOfFiveRanks(t *testing.T) {
 	host := testbed.OneHost(t)
 	testbed.NeedProgram(t, "mpiexec.openmpi")
-	for i, op := range catalog.Ops {
-		element := catalog.ReducibleTypes[i%len(catalog.ReducibleTypes)]
+	for i, op := range pattern.Ops {
+		element := pattern.ReducibleTypes[i%len(pattern.ReducibleTypes)]
 		run := host.Run(0, "commbench reduce --sizes 8K --reps 6 --format csv -n 5"+yieldingOpenMPI,
 			"--op", op.Name, "--type", element.Name)
 		run.HasRows("samples", "6")

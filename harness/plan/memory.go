@@ -8,6 +8,7 @@ import (
 	"github.com/docker/go-units"
 
 	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -35,7 +36,7 @@ func whyNotRun(start *results.Start, tasks []Task) string {
 		if reason := WhyUnsupported(start, kernel); reason != "" {
 			return reason
 		}
-		if element := catalog.FindType(task.Type); task.Bytes%int64(element.Size) != 0 {
+		if element := pattern.FindType(task.Type); task.Bytes%int64(element.Size) != 0 {
 			return fmt.Sprintf("a %s has %d bytes", element.Name, element.Size)
 		}
 		largestBuffer := taken.addTask(start, task)

@@ -8,7 +8,7 @@ import (
 	"commbench/harness/rank/relay"
 	"commbench/harness/runinfo"
 	"commbench/kernels"
-	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -57,7 +57,7 @@ func (t *team) corruption(task plan.Task, wrong *kernels.Mismatch) *results.Faul
 	}
 	receiver := t.ranks[t.comm.Rank]
 	origin := "the reduction"
-	if wrong.From != catalog.Everyone {
+	if wrong.From != pattern.Everyone {
 		sender := t.ranks[wrong.From]
 		fault.Ranks = []int{sender, receiver}
 		origin = fmt.Sprintf("rank %d", sender)

@@ -1,6 +1,9 @@
 package catalog
 
-import "commbench/results"
+import (
+	"commbench/kernels/pattern"
+	"commbench/results"
+)
 
 // A Place is where one rank stands in its team, and what the team is to run.
 type Place struct {
@@ -14,18 +17,8 @@ type Place struct {
 	HostOf []int
 }
 
-// A Block is a piece of data that one rank sends and another receives.
-type Block struct {
-	// From is the rank that sends it, and Index is its position among that rank's blocks. They decide its data.
-	From, Index int
-	// To is the rank that receives it.
-	To    int
-	Bytes int64
-}
-
-// Everyone, as a Block's To, means all the ranks that the call delivers to.
-// As its From, it means the reduction of that block over all ranks.
-const Everyone = -1
+// A Block is what a declaration lays a buffer out with.
+type Block = pattern.Block
 
 const (
 	// coldPool bounds the memory that cold buffers rotate through, each way.
@@ -51,7 +44,7 @@ func (k *Kernel) Slots(at Place) (count int, stride int64) {
 // Widest returns the bytes of the largest buffer of any rank, for one slot. No rank's is larger than the root's.
 func (k *Kernel) Widest(at Place) int64 {
 	at.Rank = at.Root
-	return max(TotalBytes(k.Sends(at)), TotalBytes(k.Receives(at)))
+	return max(pattern.TotalBytes(k.Sends(at)), pattern.TotalBytes(k.Receives(at)))
 }
 
 // Memory returns the bytes of a rank's two buffers, over all its threads.
@@ -59,15 +52,7 @@ func (k *Kernel) Memory(at Place) (send, receive int64) {
 	slots, stride := k.Slots(at)
 	otherSlots := int64(slots-1) * stride
 	threads := int64(k.Threads())
-	return threads * (TotalBytes(k.Sends(at)) + otherSlots), threads * (TotalBytes(k.Receives(at)) + otherSlots)
-}
-
-// TotalBytes adds up the sizes of blocks.
-func TotalBytes(blocks []Block) (total int64) {
-	for _, block := range blocks {
-		total += block.Bytes
-	}
-	return total
+	return threads * (pattern.TotalBytes(k.Sends(at)) + otherSlots), threads * (pattern.TotalBytes(k.Receives(at)) + otherSlots)
 }
 
 // sendTo returns this rank's only block.
@@ -130,6 +115,6 @@ func noBlocks(Place) []Block        { return nil }
 func toPartner(at Place) []Block    { return at.sendTo(partner(at)) }
 func fromPartner(at Place) []Block  { return at.receiveFrom(partner(at), 0) }
 func toRoot(at Place) []Block       { return at.sendTo(at.Root) }
-func toEveryone(at Place) []Block   { return at.sendTo(Everyone) }
+func toEveryone(at Place) []Block   { return at.sendTo(pattern.Everyone) }
 func fromEachRank(at Place) []Block { return at.receiveFromEach(0) }
-func reduction(at Place) []Block    { return at.receiveFrom(Everyone, 0) }
+func reduction(at Place) []Block    { return at.receiveFrom(pattern.Everyone, 0) }

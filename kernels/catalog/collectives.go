@@ -1,6 +1,9 @@
 package catalog
 
-import "commbench/results"
+import (
+	"commbench/kernels/pattern"
+	"commbench/results"
+)
 
 var (
 	collectiveCall = Repetition{
@@ -82,7 +85,7 @@ var Scan = collective(Kernel{
 	Operations: "like_allreduce",
 	Sends:      toEveryone,
 	Receives:   reduction,
-	Data:       func(p Payload, at Place, _ int64) Data { return prefixData{p, at.Rank} },
+	Data:       func(p pattern.Payload, at Place, _ int64) pattern.Data { return p.Prefix(at.Rank) },
 	Moves:      oneMessage,
 	OSU:        OSU{Title: "Scan Latency"},
 })
@@ -96,7 +99,7 @@ var ReduceScatter = collective(Kernel{
 	Needs:      []string{"MPI_Reduce_scatter_block"},
 	Operations: "like_allreduce",
 	Sends:      Place.sendToEach,
-	Receives:   func(at Place) []Block { return at.receiveFrom(Everyone, at.Rank) },
+	Receives:   func(at Place) []Block { return at.receiveFrom(pattern.Everyone, at.Rank) },
 	Moves:      oneForEachOther,
 	OSU:        OSU{Title: "Reduce_scatter_block Latency", WholeVector: true},
 })

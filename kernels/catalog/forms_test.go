@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -45,26 +46,6 @@ func TestTheSuiteHasEveryKernelAndNoConflict(t *testing.T) {
 	}
 }
 
-func TestEachRankIsItsNeighboursNeighbour(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		ranks := rapid.IntRange(2, 200).Draw(t, "ranks")
-		grid := gridOf(ranks, rapid.IntRange(1, 3).Draw(t, "dimensions"))
-		for rank := range ranks {
-			if got := neighbours(grid, rank); len(got) != len(neighbours(grid, 0)) || len(got) == 0 {
-				t.Fatalf("rank %d of %v has the neighbours %v", rank, grid, got)
-			}
-			for _, other := range neighbours(grid, rank) {
-				if other >= ranks || !slices.Contains(neighbours(grid, other), rank) {
-					t.Fatalf("in %v, rank %d has the neighbour %d", grid, rank, other)
-				}
-			}
-		}
-	})
-	if got := gridOf(64, 3); !slices.Equal(got, []int{4, 4, 4}) {
-		t.Error(got)
-	}
-}
-
 // The figures are for 8 ranks, in messages of the size. nccl-tests counts the whole vector where we count one block.
 func TestBusAndLinkLoads(t *testing.T) {
 	oneEach := []int{0, 1, 2, 3, 4, 5, 6, 7}
@@ -100,7 +81,7 @@ func TestStridedDataArrivesInItsPiecesAlone(t *testing.T) {
 		at := Place{Variant: variantWith(PingPong, "layout", "strided"), Rank: 1, Ranks: 2}
 		at.Bytes = rapid.Int64Range(1, 20000).Draw(t, "bytes")
 		form := Of(at.Variant)
-		data := form.Data(Payload{Epoch: 3, Ranks: 2}, at, 1)
+		data := form.Data(pattern.Payload{Epoch: 3, Ranks: 2}, at, 1)
 		block := form.Receives(at)[0]
 		sent, received := make([]byte, block.Bytes), make([]byte, block.Bytes)
 		data.Fill(sent, block)
@@ -108,29 +89,12 @@ func TestStridedDataArrivesInItsPiecesAlone(t *testing.T) {
 		if data.Check(received, block) == nil || data.Check(sent, block) == nil {
 			t.Fatal("no data, or data in the gaps, has passed")
 		}
-		piece := PieceBytes(at.Bytes)
+		piece := pattern.PieceBytes(at.Bytes)
 		for offset := int64(0); offset < block.Bytes; offset += 2 * piece {
 			copy(received[offset:][:piece], sent[offset:])
 		}
 		if damage := data.Check(received, block); damage != nil {
 			t.Fatal(damage)
-		}
-	})
-}
-
-func TestOneLostUpdateShowsEvenInAFloat(t *testing.T) {
-	const mostCalls = 2048
-	if largestInitial+mostCalls*largestOperand > exactInFloat {
-		t.Error("a batch's sums would be rounded")
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		calls := rapid.Int64Range(1, mostCalls).Draw(t, "calls")
-		payload := Payload{Epoch: rapid.Uint64().Draw(t, "epoch"), Ranks: 2, Type: FindType("float")}
-		data := Accumulate.Data(payload, Place{Rank: 1, Ranks: 2}, calls).(updateData)
-		window := make([]byte, 4)
-		data.afterCalls(calls-1).Fill(window, Block{})
-		if data.Check(window, Block{}) == nil {
-			t.Fatal("it has passed")
 		}
 	})
 }

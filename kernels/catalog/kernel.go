@@ -7,6 +7,7 @@ package catalog
 import (
 	"slices"
 
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -35,7 +36,7 @@ type Kernel struct {
 	// Sends and Receives list the blocks of a rank's two buffers, in the order in which they lie there.
 	Sends, Receives func(Place) []Block
 	// Data, if set, lays out and checks a slot that so many calls use. Otherwise the payload itself does.
-	Data func(p Payload, at Place, calls int64) Data
+	Data func(p pattern.Payload, at Place, calls int64) pattern.Data
 	// Timed says whether a rank's clock counts. Nil means that every rank's does.
 	Timed func(Place) bool
 	// Converges says that several ranks send to one at the same time, which can overflow a switch's queue.
@@ -61,6 +62,9 @@ type Kernel struct {
 	// Conflict, unless empty, says which of the options do not go together.
 	Conflict string
 }
+
+// oneIntegerType is the type of a kernel that has OneInteger.
+const oneIntegerType = "int64"
 
 // An Algorithm is a kernel's work done by commbench's own schedule of messages.
 type Algorithm struct {
@@ -172,7 +176,7 @@ func (k *Kernel) OwnSizes(wanted []int64) []int64 {
 	case k.TakesSizes():
 		return wanted
 	case k.OneInteger:
-		return []int64{wordBytes}
+		return []int64{int64(pattern.FindType(oneIntegerType).Size)}
 	}
 	return []int64{0}
 }

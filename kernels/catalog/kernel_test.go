@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -58,14 +59,14 @@ func drawPlace(t *rapid.T, k *Kernel) Place {
 		}
 	}
 	at.Variant = settings.Variants()[0]
-	at.Bytes = rapid.Int64Range(0, 1000).Draw(t, "elements") * int64(FindType(at.Type).Size)
+	at.Bytes = rapid.Int64Range(0, 1000).Draw(t, "elements") * int64(pattern.FindType(at.Type).Size)
 	return at
 }
 
 // isSent reports whether the senders of a block that a rank expects declare it too.
 func isSent(k *Kernel, at Place, expected Block) bool {
 	for at.Rank = range at.Ranks {
-		if expected.From != Everyone && expected.From != at.Rank {
+		if expected.From != pattern.Everyone && expected.From != at.Rank {
 			continue
 		}
 		sent := k.Sends(at)
@@ -73,7 +74,7 @@ func isSent(k *Kernel, at Place, expected Block) bool {
 			return false
 		}
 		block := sent[expected.Index]
-		if block.Bytes != expected.Bytes || !slices.Contains([]int{Everyone, expected.To}, block.To) {
+		if block.Bytes != expected.Bytes || !slices.Contains([]int{pattern.Everyone, expected.To}, block.To) {
 			return false
 		}
 	}

@@ -1,6 +1,10 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+
+	"commbench/kernels/pattern"
+)
 
 // BusMessages is how many messages of the size the bus bandwidth counts for one call.
 func (k *Kernel) BusMessages(ranks int) float64 {
@@ -32,19 +36,19 @@ func (k *Kernel) LinkMessages(at Place) float64 {
 // crossing returns the bytes that enter a host, or those that leave it if they are more.
 // A block that several of the host's ranks receive, or reduce into, crosses once.
 func (k *Kernel) crossing(at Place, host int) int64 {
-	isOutside := func(rank int) bool { return rank == Everyone || at.HostOf[rank] != host }
+	isOutside := func(rank int) bool { return rank == pattern.Everyone || at.HostOf[rank] != host }
 	entering, leaving := map[Block]bool{}, map[Block]bool{}
 	for at.Rank = range at.Ranks {
 		if isOutside(at.Rank) {
 			continue
 		}
 		for _, block := range slices.DeleteFunc(k.Receives(at), func(b Block) bool { return !isOutside(b.From) }) {
-			block.To = Everyone
+			block.To = pattern.Everyone
 			entering[block] = true
 		}
 		for _, block := range slices.DeleteFunc(k.Sends(at), func(b Block) bool { return !isOutside(b.To) }) {
 			if at.Op != "" {
-				block.From = Everyone
+				block.From = pattern.Everyone
 			}
 			leaving[block] = true
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"commbench/kernels/schedule"
 	"commbench/results"
 )
 
@@ -98,48 +99,16 @@ var neighbourCollectiveOption = func() Option {
 // onGrid gives a kernel a block for each neighbour in a grid of that many dimensions.
 func onGrid(k *Kernel, dimensions int) *Kernel {
 	k.Sends = func(at Place) []Block {
-		return at.sendToRanks(neighbours(gridOf(at.Ranks, dimensions), at.Rank)...)
+		return at.sendToRanks(schedule.Neighbours(schedule.Grid(at.Ranks, dimensions), at.Rank)...)
 	}
 	k.Receives = func(at Place) (blocks []Block) {
-		grid := gridOf(at.Ranks, dimensions)
-		for _, from := range neighbours(grid, at.Rank) {
-			blocks = append(blocks, at.receiveFrom(from, slices.Index(neighbours(grid, from), at.Rank))...)
+		grid := schedule.Grid(at.Ranks, dimensions)
+		for _, from := range schedule.Neighbours(grid, at.Rank) {
+			index := slices.Index(schedule.Neighbours(grid, from), at.Rank)
+			blocks = append(blocks, at.receiveFrom(from, index)...)
 		}
 		return blocks
 	}
-	k.Moves = func(ranks int) int { return len(neighbours(gridOf(ranks, dimensions), 0)) }
+	k.Moves = func(ranks int) int { return len(schedule.Neighbours(schedule.Grid(ranks, dimensions), 0)) }
 	return k
-}
-
-// gridOf returns the sides of a grid of ranks, as nearly equal as their prime factors allow.
-func gridOf(ranks, dimensions int) []int {
-	var factors []int
-	for factor := 2; ranks > 1; factor++ {
-		for ; ranks%factor == 0; ranks /= factor {
-			factors = append(factors, factor)
-		}
-	}
-	sides := slices.Repeat([]int{1}, dimensions)
-	for _, factor := range slices.Backward(factors) {
-		sides[0] *= factor
-		slices.Sort(sides)
-	}
-	return sides
-}
-
-// neighbours lists the ranks next to one in a periodic grid. A side of 2 gives one neighbour, and a side of 1 none,
-// since libraries disagree on the order of two blocks between the same ranks.
-func neighbours(grid []int, rank int) (ranks []int) {
-	stride := 1
-	for _, side := range grid {
-		position := rank / stride % side
-		for _, other := range []int{(position + side - 1) % side, (position + 1) % side} {
-			neighbour := rank + (other-position)*stride
-			if neighbour != rank && !slices.Contains(ranks, neighbour) {
-				ranks = append(ranks, neighbour)
-			}
-		}
-		stride *= side
-	}
-	return ranks
 }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -75,7 +76,7 @@ var Accumulate = oneSided(Kernel{
 	Operations: "accumulate",
 	Sends:      onlyWhere(inFirstHalf, toPartner),
 	Receives:   onlyWhere(inSecondHalf, fromPartner),
-	Data:       updates(sum),
+	Data:       updates(pattern.Sum),
 	OSU:        OSU{Title: "MPI_Accumulate latency"},
 })
 
@@ -89,7 +90,7 @@ var GetAccumulate = oneSided(Kernel{
 	Operations: "get_accumulate",
 	Sends:      toPartner,
 	Receives:   fromPartner,
-	Data:       updates(sum),
+	Data:       updates(pattern.Sum),
 	OSU:        OSU{Title: "MPI_Get_accumulate latency"},
 })
 
@@ -104,7 +105,7 @@ var FetchAndOp = oneSided(Kernel{
 	Operations: "fetch_and_op",
 	Sends:      toPartner,
 	Receives:   fromPartner,
-	Data:       updates(sum),
+	Data:       updates(pattern.Sum),
 	OSU:        OSU{Title: "MPI_Fetch_and_op latency"},
 })
 
@@ -119,9 +120,16 @@ var CompareAndSwap = oneSided(Kernel{
 	Operations: "compare_and_swap",
 	Sends:      func(at Place) []Block { return at.sendToRanks(partner(at), partner(at)) },
 	Receives:   fromPartner,
-	Data:       updates(swap),
+	Data:       updates(pattern.Swap),
 	OSU:        OSU{Title: "MPI_Compare_and_swap latency"},
 })
+
+// updates returns the Data of a kernel whose calls update the target's elements in that way.
+func updates(update pattern.Update) func(pattern.Payload, Place, int64) pattern.Data {
+	return func(p pattern.Payload, at Place, calls int64) pattern.Data {
+		return p.Updated(update, inSecondHalf(at), calls)
+	}
+}
 
 // oneSided adds what all the one-sided kernels have. The first rank is the origin, and the second is the target.
 func oneSided(k Kernel) *Kernel {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -150,13 +151,13 @@ const defaultReducedType = "float"
 var (
 	movedTypeOption = Option{
 		Name: "type", Placeholder: "type",
-		Help:  "the type of the elements: " + alternatives(typeNames(Types)) + " (default byte)",
-		Value: Choice{Choices: typeNames(Types), Set: setType},
+		Help:  "the type of the elements: " + alternatives(typeNames(pattern.Types)) + " (default byte)",
+		Value: Choice{Choices: typeNames(pattern.Types), Set: setType},
 	}
 	reducedTypeOption = Option{
 		Name: "type", Placeholder: "type",
-		Help:  "the type of the elements: " + alternatives(typeNames(ReducibleTypes)),
-		Value: Choice{Choices: typeNames(ReducibleTypes), Default: defaultReducedType, Set: setType},
+		Help:  "the type of the elements: " + alternatives(typeNames(pattern.ReducibleTypes)),
+		Value: Choice{Choices: typeNames(pattern.ReducibleTypes), Default: defaultReducedType, Set: setType},
 	}
 	opOption = Option{
 		Name: "op", Placeholder: "op",
@@ -198,4 +199,18 @@ func setType(s *Settings, name string) { s.Variant.Type = name }
 func alternatives(words []string) string {
 	last := len(words) - 1
 	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
+
+func typeNames(types []pattern.Type) (names []string) {
+	for _, t := range types {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+func opNames() (names []string) {
+	for _, op := range pattern.Ops {
+		names = append(names, op.Name)
+	}
+	return names
 }

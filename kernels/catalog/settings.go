@@ -30,7 +30,7 @@ func (k *Kernel) Defaults() Settings {
 		settings.Variant.Algorithm = results.AlgorithmLibrary
 	}
 	if k.OneInteger {
-		settings.Variant.Type = "int64"
+		settings.Variant.Type = oneIntegerType
 	}
 	for _, option := range k.Options {
 		if choice, isChoice := option.Value.(Choice); isChoice && choice.Default != "" {

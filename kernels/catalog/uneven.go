@@ -1,5 +1,7 @@
 package catalog
 
+import "commbench/kernels/pattern"
+
 // countsOption is for the collectives whose blocks may differ in size.
 var countsOption = func() Option {
 	const help = "make the blocks even, or skewed from almost nothing to twice the size, or both in turn"
@@ -106,7 +108,7 @@ func withCounts(even func(Place) []Block, distanceOf func(Place, Block) int) fun
 		if at.Options.Values()[countsOption.Name] == "" {
 			return blocks
 		}
-		elementBytes := int64(FindType(at.Type).Size)
+		elementBytes := int64(pattern.FindType(at.Type).Size)
 		elements := at.Bytes / elementBytes
 		for i, block := range blocks {
 			distance := (distanceOf(at, block) + at.Ranks) % at.Ranks

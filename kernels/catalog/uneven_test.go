@@ -3,6 +3,8 @@ package catalog
 import (
 	"slices"
 	"testing"
+
+	"commbench/kernels/pattern"
 )
 
 func TestSkewedBlocksDifferAndKeepTheirTotal(t *testing.T) {
@@ -16,7 +18,7 @@ func TestSkewedBlocksDifferAndKeepTheirTotal(t *testing.T) {
 	if want := []int64{1604, 1004, 404, 804, 1204}; !slices.Equal(sizes, want) {
 		t.Errorf("got %v, want %v", sizes, want)
 	}
-	if total := TotalBytes(Alltoallv.Receives(at)); total != 5*at.Bytes {
+	if total := pattern.TotalBytes(Alltoallv.Receives(at)); total != 5*at.Bytes {
 		t.Errorf("the rank receives %d bytes", total)
 	}
 }

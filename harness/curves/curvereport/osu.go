@@ -10,6 +10,7 @@ import (
 	"commbench/harness/curves"
 	"commbench/harness/stats"
 	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/results"
 	"commbench/results/report"
 )
@@ -134,9 +135,9 @@ func placeOf(id curves.ID) string {
 func osuDatatype(kernel *catalog.Kernel, variant results.Variant) string {
 	switch {
 	case kernel.OneInteger:
-		return catalog.FindType("int64").Constant
+		return pattern.FindType("int64").Constant
 	case variant.Type != "":
-		return catalog.FindType(variant.Type).Constant
+		return pattern.FindType(variant.Type).Constant
 	}
 	return "MPI_CHAR"
 }

@@ -11,6 +11,7 @@ import (
 
 	"commbench/harness/plan"
 	"commbench/kernels/catalog"
+	"commbench/kernels/pattern"
 	"commbench/results"
 )
 
@@ -84,7 +85,7 @@ func (p Plan) Check(layout plan.Layout) error {
 		}
 	}
 	variant := p.Variants[0]
-	elementBytes := int64(catalog.FindType(variant.Type).Size)
+	elementBytes := int64(pattern.FindType(variant.Type).Size)
 	holdsWholeElements := func(bytes int64) bool { return bytes%elementBytes == 0 }
 	if !slices.ContainsFunc(p.Sizes, holdsWholeElements) {
 		return fmt.Errorf("a %s has %d bytes, and none of --sizes is a multiple of that", variant.Type, elementBytes)

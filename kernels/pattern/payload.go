@@ -1,4 +1,4 @@
-package catalog
+package pattern
 
 import (
 	"bytes"

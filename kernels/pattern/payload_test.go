@@ -1,4 +1,4 @@
-package catalog
+package pattern
 
 import (
 	"testing"
@@ -57,13 +57,30 @@ func TestAReductionIsExactInAFloat(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		payload := drawPayload(t)
 		payload.Ranks = rapid.IntRange(2, 3000).Draw(t, "ranks")
-		payload.Op = FindOp(rapid.SampledFrom(opNames()).Draw(t, "op"))
+		payload.Op = new(rapid.SampledFrom(Ops).Draw(t, "op"))
 		element := rapid.IntRange(0, tileElements-1).Draw(t, "element")
 		values := make([]int64, element+1)
 		payload.values(Block{From: Everyone}, values)
 		result := values[element]
 		if result == 0 || max(result, -result) > exactInFloat {
 			t.Fatal(result)
+		}
+	})
+}
+
+func TestOneLostUpdateShowsEvenInAFloat(t *testing.T) {
+	const mostCalls = 2048
+	if largestInitial+mostCalls*largestOperand > exactInFloat {
+		t.Error("a batch's sums would be rounded")
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		calls := rapid.Int64Range(1, mostCalls).Draw(t, "calls")
+		payload := Payload{Epoch: rapid.Uint64().Draw(t, "epoch"), Ranks: 2, Type: FindType("float")}
+		data := payload.Updated(Sum, true, calls).(updateData)
+		window := make([]byte, 4)
+		data.afterCalls(calls-1).Fill(window, Block{})
+		if data.Check(window, Block{}) == nil {
+			t.Fatal("it has passed")
 		}
 	})
 }

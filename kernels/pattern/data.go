@@ -1,4 +1,4 @@
-package catalog
+package pattern
 
 // Data lays out one slot of a rank's buffers before a batch, and checks it afterwards.
 // A Payload is the Data of a kernel that copies or reduces its blocks.
@@ -17,7 +17,9 @@ func (p Payload) withElements(element func(block Block, i int) int64) Payload {
 	return p
 }
 
-// prefixData is that of a scan. A rank gets the reduction over itself and the ranks before it.
+// Prefix returns the data of a scan, in which a rank gets the reduction over itself and the ranks before it.
+func (p Payload) Prefix(rank int) Data { return prefixData{p, rank} }
+
 type prefixData struct {
 	Payload
 	rank int
@@ -47,21 +49,22 @@ type updateData struct {
 	Payload
 	isTarget bool
 	calls    int64
-	// after returns the target's element after that many calls.
-	after func(initial, operand, calls int64) int64
+	after    Update
 }
 
-// updates returns the Data of a kernel whose calls update the target's elements in that way.
-func updates(after func(initial, operand, calls int64) int64) func(Payload, Place, int64) Data {
-	return func(p Payload, at Place, calls int64) Data {
-		return updateData{Payload: p, isTarget: inSecondHalf(at), calls: calls, after: after}
-	}
+// An Update returns the target's element after that many calls.
+type Update func(initial, operand, calls int64) int64
+
+// Updated returns the data of the origin or the target of so many atomic updates.
+func (p Payload) Updated(after Update, isTarget bool, calls int64) Data {
+	return updateData{Payload: p, isTarget: isTarget, calls: calls, after: after}
 }
 
-func sum(initial, operand, calls int64) int64 { return initial + calls*operand }
+// Sum adds the operand in each call.
+func Sum(initial, operand, calls int64) int64 { return initial + calls*operand }
 
-// swap compares with the initial value, so only the first call changes the element.
-func swap(initial, operand, calls int64) int64 {
+// Swap compares with the initial value, so only the first call changes the element.
+func Swap(initial, operand, calls int64) int64 {
 	if calls == 0 {
 		return initial
 	}

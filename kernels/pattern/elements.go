@@ -1,4 +1,4 @@
-package catalog
+package pattern
 
 import (
 	"encoding/binary"
@@ -53,13 +53,6 @@ func FindType(name string) Type {
 	return byteType
 }
 
-func typeNames(types []Type) (names []string) {
-	for _, t := range types {
-		names = append(names, t.Name)
-	}
-	return names
-}
-
 // An Op is the operation of a reduction.
 type Op struct {
 	// Constant is its name in mpi.h.
@@ -85,11 +78,4 @@ func FindOp(name string) *Op {
 		}
 	}
 	return nil
-}
-
-func opNames() (names []string) {
-	for _, op := range Ops {
-		names = append(names, op.Name)
-	}
-	return names
 }
