@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"commbench/results/importer/jobtext"
 )
 
 // groupColumn says which of IMB's groups of processes a row is of.
@@ -46,11 +48,11 @@ func (r *groupRow) setCell(column, word string) error {
 	case groupColumn:
 		return setWhole(&r.group, word)
 	case "iterations", "#repetitions":
-		if samples, isWhole := whole(word); isWhole {
+		if samples, isWhole := jobtext.Whole(word); isWhole {
 			r.Samples = &samples
 		}
 	case "msg/sec":
-		if rate, isWhole := whole(word); isWhole {
+		if rate, isWhole := jobtext.Whole(word); isWhole {
 			r.MessagesPerS = new(float64(rate))
 		}
 	case "validation":
@@ -67,15 +69,15 @@ func setFigure(figure **float64, word string) error {
 	if word == "nan" {
 		return nil
 	}
-	if !isFigure(word) {
+	if !jobtext.IsFigure(word) {
 		return errMisfit
 	}
-	*figure = new(number(word))
+	*figure = new(jobtext.Number(word))
 	return nil
 }
 
 func setWhole(field *int64, word string) error {
-	n, isWhole := whole(word)
+	n, isWhole := jobtext.Whole(word)
 	if !isWhole {
 		return errMisfit
 	}

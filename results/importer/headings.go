@@ -3,21 +3,23 @@ package importer
 import (
 	"slices"
 	"strings"
+
+	"commbench/results/importer/jobtext"
 )
 
 // takeHeading reads a line with a # in it: a title, the names of columns, or a detail of the run.
 func (t *titledReader) takeHeading(text string) {
-	if match := osuTitle.FindStringSubmatch(singleSpaced(text)); match != nil {
+	if match := osuTitle.FindStringSubmatch(jobtext.SingleSpaced(text)); match != nil {
 		t.beginOSUSection(match[1])
 		return
 	}
-	if match := imbTitle.FindStringSubmatch(singleSpaced(text)); match != nil {
+	if match := imbTitle.FindStringSubmatch(jobtext.SingleSpaced(text)); match != nil {
 		t.beginSection(imb, match[1])
 		t.imb.imbProgram = t.program
 		return
 	}
 
-	heading := singleSpaced(strings.TrimPrefix(text, "#"))
+	heading := jobtext.SingleSpaced(strings.TrimPrefix(text, "#"))
 	wrongBytes, reportsWrongData := sizeOfWrongData(text)
 	switch {
 	case isOSUColumns(heading):

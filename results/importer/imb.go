@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"commbench/kernels/catalog"
+	"commbench/results/importer/jobtext"
 )
 
 var (
@@ -82,18 +83,18 @@ func (p *imbProgram) take(heading string) {
 
 func (d *imbDetails) take(heading string) {
 	if match := imbRanks.FindStringSubmatch(heading); match != nil {
-		d.ranks = int(number(match[1]))
+		d.ranks = int(jobtext.Number(match[1]))
 		d.threads = match[2]
 	}
 	if match := imbGroups.FindStringSubmatch(heading); match != nil {
 		d.groups = match[1]
-		d.ranks = int(number(match[2]))
+		d.ranks = int(jobtext.Number(match[2]))
 	}
 	if match := imbMode.FindStringSubmatch(heading); match != nil {
 		d.completion = match[1]
 	}
 	if match := imbWindow.FindStringSubmatch(heading); match != nil {
-		d.window = int(number(match[1]))
+		d.window = int(jobtext.Number(match[1]))
 	}
 }
 
@@ -152,7 +153,7 @@ func (d *imbDetails) describeGroups(t *table, columns []string) {
 	case t.title == imbManyPairs && !slices.Contains(columns, groupColumn):
 		t.Kernel = catalog.PingPong.Name
 		t.setOption(pairsOption, "all")
-		t.ranks *= int(number(d.groups))
+		t.ranks *= int(jobtext.Number(d.groups))
 	default:
 		t.tellApart(d.groups + " groups at once")
 	}
@@ -171,7 +172,7 @@ func (d *imbDetails) describeThreads(c *curve, kernel *catalog.Kernel) {
 // inOurTerms is for IMB-MT, whose size and rate are those of all the threads together.
 // Our size is that of one thread's message, and so is the rate of our ping-pong. But that rate is over all pairs.
 func (d *imbDetails) inOurTerms(r *row, t *table) {
-	threads := max(1, number(d.threads))
+	threads := max(1, jobtext.Number(d.threads))
 	r.bytes /= int64(threads)
 	if r.MBPerS != nil && catalog.IsRoundTrip(t.Kernel) {
 		*r.MBPerS *= t.pairs() / threads

@@ -12,6 +12,7 @@ import (
 	"os"
 
 	"commbench/results"
+	"commbench/results/importer/jobtext"
 	"commbench/results/resultfile"
 	"commbench/results/textfile"
 )
@@ -74,7 +75,7 @@ func Read(r io.Reader) (*results.Run, error) {
 
 	for lines.Scan() {
 		found.line++
-		text := bare(lines.Bytes())
+		text := jobtext.Bare(lines.Bytes())
 		if text == "" {
 			continue
 		}

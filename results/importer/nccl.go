@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"commbench/kernels/catalog"
+	"commbench/results/importer/jobtext"
+	"commbench/results/importer/ncclline"
 )
+
+// gigabyte is the unit of nccl-tests' rates, in millions of bytes.
+const gigabyte = 1e3
 
 // An ncclReader reads nccl-tests. Each of its rows has the figures of two tables: out-of-place, and then in-place.
 type ncclReader struct {
@@ -26,10 +30,10 @@ type ncclRun struct {
 	// lastRank and lastGroup are the highest numbers in its list of GPUs, which is all that says how many ran.
 	listsRanks          bool
 	lastRank, lastGroup int
-	// leading names the columns that describe a row, and placed those that come once for each placement.
-	leading, placed []string
-	byKey           map[ncclKey]*repeatingTable
-	foundWrongData  bool
+	// layout is nil until the columns have been read.
+	layout         *ncclline.Layout
+	byKey          map[ncclKey]*repeatingTable
+	foundWrongData bool
 }
 
 // An ncclKey tells the tables of one run apart.
@@ -37,13 +41,6 @@ type ncclKey struct {
 	kernel, datatype, op string
 	root                 int
 	inPlace              bool
-}
-
-// An ncclLine is a row's cells, by the names of their columns.
-type ncclLine struct {
-	leading map[string]string
-	// placements has the cells for out-of-place, and then those for in-place.
-	placements [2]map[string]string
 }
 
 var (
@@ -69,12 +66,12 @@ var ncclKernels = map[string]*catalog.Kernel{
 func (n *ncclReader) take(text string) bool {
 	switch {
 	case strings.Contains(text, "#"):
-		return n.takeHeading(singleSpaced(text))
+		return n.takeHeading(jobtext.SingleSpaced(text))
 	case strings.HasPrefix(text, "rccl-tests:"):
 		n.onROCm = true
 		return true
 	}
-	return n.leading != nil && n.takeRow(strings.Fields(text))
+	return n.layout != nil && n.takeRow(strings.Fields(text))
 }
 
 func (n *ncclReader) takeHeading(text string) bool {
@@ -86,8 +83,8 @@ func (n *ncclReader) takeHeading(text string) bool {
 	if match := ncclRank.FindStringSubmatch(text); match != nil {
 		n.endTable()
 		n.listsRanks = true
-		n.lastRank = max(n.lastRank, int(number(match[1])))
-		n.lastGroup = max(n.lastGroup, int(number(match[2])))
+		n.lastRank = max(n.lastRank, int(jobtext.Number(match[1])))
+		n.lastGroup = max(n.lastGroup, int(jobtext.Number(match[2])))
 		return true
 	}
 	switch {
@@ -109,7 +106,7 @@ func (n *ncclReader) takeHeading(text string) bool {
 
 // endTable ends the run if it has had its table, so that what is said next is not taken to be of that run.
 func (n *ncclReader) endTable() {
-	if n.leading != nil {
+	if n.layout != nil {
 		n.endRun()
 	}
 }
@@ -121,82 +118,47 @@ func (n *ncclReader) endRun() {
 	n.ncclRun = ncclRun{}
 }
 
-// takeColumns finds the placements by the column of the time, with which each begins.
 func (n *ncclReader) takeColumns(columns []string) {
 	n.started = cmp.Or(n.started, n.line)
-	first := slices.IndexFunc(columns, func(name string) bool { return name == "time" || name == "cputime" })
-	if first < 0 {
-		return
-	}
-	width := 1 + slices.Index(columns[first+1:], columns[first])
-	if width == 0 {
-		return
-	}
-	n.leading = columns[:first]
-	n.placed = columns[first:][:width]
+	n.layout = ncclline.NewLayout(columns)
 	n.byKey = map[ncclKey]*repeatingTable{}
 }
 
-// takeRow reads a line that starts as a row does: with a size, a count and a type.
+// takeRow reads a line if it starts as a row does.
 func (n *ncclReader) takeRow(words []string) bool {
-	if len(words) < 3 || !areWhole(words[:2]...) || !isTypeName(words[2]) {
+	if !ncclline.StartsRow(words) {
 		return false
 	}
-	line, fits := n.split(words)
+	line, fits := n.layout.Split(words)
 	if !fits {
 		n.note("this row of nccl-tests was not read, since it does not fit the table's columns")
 		return true
 	}
 	// A vector with less than one block for each rank is rounded down to nothing.
-	if line.blockBytes() > 0 || line.size() > 0 {
+	if line.BlockBytes() > 0 || line.Size() > 0 {
 		n.addLine(line)
 	}
 	return true
 }
 
-// split ignores any words after the placements, such as the time of day.
-func (n *ncclReader) split(words []string) (line ncclLine, fits bool) {
-	if len(words) < len(n.leading)+2*len(n.placed) {
-		return ncclLine{}, false
-	}
-	cells := func(columns []string) map[string]string {
-		byName := map[string]string{}
-		for _, name := range columns {
-			byName[name] = words[0]
-			words = words[1:]
-		}
-		return byName
-	}
-	line.leading = cells(n.leading)
-	for i := range line.placements {
-		line.placements[i] = cells(n.placed)
-		for _, name := range []string{n.placed[0], "algbw", "busbw"} {
-			if !ncclNumber.MatchString(line.placements[i][name]) {
-				return ncclLine{}, false
-			}
-		}
-	}
-	return line, true
-}
-
-func (n *ncclReader) addLine(line ncclLine) {
-	program := cmp.Or(n.program, line.program())
+func (n *ncclReader) addLine(line ncclline.Line) {
+	program := cmp.Or(n.program, line.Program())
 	kernel := ncclKernels[program]
-	if line.blockBytes() == 0 {
+	if line.BlockBytes() == 0 {
 		kernel = nil
 	}
-	key := ncclKey{kernel: program, datatype: line.leading["type"], op: line.leading["redop"], root: line.root()}
-	for i, cells := range line.placements {
+	key := ncclKey{kernel: program, datatype: line.Leading["type"], op: line.Leading["redop"], root: line.Root()}
+	for i, cells := range line.Placements {
 		key.inPlace = i == 1
 		into := n.byKey[key]
 		if into == nil {
 			into = newRepeatingTable(n.table(key, kernel, line))
 			n.byKey[key] = into
 		}
-		r := ncclRow(cells, n.placed[0])
-		r.bytes = line.size()
+		r := ncclRow(cells, n.layout.TimeColumn())
+		r.bytes = line.Size()
 		if kernel != nil {
-			r.bytes = line.blockBytes()
+			r.bytes = line.BlockBytes()
 			r.MBPerS = ourRate(kernel, into.common.ranks, r)
 		}
 		n.foundWrongData = n.foundWrongData || r.corrupt
@@ -205,7 +167,7 @@ func (n *ncclReader) addLine(line ncclLine) {
 }
 
 // table starts the table that a line is the first of. The kernel is nil if we have none.
-func (n *ncclReader) table(key ncclKey, kernel *catalog.Kernel, line ncclLine) table {
+func (n *ncclReader) table(key ncclKey, kernel *catalog.Kernel, line ncclline.Line) table {
 	t := table{tool: nccl, title: key.kernel}
 	t.Kernel = "nccl " + key.kernel
 	t.label = strings.TrimSuffix(key.datatype+" "+key.op, " none")
@@ -215,8 +177,8 @@ func (n *ncclReader) table(key ncclKey, kernel *catalog.Kernel, line ncclLine) t
 	if kernel != nil {
 		t.Kernel = kernel.Name
 		t.Root = max(0, key.root)
-		if line.blocks() > 1 {
-			t.ranks = line.blocks()
+		if line.Blocks() > 1 {
+			t.ranks = line.Blocks()
 		}
 	} else if key.root > 0 {
 		t.tellApart(fmt.Sprint("root ", key.root))
@@ -233,8 +195,35 @@ func (n *ncclReader) table(key ncclKey, kernel *catalog.Kernel, line ncclLine) t
 	if n.lastGroup > 0 {
 		t.tellApart(fmt.Sprint(n.lastGroup+1, " groups at once"))
 	}
-	if n.placed[0] == "cputime" {
+	if n.layout.TimeColumn() == "cputime" {
 		t.tellApart("time to enqueue")
 	}
 	return t
+}
+
+// ncclRow has the figures of one placement. Its rate is algbw, which is the whole vector over the time.
+func ncclRow(cells map[string]string, timeColumn string) *row {
+	// A rate that is printed as 0.00 is too low to be known.
+	figure := func(name string, unit float64) *float64 {
+		if !ncclline.IsNumber(cells[name]) || jobtext.Number(cells[name]) == 0 {
+			return nil
+		}
+		return new(jobtext.Number(cells[name]) * unit)
+	}
+	return &row{
+		MeanUs:    figure(timeColumn, 1),
+		P99Us:     figure("i_p99", 1),
+		MBPerS:    figure("algbw", gigabyte),
+		BusMBPerS: figure("busbw", gigabyte),
+		corrupt:   jobtext.Number(cells["#wrong"]) > 0,
+	}
+}
+
+// ourRate is the rate as our kernel counts it, or nil if the ranks or the time are not known.
+func ourRate(kernel *catalog.Kernel, ranks int, r *row) *float64 {
+	messages := kernel.Moves(ranks)
+	if messages <= 0 || r.MeanUs == nil {
+		return nil
+	}
+	return new(float64(r.bytes) * float64(messages) / *r.MeanUs)
 }

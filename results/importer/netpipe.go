@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"commbench/kernels/catalog"
+	"commbench/results/importer/jobtext"
 )
 
 // A netpipeReader reads both what NetPIPE prints and the file that it saves. Version 3 gives its best trial,
@@ -96,9 +97,9 @@ func (n *netpipeReader) takePrinted3(match []string) {
 	time, timePrefix := match[3], match[4]
 	line := netpipeLine{
 		form:   printed3,
-		bytes:  number(size),
-		us:     number(time) * microseconds[timePrefix],
-		mbPerS: number(rate) * mebibit,
+		bytes:  jobtext.Number(size),
+		us:     jobtext.Number(time) * microseconds[timePrefix],
+		mbPerS: jobtext.Number(rate) * mebibit,
 	}
 	n.add(line, 1)
 }
@@ -109,9 +110,9 @@ func (n *netpipeReader) takePrinted5(match []string) {
 	time, timePrefix := match[5], match[6]
 	line := netpipeLine{
 		form:   printed5,
-		bytes:  unroundedSize(number(size), multiples[sizePrefix]),
-		us:     number(time) * microseconds[timePrefix],
-		mbPerS: number(rate) * multiples[ratePrefix] / 8e6,
+		bytes:  unroundedSize(jobtext.Number(size), multiples[sizePrefix]),
+		us:     jobtext.Number(time) * microseconds[timePrefix],
+		mbPerS: jobtext.Number(rate) * multiples[ratePrefix] / 8e6,
 	}
 
 	latest := n.latest[printed5]
@@ -183,7 +184,7 @@ func newNetpipeTable(form netpipeForm, pairs int) *table {
 
 func (l netpipeLine) isPossible() bool {
 	hasPossibleTime := l.us > 0 && l.us < absurdFigure
-	return hasPossibleTime && l.bytes < 1<<wholeBits && l.mbPerS < absurdFigure
+	return hasPossibleTime && l.bytes < 1<<jobtext.WholeBits && l.mbPerS < absurdFigure
 }
 
 // row keeps the time as it is, since NetPIPE has already halved the round trip.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"commbench/results/importer/jobtext"
 )
 
 const (
@@ -51,21 +53,21 @@ func hasSavedLayout(words []string) bool {
 	if len(words) != saved3Columns && len(words) != saved5Columns {
 		return false
 	}
-	_, startsWithSize := whole(words[0])
-	isNoFigure := func(word string) bool { return !isFigure(word) }
+	_, startsWithSize := jobtext.Whole(words[0])
+	isNoFigure := func(word string) bool { return !jobtext.IsFigure(word) }
 	return startsWithSize && !slices.ContainsFunc(words[1:], isNoFigure)
 }
 
 func (n *netpipeReader) readSaved(words []string) (line netpipeLine, pairs int) {
-	bytes, rate := number(words[0]), number(words[1])
+	bytes, rate := jobtext.Number(words[0]), jobtext.Number(words[1])
 	if len(words) == saved3Columns {
-		seconds := number(words[2])
+		seconds := jobtext.Number(words[2])
 		return netpipeLine{form: saved3, bytes: bytes, us: seconds * 1e6, mbPerS: rate * mebibit}, 1
 	}
 
-	line = netpipeLine{form: saved5, bytes: bytes, us: number(words[4]), mbPerS: rate * gigabit}
+	line = netpipeLine{form: saved5, bytes: bytes, us: jobtext.Number(words[4]), mbPerS: rate * gigabit}
 	// Many lines of five numbers would agree with some number of pairs. NetPIPE's also have their rates in order.
-	lowest, highest := number(words[2]), number(words[3])
+	lowest, highest := jobtext.Number(words[2]), jobtext.Number(words[3])
 	if lowest <= rate && rate <= highest {
 		return line, n.pairsOf(line)
 	}

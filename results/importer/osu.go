@@ -11,6 +11,7 @@ import (
 
 	"commbench/kernels/catalog"
 	"commbench/results"
+	"commbench/results/importer/jobtext"
 )
 
 var (
@@ -95,14 +96,14 @@ var osuCurves = sync.OnceValue(func() map[string]curve {
 // take reads a line that may stand before a title.
 func (p *osuPreface) take(text string) {
 	if match := osuThreads.FindStringSubmatch(text); match != nil && match[1] == "sender" {
-		p.sendingThreads = int(number(match[2]))
+		p.sendingThreads = int(jobtext.Number(match[2]))
 	} else if match != nil {
-		p.receivingThreads = int(number(match[2]))
+		p.receivingThreads = int(jobtext.Number(match[2]))
 	}
 	if match := osuGrid.FindStringSubmatch(text); match != nil {
 		ranks := 1.0
 		for side := range strings.FieldsSeq(match[1]) {
-			ranks *= number(side)
+			ranks *= jobtext.Number(side)
 		}
 		if ranks <= catalog.MaxRanks {
 			p.gridRanks = int(ranks)
@@ -113,8 +114,8 @@ func (p *osuPreface) take(text string) {
 // take reads a heading between the title and the columns.
 func (d *osuDetails) take(heading string) {
 	if match := osuPairs.FindStringSubmatch(heading); match != nil {
-		d.pairs = int(number(match[1]))
-		d.window = int(number(match[2]))
+		d.pairs = int(jobtext.Number(match[1]))
+		d.window = int(jobtext.Number(match[2]))
 	}
 	if match := osuBuffers.FindStringSubmatch(heading); match != nil {
 		d.sendsFrom, d.receivesIn = match[1], match[2]
@@ -216,9 +217,9 @@ func readInit(text string) (r *row, ranks int) {
 	if match == nil {
 		return nil, 0
 	}
-	us := func(ms string) *float64 { return new(1e3 * number(ms)) }
+	us := func(ms string) *float64 { return new(1e3 * jobtext.Number(ms)) }
 	r = &row{MinUs: us(match[2]), MaxUs: us(match[3]), MeanUs: us(match[4])}
-	return r, int(number(match[1]))
+	return r, int(jobtext.Number(match[1]))
 }
 
 // inOurTerms turns the figures of one of OSU's rows into those that our kernel has under the same names.

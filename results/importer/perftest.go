@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"commbench/kernels/catalog"
+	"commbench/results/importer/jobtext"
 )
 
 // A perftestReader reads ib_write_bw, ib_send_lat and the others, which use an adapter's verbs without MPI.
@@ -65,13 +66,13 @@ var perftestRateUnits = map[string]float64{
 func (p *perftestReader) take(text string) bool {
 	// The searches for plain words spare most lines the slower patterns.
 	if strings.HasSuffix(text, "test") && !strings.Contains(text, "#") {
-		if match := perftestTitle.FindStringSubmatch(singleSpaced(text)); match != nil {
+		if match := perftestTitle.FindStringSubmatch(jobtext.SingleSpaced(text)); match != nil {
 			p.beginRun(match)
 			return true
 		}
 	}
 	if strings.HasPrefix(text, "#bytes") && strings.Contains(text, "#iterations") {
-		p.takeColumns(singleSpaced(text))
+		p.takeColumns(jobtext.SingleSpaced(text))
 		return true
 	}
 	switch {
@@ -81,7 +82,7 @@ func (p *perftestReader) take(text string) bool {
 	case p.titleLine == 0:
 		return false
 	case p.columns == nil:
-		p.takeDetail(singleSpaced(text))
+		p.takeDetail(jobtext.SingleSpaced(text))
 		return false
 	case strings.Contains(text, "#repetitions"):
 		// IMB's rows can look just like these.
@@ -145,7 +146,7 @@ func (p *perftestReader) takeDetail(text string) {
 		}
 	}
 	if match := perftestDepth.FindStringSubmatch(text); match != nil && strings.Contains(p.common.title, " bw ") {
-		p.common.window = int(number(match[1]))
+		p.common.window = int(jobtext.Number(match[1]))
 	}
 	if match := perftestMemory.FindStringSubmatch(text); match != nil {
 		p.common.setOption(memoryOption, match[1])
@@ -179,7 +180,7 @@ func (p *perftestReader) takeColumns(text string) {
 
 // takeRow reads a line that starts as a row does: with a size and a count.
 func (p *perftestReader) takeRow(words []string) bool {
-	if len(words) < 2 || !areWhole(words[:2]...) {
+	if len(words) < 2 || !jobtext.AreWhole(words[:2]...) {
 		return false
 	}
 	r, fits := perftestRow(p.columns, words)
@@ -195,19 +196,19 @@ func perftestRow(columns, words []string) (r *row, fits bool) {
 	if len(words) != len(columns) {
 		return nil, false
 	}
-	r = &row{bytes: int64(number(words[0]))}
+	r = &row{bytes: int64(jobtext.Number(words[0]))}
 	for i, column := range columns {
 		if column == "#iterations" {
-			r.Samples = new(int64(number(words[i])))
+			r.Samples = new(int64(jobtext.Number(words[i])))
 		}
 		figure, unit := r.perftestFigure(column)
 		if figure == nil {
 			continue
 		}
-		if !isFigure(words[i]) || column == perftestMessageRate && !sixDecimals.MatchString(words[i]) {
+		if !jobtext.IsFigure(words[i]) || column == perftestMessageRate && !sixDecimals.MatchString(words[i]) {
 			return nil, false
 		}
-		*figure = new(number(words[i]) * unit)
+		*figure = new(jobtext.Number(words[i]) * unit)
 	}
 	return r, r.MeanUs != nil || r.MBPerS != nil
 }

@@ -14,7 +14,7 @@ import (
 	"commbench/results/words"
 )
 
-// readTestdata reads a file of testdata. Those are what OSU 7.5, IMB 2021.10 and perftest 4.5 printed in a few repetitions.
+// readTestdata reads a file of testdata. Those are what OSU 7.5, IMB 2021.10 and perftest 4.5 printed.
 // Beside each is a list of all the figures that must be read from it.
 func readTestdata(t *testing.T, name string) string {
 	t.Helper()

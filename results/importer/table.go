@@ -1,9 +1,6 @@
 package importer
 
 import (
-	"slices"
-	"strings"
-
 	"commbench/kernels/catalog"
 	"commbench/results"
 )
@@ -122,15 +119,4 @@ func (t *repeatingTable) add(r *row, found *reading) {
 		found.tables = append(found.tables, t.runs[run])
 	}
 	t.runs[run].rows = append(t.runs[run].rows, r)
-}
-
-// singleSpaced returns text with one space between its words.
-func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// areWhole reports whether every word is a size or a count.
-func areWhole(words ...string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool {
-		_, isWhole := whole(word)
-		return !isWhole
-	})
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"commbench/results/importer/jobtext"
 )
 
 // A titledReader reads OSU and IMB. Both print a title, the names of the columns, and rows.
@@ -75,7 +77,7 @@ func (t *titledReader) take(text string) {
 
 // takeInit reads the line that osu_init prints in place of a table.
 func (t *titledReader) takeInit(text string) {
-	r, ranks := readInit(singleSpaced(text))
+	r, ranks := readInit(jobtext.SingleSpaced(text))
 	if r == nil {
 		return
 	}
@@ -114,10 +116,10 @@ func (t *titledReader) takeTableLine(text string) {
 func looksLikeRow(words []string) bool {
 	last := len(words) - 1
 	endsInDigit := func(word string) bool { return unicode.IsDigit(rune(word[len(word)-1])) }
-	if isFigure(words[last]) && slices.ContainsFunc(words[:last], endsInDigit) {
+	if jobtext.IsFigure(words[last]) && slices.ContainsFunc(words[:last], endsInDigit) {
 		return true
 	}
-	_, startsWithSize := whole(words[0])
+	_, startsWithSize := jobtext.Whole(words[0])
 	return startsWithSize && slices.ContainsFunc(words[1:], brokenFigure.MatchString)
 }
 
@@ -201,7 +203,7 @@ func sizeOfWrongData(text string) (bytes int64, isReport bool) {
 		return 0, false
 	}
 	// Only one of the two forms has matched, and the other's size is empty.
-	bytes, _ = whole(match[1] + match[2])
+	bytes, _ = jobtext.Whole(match[1] + match[2])
 	return bytes, true
 }
 

@@ -1,7 +1,9 @@
-package importer
+// Package jobtext finds a benchmark's own text in the lines that a job printed, and the numbers in that text.
+package jobtext
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,8 +12,8 @@ const (
 	// longestRow is more than any benchmark prints on a line. Another writer's long line may lack its newline,
 	// and then the benchmark's line is at the end of it.
 	longestRow = 400
-	// wholeBits bounds sizes and counts, so that they are exact as floating-point numbers.
-	wholeBits = 48
+	// WholeBits bounds sizes and counts, so that they are exact as floating-point numbers.
+	WholeBits = 48
 )
 
 // linePrefixes are what stands before each line in a mail, in a CI log, and under a launcher.
@@ -34,8 +36,8 @@ var (
 	decimal = regexp.MustCompile(`^\d{1,15}\.\d{2,12}$`)
 )
 
-// bare returns a line in lower case, without what was put around it.
-func bare(line []byte) string {
+// Bare returns a line in lower case, without what was put around it.
+func Bare(line []byte) string {
 	end := line[max(0, len(line)-longestRow):]
 	text := strings.ToLower(string(end))
 	// Every prefix, tag and colour has one of these characters. Most lines have none, and need no search.
@@ -52,18 +54,29 @@ func bare(line []byte) string {
 	return strings.TrimSpace(text)
 }
 
-// isFigure reports whether a word is a number as the benchmarks print theirs.
+// IsFigure reports whether a word is a number as the benchmarks print theirs.
 // Those have at least two decimals, which a line that was cut short lacks.
-func isFigure(word string) bool { return decimal.MatchString(word) }
+func IsFigure(word string) bool { return decimal.MatchString(word) }
 
-// number reads a word whose form has been checked. It is 0 for any other.
-func number(word string) float64 {
+// Number reads a word whose form has been checked. It is 0 for any other.
+func Number(word string) float64 {
 	value, _ := strconv.ParseFloat(word, 64)
 	return value
 }
 
-// whole reads a size or a count.
-func whole(word string) (n int64, isWhole bool) {
-	value, err := strconv.ParseUint(word, 10, wholeBits)
+// Whole reads a size or a count.
+func Whole(word string) (n int64, isWhole bool) {
+	value, err := strconv.ParseUint(word, 10, WholeBits)
 	return int64(value), err == nil
+}
+
+// SingleSpaced returns text with one space between its words.
+func SingleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// AreWhole reports whether every word is a size or a count.
+func AreWhole(words ...string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool {
+		_, isWhole := Whole(word)
+		return !isWhole
+	})
 }
