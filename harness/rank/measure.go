@@ -24,6 +24,8 @@ const (
 	firstWarmUp        = time.Millisecond
 	mostWarmUps        = 200
 	laterWarmUpDivisor = 5
+	// Within a host, the first 150 or so small messages take up to coldRepetition, so those get all of mostWarmUps.
+	coldRepetition = 15 * time.Microsecond
 	// The page faults and registration of a first use are lost in a repetition that takes firstUseIsNegligible.
 	firstUseIsNegligible = 20 * time.Millisecond
 	// shortestStretch is how long batches are gathered into one stretch.
@@ -74,14 +76,14 @@ func (r *rank) measure(step *plan.Step) (*measurement, error) {
 		Members: make([]results.Member, len(r.team.ranks)),
 	}
 	var began time.Time
-	for batch := 0; ; batch++ {
+	for {
 		if m.taken() == 0 {
 			began = time.Now()
 			m.stretchBegan = began
 		}
 		var next order
 		if m.team.isFirst() {
-			next = m.decide(batch, time.Since(began))
+			next = m.decide(time.Since(began))
 		}
 		next = m.team.announceOrder(next)
 		if next.reps == 0 {
@@ -114,12 +116,12 @@ func (m *measurement) taken() int64 {
 }
 
 // decide returns the order for the next batch, given the time spent on repetitions that count.
-func (m *measurement) decide(batch int, spent time.Duration) order {
+func (m *measurement) decide(spent time.Duration) order {
 	if m.damaged {
 		return order{}
 	}
 	capacity := int64(m.bench.Capacity())
-	if reps := warmUpReps(m.isWarm(), batch, m.each); reps > 0 {
+	if reps := warmUpReps(m.isWarm(), m.point.Calls, m.each); reps > 0 && m.taken() == 0 {
 		return order{reps: min(reps, capacity)}
 	}
 	progress := plan.Progress{Taken: m.taken(), Made: m.point.Calls, Spent: spent, Each: m.each}
@@ -138,20 +140,24 @@ func (m *measurement) isWarm() bool {
 	return m.step.Warm && !firstUseMatters
 }
 
-// warmUpReps returns how many repetitions a batch has as a warm-up, or 0 if the warm-up is over.
-// A point warms up with one repetition, and then with a batch if they are quick. A warm one needs only
-// a short batch. If not even one repetition fits into that, the untimed one before its timed batch is enough.
-func warmUpReps(warm bool, batch int, each time.Duration) int64 {
+// warmUpReps returns how many repetitions the next batch has as a warm-up, after some have been made, or else 0.
+//
+// A warm point needs one short batch. If not even one repetition fits into that, the untimed one before its timed batch
+// is enough. Any other point begins with one repetition, and goes on with batches if they are quick. It may take
+// several, since page faults in a library's queues make the first repetitions far slower than the rest.
+func warmUpReps(warm bool, made int64, each time.Duration) int64 {
 	fitting := min(mostWarmUps, int64(firstWarmUp/max(1, each)))
 	switch {
-	case batch == 0 && warm:
+	case warm && made == 0:
 		return fitting / laterWarmUpDivisor
-	case batch == 0:
+	case warm:
+		return 0
+	case made == 0:
 		return 1
-	case batch == 1 && !warm && each < quickRepetition:
-		return fitting
+	case each < coldRepetition:
+		fitting = mostWarmUps
 	}
-	return 0
+	return max(0, 1+fitting-made)
 }
 
 func (m *measurement) runBatch(o order) {

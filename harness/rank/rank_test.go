@@ -42,22 +42,27 @@ func TestALauncherNeedNotSayHowManyRanksItStarted(t *testing.T) {
 }
 
 func TestWarmUps(t *testing.T) {
+	const us = time.Microsecond
 	for name, c := range map[string]struct {
 		warm bool
-		each time.Duration
+		// each is the time of a repetition as it is known before each batch.
+		each []time.Duration
 		want []int64
 	}{
-		"a quick new point":  {each: 10 * time.Microsecond, want: []int64{1, 100, 0}},
-		"a very quick one":   {each: 100 * time.Nanosecond, want: []int64{1, mostWarmUps, 0}},
-		"a slow new point":   {each: time.Second, want: []int64{1, 0, 0}},
-		"a quick warm point": {warm: true, each: 10 * time.Microsecond, want: []int64{20, 0, 0}},
-		"a middling one":     {warm: true, each: 500 * time.Microsecond, want: []int64{0, 0, 0}},
-		"a slow warm point":  {warm: true, each: time.Second, want: []int64{0, 0, 0}},
+		"a quick new point":  {each: []time.Duration{0, 20 * us, 20 * us}, want: []int64{1, 50, 0}},
+		"a very quick one":   {each: []time.Duration{0, us, us}, want: []int64{1, mostWarmUps, 0}},
+		"a cold start":       {each: []time.Duration{0, 250 * us, 50 * us, 7 * us, us}, want: []int64{1, 4, 16, 180, 0}},
+		"a slow new point":   {each: []time.Duration{0, time.Second}, want: []int64{1, 0}},
+		"a quick warm point": {warm: true, each: []time.Duration{10 * us, us}, want: []int64{20, 0}},
+		"a slow warm point":  {warm: true, each: []time.Duration{500 * us}, want: []int64{0}},
 	} {
+		var made int64
 		for batch, want := range c.want {
-			if got := warmUpReps(c.warm, batch, c.each); got != want {
+			got := warmUpReps(c.warm, made, c.each[batch])
+			if got != want {
 				t.Errorf("%s: batch %d has %d warm-ups, want %d", name, batch, got, want)
 			}
+			made += got
 		}
 	}
 }
