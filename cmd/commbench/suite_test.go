@@ -70,8 +70,8 @@ func TestStartupByRanks(t *testing.T) {
 func TestCompareAListOfKernels(t *testing.T) {
 	host := testbed.OneHost(t)
 	old := "old=" + testbed.NeedCached(t, "mpich3")
-	run := host.Run(0, "commbench compare pingpong Barrier --mode persistent -n 2 --launches 2 --format json"+quickSweep,
-		"--mpi", old, "--mpi", "new=mpich")
+	run := host.Run(0, "commbench compare pingpong Barrier --mode persistent -n 2 --launches 2"+quickSweep,
+		"--format", "json", "--mpi", old, "--mpi", "new=mpich")
 	run.Finds(report.Skipped)
 	run.Says("The fastest side", "with old: barrier", `"kernel": "pingpong"`)
 	run.DoesNotSay(`"kernel": "barrier"`)

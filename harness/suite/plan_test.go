@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -127,7 +126,8 @@ func TestAFormWithAKnownDefectIsSkipped(t *testing.T) {
 func TestUnderALauncherTheOtherLaunchesAreSkipped(t *testing.T) {
 	routine, support := InOneLaunch(partsOf("barrier", "pingpong memory=cuda", "bcast memory=cuda"))
 	got := stage{}.follow(routine, 1)
-	if want := "pingpong memory=cuda, bcast memory=cuda, skip barrier"; !support.CUDA || fmt.Sprint(got) != "["+want+"]" {
+	want := []string{"pingpong memory=cuda, bcast memory=cuda, skip barrier"}
+	if !support.CUDA || !slices.Equal(got, want) {
 		t.Errorf("got %q with %+v", got, support)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"commbench/harness/curves"
 	"commbench/results"
 	"commbench/results/report"
 	"commbench/results/resultstest"
@@ -52,9 +53,25 @@ func TestTheSummaryHasOneRowForEachKernel(t *testing.T) {
 	}
 }
 
+func TestTheSummaryGivesTheShareOfAKnownLink(t *testing.T) {
+	start := resultstest.StartWith(0, 1, 1)
+	for i := range start.Hosts {
+		start.Hosts[i].Ports = []results.Port{{Name: "eth0", Mbit: 1000}}
+	}
+	// A megabyte in 10 ms each way is 800 Mbit/s.
+	point := pointOf("pingpong", 1e6, 20e3)
+	point.Hosts[0] = results.Counters{"eth0/" + results.TxBytes: 6e6, "eth0/" + results.TxPackets: 4000}
+	table := summarySection("", curves.Of(resultstest.RunOn(t, start, point), "")).Table
+	column := slices.Index(table.Columns, "link %")
+	if rows := slices.Collect(table.Rows); column < 0 || rows[0][column] != 80 {
+		t.Error(table.Columns, rows)
+	}
+}
+
 func TestCongestionIsSaidOnce(t *testing.T) {
 	congestion := report.Finding{Kind: report.Congestion}
-	findings := SayOnce([]report.Finding{{Kind: report.Transport}, congestion, {Kind: report.Stall}, congestion, congestion})
+	stall := report.Finding{Kind: report.Stall}
+	findings := SayOnce([]report.Finding{stall, congestion, stall, congestion, congestion})
 	if len(findings) != 3 || !strings.HasPrefix(findings[1].Evidence[0], "2 other curves") {
 		t.Error(findings)
 	}

@@ -35,7 +35,8 @@ func summaryTitle(run *results.Run, t tally) string {
 		kernels = append(kernels, form.Kernel)
 	}
 	measured := words.Count(len(words.Distinct(kernels)), "kernel")
-	return fmt.Sprintf("Summary of %s, in %d of %s", measured, len(t.measured), words.Count(len(run.Header.Suite), "form"))
+	planned := words.Count(len(run.Header.Suite), "form")
+	return fmt.Sprintf("Summary of %s, in %d of %s", measured, len(t.measured), planned)
 }
 
 // Where says how a curve's ranks were placed.
@@ -53,7 +54,8 @@ func carrierSentences(measured []*curves.Curve) (sentences []string) {
 		showsIt := func(c *curves.Curve) bool { return c.Locality == locality && c.Declared.MovesData() }
 		if i := slices.IndexFunc(measured, showsIt); i >= 0 {
 			c := measured[i]
-			sentences = append(sentences, fmt.Sprintf("%s, %s ran %s.", openings[locality], c.Kernel, c.Carrier().Phrase()))
+			sentence := fmt.Sprintf("%s, %s ran %s.", openings[locality], c.Kernel, c.Carrier().Phrase())
+			sentences = append(sentences, sentence)
 		}
 	}
 	return sentences

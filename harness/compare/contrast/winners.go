@@ -102,7 +102,8 @@ func contenders(sides []string, rows []Row) []string {
 	case 0:
 		return sides
 	case 1:
-		return slices.DeleteFunc(slices.Clone(sides), func(side string) bool { return beats[[2]string{unbeaten[0], side}] })
+		losesToIt := func(side string) bool { return beats[[2]string{unbeaten[0], side}] }
+		return slices.DeleteFunc(slices.Clone(sides), losesToIt)
 	}
 	return unbeaten
 }
