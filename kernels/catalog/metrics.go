@@ -109,7 +109,7 @@ func hiddenPercent(m Median) float64         { return 100 * max(0, 1-m.Us/m.Agai
 // The counts of messages that several kernels' rates have.
 func oneMessage(int) int            { return 1 }
 func twoMessages(int) int           { return 2 }
-func oneForEachPair(ranks int) int { return ranks / 2 }
+func oneForEachPair(ranks int) int  { return ranks / 2 }
 func oneForEachOther(ranks int) int { return ranks - 1 }
 
 // Has reports whether the kernel declares a metric.

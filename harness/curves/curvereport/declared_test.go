@@ -77,7 +77,8 @@ func TestAReportFollowsFromADeclaration(t *testing.T) {
 	declare(t, relay)
 	r := reportOn(resultstest.NewRun(t, points{relayPoint(0, 50)}))
 
-	wantEqual(t, strings.Join(r.Data.Columns, ","), columnsOfEverySweep+",algorithm,handovers_per_ms,direction")
+	wantEqual(t, strings.Join(r.Data.Columns, ","),
+		columnsOfEverySweep+",algorithm,handovers_per_ms,direction,link_percent")
 	wantEqual(t, cells(t, r.Data, "handovers_per_ms"), "2000")
 	wantEqual(t, cells(t, r.Data, "direction"), "left")
 	wantEqual(t, cells(t, r.Data, "mb_per_s"), "<nil>")
@@ -129,7 +130,7 @@ func TestAnyKernelOfOnePairIsReportedAsAPingPongIs(t *testing.T) {
 	start := resultstest.StartWith(1<<30, 2, 1)
 	r := reportOn(resultstest.RunOn(t, start, point(1, 8, 2), point(1, 1024, 4), point(2, 8, 20), point(2, 1024, 32)))
 
-	wantEqual(t, strings.Join(r.Data.Columns, ","), columnsOfEverySweep)
+	wantEqual(t, strings.Join(r.Data.Columns, ","), columnsOfEverySweep+",link_percent")
 	between, beside := r.Sections[1], r.Sections[2]
 	wantEqual(t, between.Title, "one-way, inter-node")
 	wantEqual(t, cells(t, between.Table, "median us"), "20 32")
