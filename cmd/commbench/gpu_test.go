@@ -82,14 +82,14 @@ func TestRanksTakeTheNearestGPUs(t *testing.T) {
 
 func TestSizesThatDoNotFitTheGPUAreSkipped(t *testing.T) {
 	host, aware := withGPUs(t)
-	host.Env = append(host.Env, "STANDIN_FREE=20971520")
-	pingpong := "commbench pingpong --sizes 2M,4M,64M --format csv" + onGPUs + "mpich --env LD_PRELOAD=" + aware
-	host.Run(0, pingpong).HasRows("bytes", "2097152", "4194304")
+	host.Env = append(host.Env, "STANDIN_FREE=2621440")
+	pingpong := "commbench pingpong --sizes 256K,512K,64M --format csv" + onGPUs + "mpich --env LD_PRELOAD=" + aware
+	host.Run(0, pingpong).HasRows("bytes", "262144", "524288")
 
 	// The two ranks now share one GPU.
 	run := host.Run(0, pingpong+" --env STANDIN_GPUS=1")
-	run.HasRows("bytes", "2097152")
-	run.Says("20MiB", "GPU 0000:1a:00.0")
+	run.HasRows("bytes", "262144")
+	run.Says("2.5MiB", "GPU 0000:1a:00.0")
 }
 
 func TestALibraryWithoutCUDAIsRefused(t *testing.T) {
