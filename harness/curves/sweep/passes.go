@@ -199,6 +199,10 @@ func (s *sweeper) measure(first, end int, sampling plan.Sampling) bool {
 func (s *sweeper) prepare(i int, sampling plan.Sampling) {
 	step := &s.points[i]
 	step.Sampling = sampling
+	point := s.launch.Point(step.Variant, step.Teams[0], step.Bytes)
+	if s.Reps == 0 && point != nil && s.carrierOf(point) == carrier.TooLittleTraffic {
+		step.Sampling.Floor = max(sampling.Floor, tellingReps)
+	}
 	// The variants take turns, so the previous size of this curve is among the last few points.
 	for _, previous := range s.points[max(0, i-len(s.Variants)):i] {
 		if !step.Warm {
@@ -212,15 +216,15 @@ func (s *sweeper) learn(step *plan.Step) {
 	if point := s.launch.Point(step.Variant, step.Teams[0], step.Bytes); point != nil {
 		step.Warm = true
 		step.Expected = typicalTime(point)
-		step.Uncounted = step.Uncounted || s.usesSharedMemory(point)
+		// Reading the counters takes longer than a pass over a small size.
+		step.Uncounted = step.Uncounted || s.carrierOf(point) == carrier.SharedMemory
 	}
 }
 
-// usesSharedMemory reports whether a point's counters show that no port carried it. Reading them takes longer than
-// a pass over a small size, and they have no more to tell of such a point.
-func (s *sweeper) usesSharedMemory(point *results.Measurement) bool {
+// carrierOf returns what a point's counters have shown to carry it so far.
+func (s *sweeper) carrierOf(point *results.Measurement) carrier.Kind {
 	load := carrier.Load{Bytes: point.Bytes, Window: point.Window, Calls: point.Calls, Traffic: point.Traffic}
-	return carrier.Identify(s.launch.Start.Locality(point.Team...), load).Kind == carrier.SharedMemory
+	return carrier.Identify(s.launch.Start.Locality(point.Team...), load).Kind
 }
 
 // predict uses the previous size of a curve to say how long a new size will take, and whether it needs a warm-up.

@@ -37,6 +37,8 @@ const (
 	// That takes a tenth of a second at most, which is all that the progress line or an interrupted run can miss.
 	largestGroup   = 32
 	slowestGrouped = 2 * time.Millisecond
+	// tellingReps in each later pass send enough packets to tell a port's traffic within a host from a launcher's.
+	tellingReps = 20
 	// longestSoakStep is how much of a soak a crash can lose.
 	longestSoakStep = 30 * time.Second
 )
