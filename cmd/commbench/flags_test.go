@@ -30,11 +30,11 @@ func TestCommandsFollowTheCatalog(t *testing.T) {
 func checkKernelFlags(t *testing.T, command *cobra.Command, kernel *catalog.Kernel) {
 	t.Helper()
 	hasSizes := command.Flags().Lookup("sizes") != nil
-	if hasSizes != kernel.MovesData() {
-		t.Errorf("%s: having --sizes is %v, but moving data is %v", command.CommandPath(), hasSizes, kernel.MovesData())
+	if hasSizes != kernel.TakesSizes() {
+		t.Errorf("%s: having --sizes is %v, but taking sizes is %v", command.CommandPath(), hasSizes, kernel.TakesSizes())
 	}
 	for _, option := range kernel.Options {
-		if command.Flags().Lookup(option.Name) == nil {
+		if option.Value != nil && command.Flags().Lookup(option.Name) == nil {
 			t.Errorf("%s lacks --%s", command.CommandPath(), option.Name)
 		}
 	}

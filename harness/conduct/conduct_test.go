@@ -44,7 +44,7 @@ func newMeasurement(t *testing.T) *Measurement {
 	return &Measurement{
 		Output: output.Output{To: reportFile, Format: format, ResultPath: filepath.Join(folder, "run.jsonl")},
 		Header: results.Header{Kind: results.KindCurves},
-		Plan:   plan.Repeat(plan.Launch{}, noSteps, 1),
+		Plan:   plan.InTurn(noSteps, plan.Launch{}).Times(1),
 	}
 }
 

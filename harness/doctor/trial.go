@@ -24,7 +24,7 @@ func trialPlan(hosts []string) plan.Plan {
 	}
 	layout := plan.Even(hosts, 1)
 	layout.Slots[0] = 2
-	return plan.Repeat(plan.Launch{Layout: layout}, pingPong.Steps, 1)
+	return plan.InTurn(pingPong.Steps, plan.Launch{Layout: layout}).Times(1)
 }
 
 // addTrial runs the trial, and adds its failures, warnings and latencies to a report.

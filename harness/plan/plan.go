@@ -41,17 +41,3 @@ type Rail struct {
 
 // PortOn names the rail's port on a host.
 func (r Rail) PortOn(host *results.Host) string { return cmp.Or(r.Renamed[host.PortSet()], r.Port) }
-
-// Repeat makes the same launch that many times, or until one goes wrong.
-func Repeat(launch Launch, steps func(*results.Run) iter.Seq[Step], times int) Plan {
-	return func(run *results.Run) iter.Seq[Launch] {
-		return func(yield func(Launch) bool) {
-			for range times {
-				launch.Steps = steps(run)
-				if !yield(launch) || run.Last().Faults != nil {
-					return
-				}
-			}
-		}
-	}
-}

@@ -64,7 +64,7 @@ func stepOf(bytes int64) plan.Step { return plan.Step{Bytes: bytes} }
 
 // twice plans two launches of the same steps.
 func twice(steps ...plan.Step) plan.Plan {
-	return plan.Repeat(plan.Launch{}, func(*results.Run) iter.Seq[plan.Step] { return slices.Values(steps) }, 2)
+	return plan.InTurn(func(*results.Run) iter.Seq[plan.Step] { return slices.Values(steps) }, plan.Launch{}).Times(2)
 }
 
 var (

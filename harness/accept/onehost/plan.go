@@ -38,7 +38,7 @@ func Plan(hosts []string) plan.Plan {
 		{Task: stream, CheckEach: true, Sampling: counted},
 	}
 	launch := plan.Launch{Layout: plan.Layout{Hosts: hosts, Slots: []int{2}}}
-	return plan.Repeat(launch, func(*results.Run) iter.Seq[plan.Step] { return slices.Values(steps) }, 1)
+	return plan.InTurn(func(*results.Run) iter.Seq[plan.Step] { return slices.Values(steps) }, launch).Times(1)
 }
 
 // SharedMemory returns what the two ranks measured. A figure that they did not is 0.
