@@ -31,7 +31,7 @@ func checkKernelFlags(t *testing.T, command *cobra.Command, kernel *catalog.Kern
 	t.Helper()
 	hasSizes := command.Flags().Lookup("sizes") != nil
 	if hasSizes != kernel.TakesSizes() {
-		t.Errorf("%s: having --sizes is %v, but taking sizes is %v", command.CommandPath(), hasSizes, kernel.TakesSizes())
+		t.Errorf("%s: having --sizes is %v, against its declaration", command.CommandPath(), hasSizes)
 	}
 	for _, option := range kernel.Options {
 		if option.Value != nil && command.Flags().Lookup(option.Name) == nil {

@@ -133,8 +133,11 @@ func TestAFormThatTheLibraryLacksIsSkipped(t *testing.T) {
 
 func TestARequestThatSendsOldDataIsCaught(t *testing.T) {
 	host := testbed.OneHost(t)
-	run := host.Run(1, "commbench allgather --mode persistent --sizes 8 -n 2 --format json --mpi",
-		testbed.NeedCached(t, "sock"))
+	testbed.NeedProgram(t, "mpiexec.mpich")
+	if !strings.Contains(host.Run(testbed.AnyCode, "mpiexec.mpich --version").String(), " 4.0.") {
+		t.Skip("skipped, because only MPICH 4.0 has this defect")
+	}
+	run := host.Run(1, "commbench allgather --mode persistent --sizes 8 -n 2 --format json --mpi mpich")
 	run.Finds(report.Corruption)
 }
 

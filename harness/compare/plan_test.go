@@ -11,7 +11,7 @@ import (
 
 // followPlan compares two sides of an application, and returns the side of each launch.
 // outcome says how each launch ends, given its side and how many came before it.
-func followPlan(t *testing.T, outcome func(side, before int) *results.Launch) []int {
+func followPlan(outcome func(side, before int) *results.Launch) []int {
 	rules := &results.Comparison{Sides: []string{"a", "b"}, Margin: 0.05, Looks: ApplicationLooks}
 	run := &results.Run{Header: results.Header{Comparison: rules}}
 	var sides []int
@@ -30,14 +30,14 @@ func took(seconds float64) *results.Launch {
 }
 
 func TestAClearComparisonStopsAtTheFirstLook(t *testing.T) {
-	sides := followPlan(t, func(_, _ int) *results.Launch { return took(1) })
+	sides := followPlan(func(_, _ int) *results.Launch { return took(1) })
 	if len(sides) != 2*ApplicationLooks[0] {
 		t.Error(sides)
 	}
 }
 
 func TestANoisyComparisonRunsEveryRoundInRandomOrder(t *testing.T) {
-	sides := followPlan(t, func(side, before int) *results.Launch {
+	sides := followPlan(func(side, before int) *results.Launch {
 		// The sides take turns at being the slower one.
 		round := before / 2
 		return took(float64(1 + (round+side)%2))
@@ -58,7 +58,7 @@ func TestANoisyComparisonRunsEveryRoundInRandomOrder(t *testing.T) {
 }
 
 func TestAFaultEndsAComparison(t *testing.T) {
-	sides := followPlan(t, func(_, before int) *results.Launch {
+	sides := followPlan(func(_, before int) *results.Launch {
 		launch := took(1)
 		if before == 2 {
 			launch.Faults = []*results.Fault{{}}

@@ -49,9 +49,12 @@ func TestWarmUps(t *testing.T) {
 		each []time.Duration
 		want []int64
 	}{
-		"a quick new point":  {each: []time.Duration{0, 20 * us, 20 * us}, want: []int64{1, 50, 0}},
-		"a very quick one":   {each: []time.Duration{0, us, us}, want: []int64{1, mostWarmUps, 0}},
-		"a cold start":       {each: []time.Duration{0, 250 * us, 50 * us, 7 * us, us}, want: []int64{1, 4, 16, 180, 0}},
+		"a quick new point": {each: []time.Duration{0, 20 * us, 20 * us}, want: []int64{1, 50, 0}},
+		"a very quick one":  {each: []time.Duration{0, us, us}, want: []int64{1, mostWarmUps, 0}},
+		"a cold start": {
+			each: []time.Duration{0, 250 * us, 50 * us, 7 * us, us},
+			want: []int64{1, 4, 16, 180, 0},
+		},
 		"a slow new point":   {each: []time.Duration{0, time.Second}, want: []int64{1, 0}},
 		"a quick warm point": {warm: true, each: []time.Duration{10 * us, us}, want: []int64{20, 0}},
 		"a slow warm point":  {warm: true, each: []time.Duration{500 * us}, want: []int64{0}},

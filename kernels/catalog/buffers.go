@@ -52,7 +52,9 @@ func (k *Kernel) Memory(at Place) (send, receive int64) {
 	slots, stride := k.Slots(at)
 	otherSlots := int64(slots-1) * stride
 	threads := int64(k.Threads())
-	return threads * (pattern.TotalBytes(k.Sends(at)) + otherSlots), threads * (pattern.TotalBytes(k.Receives(at)) + otherSlots)
+	send = pattern.TotalBytes(k.Sends(at)) + otherSlots
+	receive = pattern.TotalBytes(k.Receives(at)) + otherSlots
+	return threads * send, threads * receive
 }
 
 // sendTo returns this rank's only block.

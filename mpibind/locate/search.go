@@ -145,10 +145,10 @@ func libraryFilesIn(places []place) iter.Seq2[place, string] {
 // libraryFiles yields the files under a prefix that are named as an MPI library is.
 // It reads a folder only when its turn comes, since a prefix may lie on a slow file system.
 func libraryFiles(prefix string) iter.Seq[string] {
+	if !filepath.IsAbs(prefix) {
+		return slices.Values([]string{})
+	}
 	return func(yield func(string) bool) {
-		if !filepath.IsAbs(prefix) {
-			return
-		}
 		folders := listings{prefix: prefix, files: map[string][]string{}}
 		for _, name := range libraryNames {
 			for _, folder := range libraryFolders {

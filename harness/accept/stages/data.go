@@ -65,7 +65,8 @@ func (s *stepper) recheckData() bool {
 			break
 		}
 		firstRound := schedule.Disjoint(edges, len(s.hosts))[0]
-		steps := append(s.checkSteps(firstRound, plan.CheckedMessages), s.checkWindows(firstRound, plan.CheckedMessages))
+		steps := s.checkSteps(firstRound, plan.CheckedMessages)
+		steps = append(steps, s.checkWindows(firstRound, plan.CheckedMessages))
 		if !s.do(steps...) {
 			return false
 		}

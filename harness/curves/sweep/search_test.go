@@ -121,7 +121,8 @@ func TestABendInTheCurveIsSearchedOnce(t *testing.T) {
 func TestOnlyACollapseIsSearchedAmongMessagesThatHideAHandshake(t *testing.T) {
 	const quickestNs = 1000
 	gap := func(belowNs, aboveNs float64) jump.Gap {
-		return jump.Gap{Below: jump.Sample{Bytes: 1 << 20, Ns: belowNs}, Above: jump.Sample{Bytes: 2 << 20, Ns: aboveNs}}
+		below := jump.Sample{Bytes: 1 << 20, Ns: belowNs}
+		return jump.Gap{Below: below, Above: jump.Sample{Bytes: 2 << 20, Ns: aboveNs}}
 	}
 	for gap, want := range map[jump.Gap]bool{
 		gap(50e3, 150e3):  false,
