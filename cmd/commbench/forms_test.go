@@ -144,25 +144,25 @@ func TestARequestThatSendsOldDataIsCaught(t *testing.T) {
 func TestOnALayerWhoseBehaviourIsKnown(t *testing.T) {
 	host := testbed.OneHost(t)
 	layer := host.Compile("mpicc.mpich", testdata+"known.c", "-shared", "-fPIC")
-	const line = " --mpi mpich -n 2 --sizes 8 --format csv --env LD_PRELOAD="
+	const line = " --mpi mpich -n 2 --format csv --env LD_PRELOAD="
 
 	// The layer's millisecond is a hundred times what the library adds to it.
 	const tolerance = 5
 	for _, percent := range []float64{0, 30, 70, 100} {
-		run := host.Run(0, "commbench allreduce --mode nonblocking --reps 90"+line+layer,
+		run := host.Run(0, "commbench allreduce --mode nonblocking --sizes 0 --reps 90"+line+layer,
 			"--env", fmt.Sprint("KNOWN_OVERLAP=", percent))
 		if got := run.Rows()[0].Number("overlap_percent"); math.Abs(got-percent) > tolerance {
 			t.Errorf("an overlap of %v%% reads as %v%%", percent, got)
 		}
 	}
 
-	host.Run(1, "commbench accumulate --reps 60"+line+layer, "--env", "KNOWN_LOST_UPDATE=50").
+	host.Run(1, "commbench accumulate --sizes 8 --reps 60"+line+layer, "--env", "KNOWN_LOST_UPDATE=50").
 		Says("accumulate of 8 bytes delivered wrong data")
 
-	run := host.Run(0, "commbench put --win create,allocate"+line+layer, "--env", "KNOWN_NO_WINDOWS=1")
+	run := host.Run(0, "commbench put --sizes 8 --win create,allocate"+line+layer, "--env", "KNOWN_NO_WINDOWS=1")
 	run.HasRows("win", "allocate")
 	run.Says("could not make a window")
-	host.Run(3, "commbench put"+line+layer, "--env", "KNOWN_NO_WINDOWS=1")
+	host.Run(3, "commbench put --sizes 8"+line+layer, "--env", "KNOWN_NO_WINDOWS=1")
 }
 
 func TestTheFloor(t *testing.T) {

@@ -74,6 +74,23 @@ part_sweep() {
   done
 }
 
+# The lab's link carries 95.6% of its rate as payload, and lets the first 32 KiB after a pause through at once.
+part_floor() {
+  local size wire_mb_per_s=119.5 burst_bytes=32768 mb_per_s
+  for _ in {1..5}; do
+    ours_across pingpong --floor --sizes 1M,2M,4M >ours.csv
+    for size in 1048576 2097152 4194304; do
+      grep -v ',mpi,' ours.csv | column mb_per_s "$size" >>"$size.list"
+    done
+  done
+  heading "raw TCP at 1 Gbit" MB/s "over the wire" "allowing for the burst"
+  for size in 1048576 2097152 4194304; do
+    mb_per_s=$(median_of "$size.list" 4)
+    row "$size bytes" "$mb_per_s" "$(calc "$mb_per_s / $wire_mb_per_s" 4)" \
+      "$(calc "$mb_per_s / $wire_mb_per_s * (1 - $burst_bytes / $size)" 4)"
+  done
+}
+
 # latency_with_delay NS: the median time of 8 bytes, when each send is delayed.
 latency_with_delay() { ours pingpong --sizes 8 "${preload_tamper[@]}" --env "TAMPER_DELAY=8:$1" | column median_us; }
 
