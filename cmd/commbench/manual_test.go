@@ -24,7 +24,7 @@ var (
 	specInBlock    = regexp.MustCompile("(?s)```yaml\n(.*?)```")
 	hostRange      = regexp.MustCompile(`node\[01-\d+\]`)
 	soakDuration   = regexp.MustCompile(`--duration \w+`)
-	kernelCommand  = regexp.MustCompile(`commbench (?:compare )?([a-z-]+)`)
+	kernelCommand  = regexp.MustCompile(`commbench (?:compare )?([a-z-]+)[a-z,-]*`)
 	// The lab has no RDMA, and TestSlurm covers Slurm.
 	needsOtherCluster = regexp.MustCompile(`\bsrun\b`)
 	// Whether these pass depends on how fast the lab is.
@@ -152,6 +152,7 @@ func runExample(t *testing.T, lab *testbed.Lab, example string) {
 		"/opt/nemesis", testbed.NeedCached(t, "nemesis"),
 		"--mpi intel", "--mpi "+testbed.NeedCached(t, "intel"),
 		"commbench accept --hosts", "commbench accept --quick --hosts",
+		"commbench suite --hosts", "commbench suite --only pingpong,bcast --sizes 8 --hosts",
 		"--focus node05", "--focus node03",
 		"64K,4M", "64K,256K",
 		"--reps 100 ", "--reps 10 ",
