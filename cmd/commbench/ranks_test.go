@@ -101,7 +101,7 @@ func TestPutBetweenHosts(t *testing.T) {
 	lab.Run(0, put+"--mpi mpich").HasRows("locality,bytes,via", "inter-node,8,eth0", "inter-node,65536,eth0")
 
 	// Open MPI's sm component has no windows between hosts, and its pt2pt component has.
-	lab.Run(3, put+"--mpi openmpi --env OMPI_MCA_osc=sm").Says("MPI_Win_create failed", "OMPI_MCA_osc=pt2pt")
+	lab.Run(3, put+"--mpi openmpi --env OMPI_MCA_osc=sm").Says("could not make a window", "OMPI_MCA_osc=pt2pt")
 	lab.Run(0, put+"--mpi openmpi --env OMPI_MCA_osc=pt2pt").HasRows("bytes", "8", "65536")
 }
 
