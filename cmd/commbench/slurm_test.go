@@ -86,9 +86,10 @@ func TestSlurmsPMIxStartsAnMPICH(t *testing.T) {
 }
 
 func TestSlurmRunsTheManualsExamples(t *testing.T) {
-	// The lab has few hosts, and no RDMA.
+	// The lab has few hosts and cores, no RDMA and no GPUs.
 	forTheLab := strings.NewReplacer("-N 16", "-N 3", "rc,sm", "tcp,sysv", "[01-64]", "[01-04]",
 		"scripts/", testbed.Source("scripts")+"/", " sbatch ", " sbatch -o job.out ",
+		" --ntasks-per-node 4 --gpus-per-node 4", "", "--memory cuda", "--sizes 8",
 		"--topology /etc/slurm/", "--quick --topology ")
 	eachSlurm(t, func(t *testing.T, lab slurmLab) {
 		lab.start("MpiDefault=pmix")
