@@ -23,8 +23,10 @@ func threadsWithoutCores(curves []*Curve) (shortage threadShortage, found bool) 
 		for i, rank := range s.Team {
 			host := s.hostOf(rank)
 			waited := func(p *results.Measurement) bool { return p.Members[i].Starved > sharedCoreStarved }
-			showed := s.Declared.Threads() > host.Cores || slices.ContainsFunc(s.Points, waited)
-			if threadsOn[host.Machine] > host.Cores && showed {
+			switch {
+			case s.Declared.Threads() > host.Cores:
+				return threadShortage{host: host, threads: s.Declared.Threads()}, true
+			case threadsOn[host.Machine] > host.Cores && slices.ContainsFunc(s.Points, waited):
 				return threadShortage{host: host, threads: threadsOn[host.Machine]}, true
 			}
 		}

@@ -7,15 +7,27 @@ import (
 	"commbench/results"
 )
 
-// staleInMPICH40 lists the persistent collectives of which MPICH 4.0 copies a part only at the first start.
-// Every later start delivers old data, which a plain C program shows too.
-var staleInMPICH40 = []string{"MPI_Gather_init", "MPI_Scatter_init", "MPI_Allgather_init"}
+// A defect makes some functions of one release of a library unusable. A plain C program shows each of them too.
+type defect struct {
+	release   string
+	functions []string
+	effect    string
+}
 
-// KnownDefect says why that release of a library is known to get the kernel's data wrong, or returns nothing.
+var persistentCopies = []string{"MPI_Gather_init", "MPI_Scatter_init", "MPI_Allgather_init"}
+
+var defects = []defect{
+	{"MPICH 4.0", persistentCopies, "it delivers old data when this request is started a second time"},
+	{"Intel(R) MPI Library 2021.17", persistentCopies, "it delivers wrong data for this request, or crashes"},
+}
+
+// KnownDefect says why that release of a library is known to get the kernel wrong, or returns nothing.
 func (k *Kernel) KnownDefect(library results.Library) string {
-	isStale := func(function string) bool { return slices.Contains(staleInMPICH40, function) }
-	if strings.HasPrefix(library.Version, "MPICH 4.0") && slices.ContainsFunc(k.Needs, isStale) {
-		return library.Version + " has a defect: it delivers old data when this request is started a second time"
+	for _, d := range defects {
+		isBroken := func(function string) bool { return slices.Contains(d.functions, function) }
+		if strings.HasPrefix(library.Version, d.release) && slices.ContainsFunc(k.Needs, isBroken) {
+			return library.Version + " has a defect: " + d.effect
+		}
 	}
 	return ""
 }

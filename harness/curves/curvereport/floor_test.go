@@ -50,3 +50,17 @@ func TestACurveGetsItsShareOfTheSlowerHostsLink(t *testing.T) {
 	wantEqual(t, cells(t, r.Data, "link_percent"), "4 80")
 	wantPhrase(t, r.Sections[0].Notes, "80% of the link's 200 Gbit/s")
 }
+
+func TestThreadsThatOutnumberTheirCoresAreNamed(t *testing.T) {
+	for threads, findings := range map[string]int{"8": 0, "9": 1} {
+		point := resultstest.Point("pingpong", 2, 8, 0, 6, 20)
+		point.Options = point.Options.With("threads", threads)
+		got := reportOn(resultstest.RunOn(t, twoHostsWith(), point)).Findings
+		if len(got) != findings {
+			t.Fatalf("%s threads on 8 cores: %v", threads, got)
+		}
+		for _, finding := range got {
+			wantPhrase(t, []string{finding.Message}, "9 threads share 8 cores on n0")
+		}
+	}
+}
