@@ -18,6 +18,7 @@ var persistentCopies = []string{"MPI_Gather_init", "MPI_Scatter_init", "MPI_Allg
 
 var defects = []defect{
 	{"MPICH 4.0", persistentCopies, "it delivers old data when this request is started a second time"},
+	{"MVAPICH 4.1", []string{"MPI_Scatter_init"}, "it delivers no data when this request is started a second time"},
 	{"Intel(R) MPI Library 2021.17", persistentCopies, "it delivers wrong data for this request, or crashes"},
 }
 
