@@ -134,7 +134,7 @@ func (r *recorder) addTeam(team []int) {
 
 // addSkip records that a team can run no size of the step's variant.
 func (r *recorder) addSkip(team []int) {
-	skip := &results.Skip{Kernel: r.step.Kernel, Options: r.step.Options, Ranks: len(team), Bytes: -1}
+	skip := &results.Skip{Kernel: r.step.Kernel, Options: r.step.Options, Ranks: len(team), Bytes: results.EverySize}
 	where := "within a host, "
 	for _, rank := range team {
 		if unsupported := r.outcomes[rank].Unsupported; unsupported != nil {

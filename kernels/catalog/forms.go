@@ -52,15 +52,7 @@ func Suite() (variants []results.Variant) {
 		if kernel.Hidden && kernel != BiBandwidth {
 			continue
 		}
-		plain := kernel.Variant()
-		variants = append(variants, plain)
-		for _, option := range kernel.Options {
-			for _, value := range option.InSuite {
-				variant := plain
-				variant.Options = plain.Options.With(option.Name, value)
-				variants = append(variants, variant)
-			}
-		}
+		variants = append(variants, kernel.formsWith(func(option Option) []string { return option.InSuite })...)
 	}
 	return variants
 }
@@ -79,10 +71,15 @@ func Functions() []string {
 
 // Forms lists the kernel's default variant, and one for each other value of each option that shapes it.
 func (k *Kernel) Forms() []results.Variant {
+	return k.formsWith(func(option Option) []string { return option.others })
+}
+
+// formsWith lists the kernel's default variant, and one for each of those values of each option.
+func (k *Kernel) formsWith(valuesOf func(Option) []string) []results.Variant {
 	plain := k.Variant()
 	variants := []results.Variant{plain}
 	for _, option := range k.Options {
-		for _, value := range option.others {
+		for _, value := range valuesOf(option) {
 			variant := plain
 			variant.Options = plain.Options.With(option.Name, value)
 			variants = append(variants, variant)

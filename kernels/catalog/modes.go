@@ -45,7 +45,7 @@ func modeOption(changeNeeds func(*Kernel)) Option {
 	const help = "use blocking, nonblocking or persistent calls, or several of them in turn. " +
 		"The last two also show how much of the time overlaps computation"
 	option := ownList("mode", help, modeNames...)
-	option.Describe = func(variant results.Variant) string { return variant.Options.Values()[option.Name] }
+	option.Describe = describeByValue(option.Name)
 	option.InSuite = modeNames[1:]
 	option.Shape = func(k *Kernel, variant results.Variant, value string) {
 		k.Mode = Mode(max(0, slices.Index(modeNames, value)))

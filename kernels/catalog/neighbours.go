@@ -79,7 +79,7 @@ var dimensionsOption = func() Option {
 // neighbourCollectiveOption has a rank send the same block to all its neighbours.
 var neighbourCollectiveOption = func() Option {
 	option := ownChoice("collective", "call the neighbourhood's alltoall, or its allgather", "alltoall", "allgather")
-	option.Describe = func(variant results.Variant) string { return variant.Options.Values()[option.Name] }
+	option.Describe = describeByValue(option.Name)
 	option.Shape = func(k *Kernel, _ results.Variant, _ string) {
 		fromNeighbours := k.Receives
 		k.Needs = slices.Concat([]string{"MPI_Neighbor_allgather"}, k.Needs[1:])

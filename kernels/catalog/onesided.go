@@ -158,7 +158,7 @@ func measureOption(more ...string) Option {
 	choices := append([]string{"latency", measureBandwidth}, more...)
 	help := "measure " + alternatives(choices) + ", or several in turn. All but latency complete many calls at once"
 	option := ownList(measureName, help, choices...)
-	option.Describe = func(variant results.Variant) string { return variant.Options.Values()[measureName] }
+	option.Describe = describeByValue(option.Name)
 	option.InSuite = []string{measureBandwidth}
 	option.Shape = func(k *Kernel, _ results.Variant, value string) {
 		k.Repetition = Repetition{

@@ -118,6 +118,11 @@ func unlessDefault(value string, choices []string) string {
 	return value
 }
 
+// describeByValue describes an option by its value alone, as in "nonblocking".
+func describeByValue(name string) func(results.Variant) string {
+	return func(variant results.Variant) string { return variant.Options.Values()[name] }
+}
+
 // describeAs describes an option by its value and then a noun, as in "skewed counts".
 func describeAs(name, noun string) func(results.Variant) string {
 	return func(variant results.Variant) string {

@@ -8,8 +8,8 @@ var Startup = &Kernel{
 	Example: `  commbench startup --ranks 2,4,8
   commbench startup --hosts node[01-16] --ppn 1,8 --launches 20`,
 	Teams:      AllRanks,
-	Sends:      func(Place) []Block { return nil },
-	Receives:   func(Place) []Block { return nil },
+	Sends:      noBlocks,
+	Receives:   noBlocks,
 	Repetition: wholeLaunch,
 	Moves:      func(int) int { return 0 },
 	Metrics:    []*Metric{Time, FastestInit, MeanInit, FirstContact},
