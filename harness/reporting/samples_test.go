@@ -12,6 +12,7 @@ import (
 	"commbench/results"
 	"commbench/results/render"
 	"commbench/results/resultfile"
+	"commbench/results/resultstest"
 )
 
 // kindsOfResult is how many kinds of result file there are.
@@ -64,10 +65,15 @@ func beginsLike(csv, older string) bool {
 
 // A file that opens at all must be reportable in every format. Only curves have a counterpart in OSU's.
 func FuzzReport(f *testing.F) {
-	for _, path := range samplePaths(f) {
-		f.Add(readSample(f, path))
+	var samples []resultstest.Document
+	for i, path := range samplePaths(f) {
+		samples = append(samples, resultstest.NewDocument(readSample(f, path)))
+		for j, value := range resultstest.OddValues {
+			f.Add(uint(i), samples[i].Places()*uint(j)/uint(len(resultstest.OddValues)), value)
+		}
 	}
-	f.Fuzz(func(t *testing.T, content []byte) {
+	f.Fuzz(func(t *testing.T, sample, place uint, value string) {
+		content := samples[sample%uint(len(samples))].With(place, value)
 		run, err := resultfile.Read(bytes.NewReader(content))
 		if err != nil || run.Header.Format == 0 {
 			return
