@@ -123,7 +123,7 @@ func TestCauses(t *testing.T) {
 
 	// A slow processor does not make a sleep longer.
 	slow.Seen[1].Slices.AsleepSeconds = 60
-	expectSuspect(expectLate(t, slow, []int{1}, "It has more work"))
+	expectSuspect(expectLate(t, slow, []int{1}, "It has more work", "waits for files in 94% of that time"))
 	slow.Seen[1].Slices.AsleepSeconds = 0
 
 	// A processor that is a little slow does not explain twice the time.

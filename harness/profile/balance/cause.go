@@ -25,6 +25,8 @@ type cause struct {
 	preemptedShare float64
 	// probeFactor is how many times as long as the typical one its processor takes for the same arithmetic.
 	probeFactor float64
+	// asleepShare is the share of its time outside MPI in which it had no use for a processor.
+	asleepShare float64
 	// ranksOnHost counts the ranks on its host.
 	ranksOnHost int
 }
@@ -35,6 +37,7 @@ func (c cause) isOfHost() bool {
 
 func causeOf(p *results.Profile, l *load, worst int, isLate []bool) cause {
 	c := cause{preemptedShare: l.preempted.seconds[worst] / l.busy.seconds[worst], probeFactor: probeFactor(p, worst)}
+	c.asleepShare = asleepShare(p, worst)
 	keepingPace := 0
 	for i, rank := range p.Seen {
 		if rank.Host != p.Seen[worst].Host {
@@ -47,7 +50,7 @@ func causeOf(p *results.Profile, l *load, worst int, isLate []bool) cause {
 	}
 
 	// This is the time that the rank would not have needed on the typical processor.
-	slowSeconds := l.work.seconds[worst] * awakeShare(p, worst) * (1 - 1/c.probeFactor)
+	slowSeconds := l.work.seconds[worst] * (1 - c.asleepShare) * (1 - 1/c.probeFactor)
 	switch {
 	case l.isPreempted(worst):
 		c.reason = sharedCore
@@ -77,11 +80,14 @@ func probeFactor(p *results.Profile, i int) float64 {
 	return probes[i] / typical(probes)
 }
 
-// awakeShare is the share of a rank's time outside MPI in which it did not sleep.
-func awakeShare(p *results.Profile, i int) float64 {
+// asleepShare is the share of a rank's time outside MPI in which it slept.
+func asleepShare(p *results.Profile, i int) float64 {
 	if !hasSlices(p) {
-		return 1
+		return 0
 	}
-	busy := partOf(p, Steady, 0, results.ProfileSlices).BusySeconds[i]
-	return max(0, 1-p.Seen[i].Slices.AsleepSeconds/busy)
+	slices := p.Seen[i].Slices
+	if slices.AsleepSeconds == 0 {
+		return 0
+	}
+	return min(1, slices.AsleepSeconds/secondsIn(p, slices.Busy, 0, results.ProfileSlices))
 }

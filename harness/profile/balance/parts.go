@@ -65,14 +65,17 @@ func slicesCovered(p *results.Profile) int {
 	return covered
 }
 
-func partOf(p *results.Profile, phase Phase, from, to int) Part {
-	seconds := func(series []uint16) float64 {
-		sum := 0.0
-		for slice := from; slice < min(to, len(series)); slice++ {
-			sum += float64(series[slice])
-		}
-		return sum / results.WholeSlice * p.SliceSeconds
+// secondsIn sums some slices of one of a rank's series.
+func secondsIn(p *results.Profile, series []uint16, from, to int) float64 {
+	sum := 0.0
+	for slice := from; slice < min(to, len(series)); slice++ {
+		sum += float64(series[slice])
 	}
+	return sum / results.WholeSlice * p.SliceSeconds
+}
+
+func partOf(p *results.Profile, phase Phase, from, to int) Part {
+	seconds := func(series []uint16) float64 { return secondsIn(p, series, from, to) }
 	part := Part{Phase: phase, From: float64(from) * p.SliceSeconds, To: float64(to) * p.SliceSeconds}
 	var off []float64
 	for _, rank := range p.Seen {

@@ -37,6 +37,8 @@ const (
 	probeExplainsShare = 0.75
 	// slowProbeShare is how much slower than the others a processor must be. Turbo clocks differ by less.
 	slowProbeShare = 0.1
+	// The processor's speed says nothing about a rank that sleeps for mostlyAsleepShare of its time outside MPI.
+	mostlyAsleepShare = 0.9
 )
 
 // Where the steady part begins and ends.

@@ -117,13 +117,22 @@ func describeTimes(im *imbalance) string {
 	return text
 }
 
-func describeCause(im *imbalance) string {
-	c, host := im.cause, im.late[0].Host
-	processor := "Its processor is as fast as the others at a fixed piece of arithmetic."
-	if c.probeFactor >= 1+slowProbeShare {
-		processor = fmt.Sprintf("Its processor takes %s longer for the same arithmetic, which is not the whole cause.",
+// describeProcessor is for a rank whose processor does not explain its delay.
+func describeProcessor(c cause) string {
+	switch {
+	case c.asleepShare >= mostlyAsleepShare:
+		return fmt.Sprintf("It sleeps or waits for files in %s of that time, so its processor is not the cause.",
+			words.Percent(c.asleepShare))
+	case c.probeFactor >= 1+slowProbeShare:
+		return fmt.Sprintf("Its processor takes %s longer for the same arithmetic, which is not the whole cause.",
 			words.Percent(c.probeFactor-1))
 	}
+	return "Its processor is as fast as the others at a fixed piece of arithmetic."
+}
+
+func describeCause(im *imbalance) string {
+	c, host := im.cause, im.late[0].Host
+	processor := describeProcessor(c)
 	switch c.reason {
 	case sharedCore:
 		return fmt.Sprintf("It is slowed by its host: for %s of that time, something else on %s has its core.",
