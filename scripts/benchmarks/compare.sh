@@ -1,5 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # How often a comparison is wrong, and how soon it is right.
+#
+# ITSELF_RUNS is how often a build is compared with itself (default: 100).
 
 nemesis_twice() {
   on_one_host "$commbench" compare pingpong --mpi "a=$cache/nemesis" --mpi "b=$cache/nemesis" "$@" 2>>log
@@ -17,8 +19,8 @@ share_of() {
 }
 
 part_itself() {
-  local different=0 all_same=0
-  for _ in {1..100}; do
+  local runs=${ITSELF_RUNS:-100} run different=0 all_same=0
+  for ((run = 0; run < runs; run++)); do
     timed time.list nemesis_twice >report.txt
     # The table has the pooled ranges too.
     if grep -qE '  (faster|slower)$' report.txt; then
@@ -29,7 +31,7 @@ part_itself() {
     fi
     keep_verdicts
   done
-  heading "a build against itself, 100 times" "different anywhere" "same everywhere" "rows that earn same" "median time"
+  heading "a build against itself, $runs times" "different anywhere" "same everywhere" "rows of same" "median time"
   row ch3:nemesis "$different" "$all_same" "$(share_of same)" "$(median_of time.list) s"
 }
 

@@ -37,50 +37,65 @@ part_tune_cure() {
   cure_row "calls back to back" -x BACK_TO_BACK=1
 }
 
-# worst_slowdown SCRIPT BYTES...: the largest ratio of tuned to default time, each the median of interleaved launches.
-worst_slowdown() {
-  local bytes
+# judge_settings SCRIPT BYTES...: prints each size with its ratio of tuned to default time. The sides take turns to go
+# first. Launches differ by a tenth and more, so a few would show harm where there is none.
+judge_settings() {
+  local pair bytes
+  local program=(./alltoall 100 "${@:2}")
   rm -f default.times tuned.times
-  for _ in {1..5}; do
-    plain_alltoall /dev/null ./alltoall 100 "${@:2}" >>default.times
-    plain_alltoall "$1" ./alltoall 100 "${@:2}" >>tuned.times
+  for pair in {1..21}; do
+    ((pair % 2 == 0)) || plain_alltoall /dev/null "${program[@]}" >>default.times
+    plain_alltoall "$1" "${program[@]}" >>tuned.times
+    ((pair % 2 == 1)) || plain_alltoall /dev/null "${program[@]}" >>default.times
   done
   for bytes in "${@:2}"; do
     awk -v bytes="$bytes" '$1 == bytes { print $2 }' default.times >default.size
     awk -v bytes="$bytes" '$1 == bytes { print $2 }' tuned.times >tuned.size
-    ratio tuned.size default.size
-  done | largest
+    echo "$bytes $(ratio tuned.size default.size 4)"
+  done
+}
+
+# harm_rows: has a row for each of the settings that were judged.
+harm_rows() {
+  local judged
+  heading "settings" "runs that wrote them" "tuned over default time, by size"
+  for judged in judged.*; do
+    row "$(cat "rules.${judged#*.}")" "$(grep -cx "$judged" written.list)" "$(tr ' ' : <"$judged" | paste -sd' ')"
+  done
 }
 
 # Settings that set nothing can do no harm, and settings that an earlier run wrote too are judged once.
 part_tune_harm() {
-  local runs=${TUNE_RUNS:-20} with_rules=0 harmful=0 sizes rules
-  local -A slowdown
-  IFS=, read -ra sizes <<<"${TUNE_SIZES:-8,512,8192,32768}"
+  local runs=${TUNE_RUNS:-20} size_list=${TUNE_SIZES:-8,512,8192,32768} sizes checksum harmful
+  IFS=, read -ra sizes <<<"$size_list"
   build_alltoall
   "$lab" up 8 1gbit
+  touch written.list worst.list
   for ((run = 0; run < runs; run++)); do
     rm -rf healthy
-    timed tuning.list tune_alltoall healthy openmpi --sizes "$(IFS=,; echo "${sizes[*]}")" >/dev/null
+    timed tuning.list tune_alltoall healthy openmpi --sizes "$size_list" >/dev/null
     [[ -f healthy/openmpi.rules ]] || continue
-    with_rules=$((with_rules + 1))
-    rules=$(cksum <healthy/openmpi.rules)
-    slowdown[$rules]=${slowdown[$rules]:-$(worst_slowdown healthy/env.sh "${sizes[@]}")}
-    echo "${slowdown[$rules]}" >>slowdown.list
-    harmful=$((harmful + $(calc "(${slowdown[$rules]} > 1.05)")))
+    checksum=$(cksum <healthy/openmpi.rules | cut -d' ' -f1)
+    if [[ ! -f judged.$checksum ]]; then
+      judge_settings healthy/env.sh "${sizes[@]}" >"judged.$checksum"
+      sed -n 's/^#   //p' healthy/env.sh | paste -sd';' >"rules.$checksum"
+    fi
+    echo "judged.$checksum" >>written.list
+    cut -d' ' -f2 "judged.$checksum" | largest >>worst.list
   done
-  touch slowdown.list
+  harmful=$(awk '$1 > 1.05' worst.list | wc -l)
   heading "healthy lab" "runs" "with rules" "a size over 5% slower" "worst ratio of times" "median time"
-  row "alltoall" "$runs" "$with_rules" "$harmful" "$(largest <slowdown.list)" "$(median_of tuning.list) s"
+  row alltoall "$runs" "$(wc -l <written.list)" "$harmful" "$(largest <worst.list)" "$(median_of tuning.list) s"
+  [[ ! -s written.list ]] || harm_rows
 }
 
-# The same judge, with the default on both sides. What it reads above 1 is noise.
+# The same judge, with the default on both sides. What it reads away from 1 is noise.
 part_tune_noise() {
   build_alltoall
   "$lab" up 8 1gbit
-  heading "worst ratio of the default against itself"
-  for _ in {1..4}; do
-    row "$(worst_slowdown /dev/null 8 512 8192 32768)"
+  heading "the default over itself, at 8 B, 512 B, 8 KiB and 32 KiB"
+  for _ in {1..3}; do
+    row "$(judge_settings /dev/null 8 512 8192 32768 | cut -d' ' -f2 | paste -sd' ')"
   done
 }
 
