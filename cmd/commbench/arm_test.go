@@ -10,6 +10,7 @@ import (
 const armCompiler = "aarch64-linux-gnu-gcc"
 
 func TestThePackageForArm(t *testing.T) {
+	t.Parallel()
 	testbed.NeedProgram(t, armCompiler)
 	testbed.NeedCached(t, "glibc-arm64")
 	folder := t.TempDir()

@@ -11,6 +11,7 @@ import (
 )
 
 func TestPackages(t *testing.T) {
+	t.Parallel()
 	host := testbed.OneHost(t)
 	oldGlibc := firstMatch(t, testbed.NeedCached(t, "glibc-amd64")+"/*/sysroot/lib64")
 	rpm := testbed.NeedProgram(t, "rpm")
@@ -45,6 +46,7 @@ func TestPackages(t *testing.T) {
 }
 
 func TestGoInstallFromAClone(t *testing.T) {
+	t.Parallel()
 	host := testbed.OneHost(t)
 	if _, err := os.Stat(testbed.Source(".git")); err != nil {
 		testbed.Missing(t, "a git repository to clone")

@@ -120,6 +120,7 @@ func TestProfileWithoutRanksIsAnError(t *testing.T) {
 }
 
 func TestProfileWithoutACompiler(t *testing.T) {
+	t.Parallel()
 	host := testbed.OneHost(t)
 	ring := host.Compile("mpicc.mpich", ringSource)
 	host.Run(0, "cp", testbed.Binary(), host.Dir)
@@ -203,6 +204,7 @@ func printsTheSameProfiled(t *testing.T, host *testbed.Place, code int, job stri
 }
 
 func TestProfileOutlivesAPause(t *testing.T) {
+	t.Parallel()
 	// The script's parent is commbench. It stays stopped while the application starts, and until a command has ended.
 	const pausesItsParent = "kill -STOP $PPID; mpiexec.mpich -n 2 %s %s & %s; kill -CONT $PPID; wait"
 	host := testbed.OneHost(t)
@@ -214,6 +216,7 @@ func TestProfileOutlivesAPause(t *testing.T) {
 }
 
 func TestProfileProvesItsCounterAndItsFile(t *testing.T) {
+	t.Parallel()
 	host := testbed.OneHost(t)
 	ring := host.Compile("mpicc.mpich", ringSource)
 	// The scripts get commbench as $0, and the ring as $1.

@@ -7,6 +7,7 @@
 //	run.HasRows("kernel,bytes", "pingpong,8")
 //
 // Every place is inside network namespaces that the test has made, so no traffic can leave the machine.
+// A test that mostly compiles or waits may call t.Parallel, if it needs no lab and no verdict of it rests on a time.
 // Under -short, a test skips as soon as it asks for a place or a program.
 package testbed
 
