@@ -55,9 +55,12 @@ func CountsVolume(key string) bool {
 // IsRDMA tells an RDMA port from an interface, whose name cannot have a colon.
 func IsRDMA(port string) bool { return strings.Contains(port, ":") }
 
+// ResentByTCP returns how many segments a host had to send again.
+func (c Counters) ResentByTCP() int64 { return max(0, c[Retransmitted]-c[Needless]) }
+
 // Resent returns how many segments or RDMA packets a host had to send again.
 func (c Counters) Resent() int64 {
-	resent := max(0, c[Retransmitted]-c[Needless])
+	resent := c.ResentByTCP()
 	for key, rise := range c {
 		if _, name := SplitCounter(key); slices.Contains(ResendCounters, name) {
 			resent += rise

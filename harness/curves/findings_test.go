@@ -50,6 +50,7 @@ func cleanProbe() *results.Measurement { return probe(0, 20) }
 
 func TestStallsGetTheCauseThatTheEvidenceSupports(t *testing.T) {
 	lossyProbe := probe(8, append(slices.Repeat([]float64{20}, 499), 2e5)...)
+	strayProbe := probe(2, append(slices.Repeat([]float64{20}, 499), 1e4)...)
 	smallTeam := resultstest.Point("alltoall", 4, 32768, 0, 30, 8e3)
 	alwaysStalling := resultstest.Point("alltoall", 8, 32768, 500, 30, 22e4)
 	for name, test := range map[string]struct {
@@ -64,6 +65,7 @@ func TestStallsGetTheCauseThatTheEvidenceSupports(t *testing.T) {
 		"one resent packet":            {points{sparse(stallingAlltoall(1)), cleanProbe()}, "stall warn"},
 		"one small resent packet":      {points{sparse(stallingAllreduce(1)), cleanProbe()}, "stall warn"},
 		"too little to fill a queue":   {points{sparse(stallingAllreduce(40)), cleanProbe()}, "stall warn"},
+		"strays of other traffic":      {points{stallingAlltoall(2), strayProbe}, "stall warn"},
 		"loss when idle":               {points{stallingAlltoall(500), lossyProbe}, "packet-loss warn"},
 		"even the minimum has stalled": {points{smallTeam, alwaysStalling, cleanProbe()}, "congestion warn: 30 of 30"},
 	} {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"commbench/harness/stats"
 	"commbench/kernels/catalog"
 	"commbench/results"
 )
@@ -31,7 +32,7 @@ type loss struct {
 // judgeLoss names the cause of lost packets where the evidence agrees on one.
 // The probes are the ping-pongs that followed any loss.
 func judgeLoss(curves, probes []*Curve) loss {
-	losesWhenIdle := func(s CurveSize) bool { return s.isIdle() && s.lostPackets() }
+	losesWhenIdle := func(s CurveSize) bool { return s.isIdle() && s.lostPackets() && !s.resentOnlyStrays() }
 	lostWhenIdle := SizesWhere(slices.Concat(curves, probes), losesWhenIdle)
 	overflowing := SizesWhere(curves, CurveSize.Overflows)
 	found := loss{idleClean: lostWhenIdle == nil, idleTrips: TotalsOf(AllSizes(probes)).Samples}
@@ -65,6 +66,16 @@ func (s CurveSize) lostPackets() bool {
 
 // isIdle reports whether the traffic was too light to fill any queue.
 func (s CurveSize) isIdle() bool { return s.Declared.Repetition.RoundTrip && s.Bytes <= idleUpToBytes }
+
+// resentOnlyStrays reports whether other traffic accounts for what was resent during some small round trips.
+func (s CurveSize) resentOnlyStrays() bool {
+	const messagesInTrip = 2
+	resends := stats.Resends{Trips: s.Count, LongestUs: messagesInTrip * s.Max}
+	for _, counters := range s.Traffic.Hosts {
+		resends.Add(counters)
+	}
+	return resends.AreStraysOfTCP()
+}
 
 // Overflows reports whether several packets were lost, while enough was sent at a time to fill a queue.
 func (s CurveSize) Overflows() bool {

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"commbench/harness/accept/graph"
+	"commbench/harness/stats"
 	"commbench/results"
 )
 
@@ -31,16 +32,17 @@ func ResentBy(start *results.Start, round *results.Measurement, team int) Resent
 // LostTrips counts the small round trips of a team that lost a packet. Every judge of loss uses this rule.
 //
 // The counters cover a host's other traffic too, so a resent packet counts only if a round trip stalled.
-// A long measurement is likely to meet both by chance. There, a few resends count only if a timer ran out.
+// A measurement may meet both by chance. Where that is likely, the resends count only if a timer ran out.
 func LostTrips(start *results.Start, round *results.Measurement, team int) int64 {
-	resent := ResentBy(start, round, team).Total()
-	trips := int64(round.Samples[team])
-	isRare := trips > longRetestTrips && resent*tripsPerStray < trips
-	isStray := isRare && round.MaxUs[team] < timeoutUs
-	if isStray || !stalledBeyond(round, team, round.MinUs[team]) {
+	sender, receiver := Ends(start, round, team)
+	resends := stats.Resends{Trips: int64(round.Samples[team]), LongestUs: float64(round.MaxUs[team])}
+	resends.Add(round.Hosts[sender])
+	resends.Add(round.Hosts[receiver])
+	areStrays := resends.AreStraysOfTCP() || resends.Trips > longRetestTrips && resends.AreRareAndQuick()
+	if areStrays || !stalledBeyond(round, team, round.MinUs[team]) {
 		return 0
 	}
-	return min(resent, max(1, round.Stalled[team].Count))
+	return min(resends.All, max(1, round.Stalled[team].Count))
 }
 
 // LostAgain reports whether a retest of that many round trips confirms a loss. One packet does so only in a short one.

@@ -93,19 +93,29 @@ func TestWhichResendsCountAsLoss(t *testing.T) {
 		trips        int32
 		resent, lost int64
 		longestUs    float32
+		overRDMA     bool
 	}{
-		"a stall without a resend":           {trips: 1000, longestUs: 200e3},
-		"a resend without a stall":           {trips: 1000, resent: 1, longestUs: 2},
-		"both, in a short measurement":       {trips: 1000, resent: 1, longestUs: 5e3, lost: 1},
-		"both by chance, in a long one":      {trips: 50000, resent: 5, longestUs: 5e3},
-		"a timer that ran out in a long one": {trips: 50000, resent: 5, longestUs: 200e3, lost: 1},
-		"many that were resent quickly":      {trips: 50000, resent: 500, longestUs: 5e3, lost: 1},
+		"a stall without a resend":              {trips: 1000, longestUs: 200e3},
+		"a resend without a stall":              {trips: 1000, resent: 1, longestUs: 2},
+		"both, in a short measurement":          {trips: 1000, resent: 1, longestUs: 5e3, overRDMA: true, lost: 1},
+		"both by chance, in a short one of TCP": {trips: 700, resent: 2, longestUs: 30e3},
+		"both by chance, in a retest of TCP":    {trips: 7000, resent: 6, longestUs: 10e3},
+		"TCP's timer, in a short measurement":   {trips: 700, resent: 1, longestUs: 200e3, lost: 1},
+		"a short timer of TCP, many times":      {trips: 700, resent: 7, longestUs: 5e3, lost: 1},
+		"both by chance, in a long one of RDMA": {trips: 50000, resent: 5, longestUs: 5e3, overRDMA: true},
+		"both by chance, in a long one":         {trips: 50000, resent: 5, longestUs: 5e3},
+		"a timer that ran out in a long one":    {trips: 50000, resent: 5, longestUs: 200e3, lost: 1},
+		"many that were resent quickly":         {trips: 50000, resent: 500, longestUs: 5e3, lost: 1},
 	} {
 		run := surveytest.New(2)
 		round := run.PingPong(results.PurposeSurvey, at(1), forth)
 		round.Samples[0] = c.trips
 		round.MaxUs[0] = c.longestUs
-		round.Hosts = map[int]results.Counters{1: {results.Retransmitted: c.resent}}
+		counter := results.Retransmitted
+		if c.overRDMA {
+			counter = "mlx5_0:1/" + results.AckTimeouts
+		}
+		round.Hosts = map[int]results.Counters{1: {counter: c.resent}}
 		if got := LostTrips(run.Last().Start, round, 0); got != c.lost {
 			t.Errorf("%s: got %d, want %d", name, got, c.lost)
 		}

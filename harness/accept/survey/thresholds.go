@@ -9,10 +9,6 @@ const (
 	// So it must lose longRetestLosses, or longRetestLinkLosses if it is all the evidence that there will be.
 	longRetestLosses     = 2
 	longRetestLinkLosses = 3
-	// In such a retest, less than one resend in tripsPerStray counts only with a stall of timeoutUs.
-	// A lost small message waits that long for its timer, and a scheduler's stalls are shorter.
-	tripsPerStray = 1000
-	timeoutUs     = 50e3
 
 	// A measurement whose ranks waited for a processor for over starvedShare of the time
 	// may say more about the processors than about the network.
