@@ -44,7 +44,8 @@ func (s *Start) valid() bool {
 		return false
 	}
 	hasHostWithoutRanks := slices.ContainsFunc(s.RanksByHost(), func(ranks []int) bool { return ranks == nil })
-	return !hasHostWithoutRanks
+	hasHostWithoutName := slices.ContainsFunc(s.Hosts, func(host Host) bool { return host.Name == "" })
+	return !hasHostWithoutRanks && !hasHostWithoutName
 }
 
 func (c *Contact) valid() bool {

@@ -24,7 +24,7 @@ const (
 
 // ErrNotResult says that a file does not begin as a result file does.
 var ErrNotResult = errors.New("not a commbench result: it does not start with a header record. " +
-	"A result is what -o saves, and not what --format json prints")
+	"A result is what -o saves, and not what --format json or trace prints")
 
 // decoding reads what encoding/json writes. That package's own way of reporting errors would scan each line twice.
 var decoding = json.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
@@ -119,9 +119,9 @@ func checkFormat(run *results.Run, record results.Record) error {
 	return nil
 }
 
-// undecodedLine knows JSON that is laid out for people by its first line.
+// undecodedLine knows a report in JSON by its first line, which leaves its object open and has no header.
 func undecodedLine(number int, line []byte, cause error) error {
-	if number == 1 && string(line) == "{" {
+	if number == 1 && errors.Is(cause, io.ErrUnexpectedEOF) && !bytes.Contains(line, []byte(`"header"`)) {
 		return ErrNotResult
 	}
 	return damagedLine(number, cause)

@@ -71,12 +71,14 @@ func TestALongLineIsScannedAFewTimes(t *testing.T) {
 func TestFilesThatAreRefused(t *testing.T) {
 	sample := string(samples(t)[0])
 	for want, text := range map[string]string{
-		"use a newer one":        strings.Replace(sample, `"format":1`, `"format":99`, 1),
-		"a second result":        sample + sample,
-		"line 2 is damaged":      strings.Replace(sample, "\n", "\nrubbish\n", 1),
-		"line 1 is damaged":      strings.Replace(sample, "\n", "", 1),
-		"what --format json":     "{\n  \"title\": \"pingpong\"\n}\n",
-		"not a commbench result": `{"a": 1}`,
+		"use a newer one":           strings.Replace(sample, `"format":1`, `"format":99`, 1),
+		"a second result":           sample + sample,
+		"line 2 is damaged":         strings.Replace(sample, "\n", "\nrubbish\n", 1),
+		"line 1 is damaged":         strings.Replace(sample, "\n", "", 1),
+		"contradict":                strings.Replace(sample, `"hosts":[{"name"`, `"hosts":[{"other"`, 1),
+		"A result is what -o saves": `{"displayTimeUnit":"ns","traceEvents":[` + "\n{}]}\n",
+		"what --format json":        "{\n  \"title\": \"pingpong\"\n}\n",
+		"not a commbench result":    `{"a": 1}`,
 	} {
 		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
