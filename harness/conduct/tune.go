@@ -87,7 +87,7 @@ func (m *Measurement) Tune(t Tuning) error {
 		if t.Folder == "" || !run.Complete() {
 			return nil
 		}
-		return folder.Write(race.RulesOf(race.Final(run)), entries.Library.Library)
+		return folder.Write(run, entries.Library.Library)
 	}
 	return m.Run()
 }

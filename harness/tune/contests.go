@@ -37,13 +37,17 @@ func KernelNames() (names []string) {
 	return names
 }
 
-// Kernels finds the kernels that the user named.
+// Kernels finds the kernels that the user named, by their own names or by their functions'.
 func Kernels(names []string) (kernels []*catalog.Kernel, _ error) {
 	for _, name := range names {
-		if !slices.Contains(KernelNames(), strings.ToLower(name)) {
+		kernel := kernelOf(name)
+		if slices.Contains(KernelNames(), strings.ToLower(name)) {
+			kernel = catalog.Find(strings.ToLower(name))
+		}
+		if kernel == nil {
 			return nil, fmt.Errorf("%q cannot be tuned. The choices are %s", name, strings.Join(KernelNames(), ", "))
 		}
-		kernels = append(kernels, catalog.Find(strings.ToLower(name)))
+		kernels = append(kernels, kernel)
 	}
 	return kernels, nil
 }
@@ -128,6 +132,9 @@ func (e *Entries) enterCollective(target Target) {
 			reordering = append(reordering, algorithm.Name)
 		} else if algorithm.Serves(shape.Ranks) {
 			contest.Candidates = append(contest.Candidates, algorithm.Name)
+		}
+		if algorithm.Reorders && e.Commutative {
+			contest.Reordering = append(contest.Reordering, algorithm.Name)
 		}
 	}
 	if reordering != nil {

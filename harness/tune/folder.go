@@ -14,6 +14,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"commbench/harness/tune/dialect"
+	"commbench/harness/tune/race"
 	"commbench/results"
 	"commbench/results/contests"
 )
@@ -87,15 +88,16 @@ func (f *Folder) Stage(rules []contests.Rule) (variables, reads []string, _ erro
 	return settings.Variables, reads, err
 }
 
-// Write puts the settings for some rules into the folder. Each file appears whole, and the script last.
-func (f *Folder) Write(rules []contests.Rule, library results.Library) error {
+// Write puts the settings that a run has confirmed into the folder. Each file appears whole, and the script last.
+func (f *Folder) Write(run *results.Run, library results.Library) error {
+	rules := race.RulesOf(race.Final(run))
 	settings := f.dialect.Settings(rules, f.path)
 	for _, name := range slices.Sorted(maps.Keys(settings.Files)) {
 		if err := f.put(name, settings.Files[name]); err != nil {
 			return err
 		}
 	}
-	return f.put(ScriptName, script(rules, settings, library))
+	return f.put(ScriptName, script(run.Header.Tuning, rules, settings, library))
 }
 
 func (f *Folder) put(name, content string) error {
@@ -106,7 +108,7 @@ func (f *Folder) put(name, content string) error {
 	return os.Rename(draft, filepath.Join(f.path, name))
 }
 
-func script(rules []contests.Rule, settings dialect.Settings, library results.Library) string {
+func script(tuning *contests.Tuning, rules []contests.Rule, settings dialect.Settings, library results.Library) string {
 	lines := []string{
 		"# Settings that commbench tune found for " + strings.Join(strings.Fields(library.String()), " "),
 		"# Read this file with the shell's . command, before mpiexec or srun.",
@@ -116,6 +118,9 @@ func script(rules []contests.Rule, settings dialect.Settings, library results.Li
 	}
 	for _, rule := range rules {
 		lines = append(lines, "#   "+describeRule(rule))
+	}
+	for _, caution := range cautions(tuning, rules) {
+		lines = append(lines, "# "+caution)
 	}
 	for _, variable := range settings.Variables {
 		name, value, _ := strings.Cut(variable, "=")

@@ -91,7 +91,7 @@ func layoutsOf(ranks int, world plan.Placement) ([]plan.Layout, error) {
 
 func kernelOf(function string) *catalog.Kernel {
 	for _, kernel := range catalog.All {
-		if kernel.IsCollective() && kernel.Needs[0] == strings.TrimSuffix(function, "_c") {
+		if kernel.IsCollective() && strings.EqualFold(kernel.Needs[0], strings.TrimSuffix(function, "_c")) {
 			return kernel
 		}
 	}

@@ -23,11 +23,15 @@ func Report(r *report.Report, run *results.Run) {
 
 	var ranges []winner
 	var charts []report.Chart
+	var notes []string
 	for i := range tuning.Contests {
 		field := race.FieldOf(run, &tuning.Contests[i])
 		if addContest(r, run, field) {
 			ranges = append(ranges, winnersOf(field, final)...)
 			charts = append(charts, raceCharts(field)...)
+			if !field.Contest.BySize && len(field.Contest.Sizes) > 1 {
+				notes = append(notes, reachNote(field.Contest))
+			}
 		}
 	}
 	section := report.Section{Title: "The winner for each range of sizes", Answers: true, Charts: charts}
@@ -36,7 +40,7 @@ func Report(r *report.Report, run *results.Run) {
 		section.Lead = []string{gainExplanation}
 	}
 	if run.Complete() {
-		section.Notes = unconfirmed(run, confirmation)
+		section.Notes = append(words.Distinct(notes), unconfirmed(run, confirmation)...)
 		r.Metrics = metrics(final)
 	}
 	if run.Complete() && ranges != nil {
@@ -49,6 +53,7 @@ func Report(r *report.Report, run *results.Run) {
 		r.Conclusions = append(r.Conclusions, applicationSentence(application, confirmation.Doubt()))
 		addApplication(r, application, confirmation.Doubt())
 	}
+	r.Conclusions = append(r.Conclusions, cautions(tuning, race.RulesOf(final))...)
 	r.Conclusions = append(r.Conclusions, closingSentence(run, len(final), r.Complete))
 }
 

@@ -15,3 +15,6 @@ const (
 	// callBytes take about as long as an empty message, on most networks. They weigh a call that was not timed.
 	callBytes = 8 << 10
 )
+
+// moreLaunchesFactor is how many times the launches are advised where a gain is in doubt. It halves the interval.
+const moreLaunchesFactor = 4

@@ -3,6 +3,7 @@ package tune
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -118,8 +119,40 @@ func unheededFinding(scope contests.Scope) report.Finding {
 }
 
 func unconfirmedNote(rule contests.Rule, gain race.Gain, doubt float64) string {
-	return fmt.Sprintf("%s won the race, but is not confirmed: in fresh launches it was %s.",
+	text := fmt.Sprintf("%s won the race, but is not confirmed: in fresh launches it was %s.",
 		describeRule(rule), describeGain(gain, doubt))
+	if gain.IsWorthARule() {
+		text += fmt.Sprintf(" A run with --launches %d may settle it.", moreLaunchesFactor*gain.Launches)
+	}
+	return text
+}
+
+// cautions says where some rules are wrong to use, and where they reach less far than a reader may think.
+func cautions(tuning *contests.Tuning, rules []contests.Rule) (sentences []string) {
+	for _, rule := range rules {
+		contest := tuning.Contest(rule.Scope)
+		if slices.Contains(contest.Reordering, rule.Choice) {
+			sentences = append(sentences, fmt.Sprintf("%s gives %s a wrong result for an operation that does not "+
+				"commute. Use these settings only for programs that create none.", rule.Choice, rule.Kernel))
+		}
+		if contest.BySize && rule.From == rule.To && len(contest.Sizes) == 1 {
+			sentences = append(sentences, fmt.Sprintf("A rule for one size holds for exactly %d bytes. "+
+				"If your program's sizes are others, tune a range of sizes, or give --profile.", rule.From))
+		}
+	}
+	return words.Distinct(sentences)
+}
+
+// reachNote says why a contest that has one choice for all sizes was measured at them all.
+func reachNote(contest *contests.Contest) string {
+	if contest.EagerLimit == "" {
+		return "The library takes one choice for all sizes of " + contest.Kernel + ", so the usual sizes were measured."
+	}
+	text := "The eager limit is " + contest.EagerLimit
+	if contest.DefaultLimit > 0 {
+		text += ", and its default is " + words.Bytes(contest.DefaultLimit)
+	}
+	return text + ". It applies to every message, so all these sizes were measured, with limits of " + eagerLimits + "."
 }
 
 func applicationSentence(a race.Application, doubt float64) string {

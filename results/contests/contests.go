@@ -45,6 +45,8 @@ type Contest struct {
 	Scope
 	// Candidates are the names of algorithms, or eager limits in bytes.
 	Candidates []string `json:"candidates"`
+	// Reordering has those of them that are right only for operations that commute.
+	Reordering []string `json:"reordering,omitempty"`
 	// BySize says that each size can have a winner of its own.
 	BySize bool `json:"by_size,omitempty"`
 	// DefaultLimit is the library's own eager limit, or 0 if that is not known.

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 // Whatever is found in a library's file, the rules that are made from it are JSON.
 func FuzzMPICHsFile(f *testing.F) {
 	f.Add(mpich4.Image)
+	f.Add(bytes.Replace(mpich4.Image, []byte("bcast"), []byte("\x7f"), 1))
 	f.Fuzz(func(t *testing.T, image []byte) {
 		library := mpich4
 		library.Image = image

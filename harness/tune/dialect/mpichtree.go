@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,11 +15,17 @@ import (
 // MPICH takes the first branch whose test is passed, and never comes back to try another.
 type branch struct{ test, then string }
 
+// member writes a branch as a member of a JSON object.
+func (b branch) member() string {
+	name, _ := json.Marshal(b.test, jsontext.AllowInvalidUTF8(true)) // Any text can be written.
+	return string(name) + ":" + b.then
+}
+
 // object writes branches as JSON, in their order.
 func object(branches ...branch) string {
 	members := make([]string, len(branches))
 	for i, b := range branches {
-		members[i] = fmt.Sprintf("%q:%s", b.test, b.then)
+		members[i] = b.member()
 	}
 	return "{" + strings.Join(members, ",") + "}"
 }
@@ -39,7 +47,7 @@ func (t tree) with(rules []contests.Rule, leaf func(contests.Rule, string) strin
 		if len(own) > 0 {
 			text = object(branch{"comm_type=intra", g.byRanks(own)}, branch{"comm_type=inter", g.builtIn})
 		}
-		lines = append(lines, fmt.Sprintf("%q:%s", key, text))
+		lines = append(lines, branch{key, text}.member())
 	}
 	return "{\n" + strings.Join(lines, ",\n") + "\n}\n"
 }

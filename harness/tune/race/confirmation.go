@@ -151,10 +151,10 @@ func (c *Confirmation) isOpen(rule contests.Rule) bool {
 		kept = append(kept, c.cellsUnder(part.Rule)...)
 	}
 	if !c.tuning.Contest(rule.Scope).BySize {
-		return kept == nil && c.Gain(rule).Value() >= leastGain
+		return kept == nil && c.Gain(rule).IsWorthARule()
 	}
 	return slices.ContainsFunc(c.cellsUnder(rule), func(cell Cell) bool {
-		return !slices.Contains(kept, cell) && c.gainIn(cell).Value() >= leastGain
+		return !slices.Contains(kept, cell) && c.gainIn(cell).IsWorthARule()
 	})
 }
 

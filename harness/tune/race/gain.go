@@ -60,9 +60,12 @@ func (g Gain) Interval(doubt float64) (low, high float64) {
 	return g.Value() / factor, g.Value() * factor
 }
 
+// IsWorthARule reports whether the gain would be, if it were certain.
+func (g Gain) IsWorthARule() bool { return g.Value() >= leastGain }
+
 func (g Gain) isShownFaster(doubt float64) bool {
 	low, _ := g.Interval(doubt)
-	return low > 1 && g.Value() >= leastGain
+	return low > 1 && g.IsWorthARule()
 }
 
 func (g Gain) isShownSlower(doubt float64) bool {
