@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/accept/acceptplan"
 	"commbench/harness/accept/blame"
 	"commbench/harness/accept/onehost"
@@ -71,7 +72,7 @@ func acceptCommand() *cobra.Command {
 		Short:   "test a cluster's network, and name the bad hosts and links",
 		Long:    acceptHelp,
 		Example: acceptExample,
-		Args:    noArguments,
+		Args:    guide.NoArguments,
 		RunE:    func(*cobra.Command, []string) error { return a.run() },
 	}
 	addSiteFlags(command, &a.measurement.Site)
@@ -86,7 +87,7 @@ func acceptCommand() *cobra.Command {
 		name: "duration", placeholder: "time",
 		help: "Burn in: go on measuring every host for this long, such as 12h, and say when a fault came and went.",
 	})
-	command.MarkFlagsMutuallyExclusive("duration", "time-limit")
+	guide.RefuseTogether(command, "duration", "time-limit")
 	addFlag(command, &a.focus, notation.Hosts, flag{
 		name: "focus", placeholder: "list",
 		help: "Judge only these of the hosts, by testing them against a few of the others.",

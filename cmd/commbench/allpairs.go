@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/allpairs"
 	"commbench/harness/conduct"
 	"commbench/harness/notation"
@@ -36,7 +37,7 @@ func (a *allPairsFlags) command(compared bool) *cobra.Command {
 		Short:   "measure latency and bandwidth for every pair of hosts",
 		Long:    allPairsHelp,
 		Example: allPairsExample,
-		Args:    noArguments,
+		Args:    guide.NoArguments,
 	}
 	addFlag(command, &a.plan.Sizes, notation.Sizes, flag{
 		name: "sizes", placeholder: "list", byDefault: "8,1M",

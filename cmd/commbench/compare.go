@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/accept"
 	"commbench/harness/compare"
 	"commbench/harness/conduct"
@@ -125,7 +126,8 @@ func namesAKernel(list string) bool {
 func compareBenchmarkCommand(b benchmark) *cobra.Command {
 	command := b.command(true)
 	command.Long = fmt.Sprintf("Compare MPI builds or settings with the benchmark %s.\n\n%s\n"+
-		"To learn how the sides are compared, run 'commbench compare --help'.", command.Name(), sentence(command.Short))
+		"To learn how the sides are compared, run 'commbench compare --help'.",
+		command.Name(), guide.Sentence(command.Short))
 	command.Example = fmt.Sprintf("  commbench compare %s --mpi old=/opt/old --mpi new=/opt/new", command.Name())
 	c := newCompareFlags(command, looksOf(b))
 	command.RunE = func(*cobra.Command, []string) error { return c.compareBenchmark(b) }

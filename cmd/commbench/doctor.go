@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/conduct"
 	"commbench/harness/output"
 	"commbench/harness/site"
@@ -29,7 +30,7 @@ func doctorCommand() *cobra.Command {
 		Short:   "check that MPI works here, and name what would spoil a run",
 		Long:    doctorHelp,
 		Example: doctorExample,
-		Args:    noArguments,
+		Args:    guide.NoArguments,
 		RunE:    func(*cobra.Command, []string) error { return conduct.Doctor(&where, &out) },
 	}
 	addSiteFlags(command, &where)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/kernels/catalog"
 )
 
@@ -80,7 +81,7 @@ func TestEveryCommandHasAnExampleAndItsFlagsHaveSentences(t *testing.T) {
 			t.Errorf("%s has no example of itself", command.CommandPath())
 		}
 		command.Flags().VisitAll(func(f *pflag.Flag) {
-			if f.Usage == "" || f.Usage != sentence(f.Usage) {
+			if f.Usage == "" || f.Usage != guide.Sentence(f.Usage) {
 				t.Errorf("%s --%s: %q is not a sentence", command.CommandPath(), f.Name, f.Usage)
 			}
 		})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/conduct"
 	"commbench/harness/curves/sweep"
 	"commbench/harness/notation"
@@ -43,7 +44,7 @@ func (k *kernelFlags) command(compared bool) *cobra.Command {
 		Short:   k.kernel.Summary,
 		Long:    kernelHelp(k.kernel),
 		Example: cmp.Or(k.kernel.Example, fmt.Sprintf("  commbench %s --hosts node01,node02", k.kernel.Name)),
-		Args:    noArguments,
+		Args:    guide.NoArguments,
 	}
 	asInOSU := "osu_" + strings.ReplaceAll(k.kernel.Name, "-", "_")
 	command.SuggestFor = append([]string{asInOSU, asInOSU + "_latency"}, k.kernel.Synonyms...)
@@ -78,7 +79,7 @@ func (k *kernelFlags) command(compared bool) *cobra.Command {
 // kernelHelp says what the kernel does, and then what its times are, with one sentence on each line.
 func kernelHelp(kernel *catalog.Kernel) string {
 	explanation := strings.ReplaceAll(kernel.Repetition.Explanation, ". ", ".\n")
-	return sentence(kernel.Summary) + "\n\n" + explanation
+	return guide.Sentence(kernel.Summary) + "\n\n" + explanation
 }
 
 func (k *kernelFlags) workload(placement plan.Placement, launches int) (workload.Workload, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/exit"
 	"commbench/harness/launch/allocation"
 )
@@ -79,7 +80,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 	}
-	explainMistakes(root)
+	guide.Install(root)
 	addGroup(root, "Questions:",
 		acceptCommand(), compareCommand(), profileCommand(), tuneCommand(), reportCommand(), doctorCommand())
 	addBenchmarks(root, benchmarkCommand)

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/kernels/catalog"
 )
 
 // addOptionFlag makes a flag of an option that a kernel declares.
 func addOptionFlag(command *cobra.Command, option catalog.Option, settings *catalog.Settings) {
-	f := flag{name: option.Name, placeholder: option.Placeholder, help: sentence(option.Help)}
+	f := flag{name: option.Name, placeholder: option.Placeholder, help: guide.Sentence(option.Help)}
 	switch value := option.Value.(type) {
 	case catalog.Switch:
 		command.Flags().BoolFunc(f.name, f.help, setter(settings, strconv.ParseBool, value.Set))

@@ -66,8 +66,8 @@ var reportEndings = map[string]string{".html": "html", ".csv": "csv", ".md": "ma
 // parseResultPath refuses the name of a report, which the file would not be.
 func parseResultPath(path string) (string, error) {
 	if format, isReport := reportEndings[strings.ToLower(filepath.Ext(path))]; isReport {
-		return "", fmt.Errorf("-o saves the measurements as JSON Lines. For a report, write --format %s >%s",
-			format, path)
+		return "", fmt.Errorf("-o saves the measurements, and not a report. Write -o run.jsonl, "+
+			"and afterwards: commbench report run.jsonl --format %s >%s", format, path)
 	}
 	return path, nil
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/conduct"
 	"commbench/harness/exit"
 	"commbench/harness/launch"
@@ -41,8 +43,6 @@ error.`
 
   # Put many saved profiles in one table.
   commbench report runs/*.jsonl --format csv`
-
-	shortProfileExample = "commbench profile -- mpiexec -n 4 ./app"
 )
 
 // profileFlags holds the flags of profile.
@@ -72,10 +72,10 @@ func profileCommand() *cobra.Command {
 		"Put a barrier before each blocking collective, to tell waiting from communicating.")
 	flags.BoolVar(&p.countsOnly, "counts-only", false,
 		"Count the calls without timing them, which slows the application less and names no late rank.")
-	command.MarkFlagsMutuallyExclusive("sync", "counts-only")
+	guide.RefuseTogether(command, "sync", "counts-only")
 	flags.BoolVar(&p.timeline, "timeline", false,
 		"Also record when each rank was in which call, for the formats html and trace.")
-	command.MarkFlagsMutuallyExclusive("timeline", "counts-only")
+	guide.RefuseTogether(command, "timeline", "counts-only")
 	addCurveFlag(command, &p.options)
 	flags.StringVar(&p.counterFolder, "prepare", "",
 		"Only compile the library that counts the calls, into this `folder`. "+
@@ -89,6 +89,9 @@ func (p *profileFlags) run(application []string) error {
 	}
 	if err := p.check(application); err != nil {
 		return err
+	}
+	if p.timeline && p.output.ResultPath == "" && !slices.Contains([]string{"html", "trace"}, p.output.Format.Name) {
+		fmt.Fprintln(os.Stderr, "commbench: without -o the timeline is not saved, and only its longest waits are shown")
 	}
 	job := &profile.Job{
 		Command:  application,
@@ -110,10 +113,10 @@ func buildCounter(folder string) error {
 
 func (p *profileFlags) check(application []string) error {
 	if len(application) == 0 {
-		return errors.New("profile needs a command, as in: " + shortProfileExample)
+		return errors.New("profile needs a command, as in: " + guide.ShortProfileExample)
 	}
 	if launch.Placed() != nil {
-		return errors.New("profile goes before the launcher, as in: " + shortProfileExample)
+		return errors.New("profile goes before the launcher, as in: " + guide.ShortProfileExample)
 	}
 	if _, err := exec.LookPath(application[0]); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/exit"
 	"commbench/harness/output"
 	"commbench/harness/profile/estimate"
@@ -54,7 +55,7 @@ func reportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "report FILE...",
 		Short:   "show saved results, or the output of OSU, IMB and others, in any format",
-		Long:    reportHelp + "\n\n" + estimate.Help(helpColumns),
+		Long:    reportHelp + "\n\n" + estimate.Help(guide.HelpColumns),
 		Example: reportExample,
 		RunE:    func(_ *cobra.Command, paths []string) error { return f.run(paths) },
 	}

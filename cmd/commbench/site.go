@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/conduct"
 	"commbench/harness/notation"
 	"commbench/harness/plan"
@@ -50,7 +51,7 @@ func addHostFlags(command *cobra.Command, where *site.Site) {
 		name: "hostfile", placeholder: "file",
 		help: "Read the hosts from a host file of Hydra, Open MPI or PBS, or from a plain list.",
 	})
-	command.MarkFlagsMutuallyExclusive("hosts", "hostfile")
+	guide.RefuseTogether(command, "hosts", "hostfile")
 	command.PersistentPreRunE = func(*cobra.Command, []string) error { return where.CheckAllocation() }
 }
 

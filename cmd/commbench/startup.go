@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/plan"
 	"commbench/harness/workload"
 	"commbench/kernels/catalog"
@@ -20,7 +21,7 @@ func (s *startupFlags) command(bool) *cobra.Command {
 		Short:   s.kernel.Summary,
 		Long:    kernelHelp(s.kernel),
 		Example: s.kernel.Example,
-		Args:    noArguments,
+		Args:    guide.NoArguments,
 	}
 }
 

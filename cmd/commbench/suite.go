@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/conduct"
 	"commbench/harness/curves/sweep"
 	"commbench/harness/notation"
@@ -55,7 +56,7 @@ func (s *suiteFlags) command(compared bool) *cobra.Command {
 		Short:   "measure every kernel, and sum them up on one screen",
 		Long:    suiteHelp,
 		Example: suiteExample,
-		Args:    noArguments,
+		Args:    guide.NoArguments,
 	}
 	only := flag{
 		name: "only", placeholder: "list",
@@ -96,7 +97,7 @@ func (s *suiteFlags) addFlags(command *cobra.Command, compared bool) {
 
 // addOptionFlag adds the flag of an option that several kernels may have. The first of them checks its text.
 func (s *suiteFlags) addOptionFlag(command *cobra.Command, option catalog.Option) {
-	f := flag{name: option.Name, placeholder: option.Placeholder, help: sentence(option.Help)}
+	f := flag{name: option.Name, placeholder: option.Placeholder, help: guide.Sentence(option.Help)}
 	addFlagFunc(command, f, func(text string) error {
 		s.options[option.Name] = text
 		return setOption(option, text, &catalog.Settings{})

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"commbench/cmd/commbench/guide"
 	"commbench/harness/conduct"
 	"commbench/harness/notation"
 	"commbench/harness/tune"
@@ -58,7 +62,8 @@ func tuneCommand() *cobra.Command {
 		"Tune what the application of this saved `profile` spends its time in.")
 	addFlag(command, &t.tuning.Sizes, notation.Sizes, flag{
 		name: "sizes", placeholder: "list",
-		help: "Tune these message sizes, such as 8,32K or 4K..1M. The default is " + tune.UsualSizes + ".",
+		help: "Tune these sizes, such as 8,32K or 4K..1M. For alltoall, gather and the like, a size is that of " +
+			"one rank's block. The default is " + tune.UsualSizes + ".",
 	})
 	flags.BoolVar(&t.tuning.Commutative, "commutative", false,
 		"Also try Open MPI's algorithms that are right only if every reduction commutes, as the built-in ones do.")
@@ -72,7 +77,7 @@ func tuneCommand() *cobra.Command {
 		name: "time-limit", placeholder: "time", help: "Give up after this time, and write no settings.",
 	})
 	addOutputFlags(command, &m.Output)
-	command.MarkFlagsMutuallyExclusive("profile", "sizes")
+	guide.RefuseTogether(command, "profile", "sizes")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if dash := command.ArgsLenAtDash(); dash >= 0 {
 			args, t.tuning.Application = args[:dash], args[dash:]
@@ -96,7 +101,7 @@ func (t *tuneFlags) run(names []string) error {
 	var err error
 	t.tuning.Kernels, err = tune.Kernels(kernelWords(names))
 	if err != nil {
-		return err
+		return cmp.Or(misplacedFile(names), err)
 	}
 	if (t.tuning.Kernels == nil) == (t.tuning.ProfilePath == "") {
 		return errors.New("name the collectives to tune, as in 'commbench tune alltoall', or else give --profile")
@@ -107,4 +112,15 @@ func (t *tuneFlags) run(names []string) error {
 	}
 	m.Header = m.Output.Header(version(), results.KindTune, t.tuning.Application)
 	return m.Tune(t.tuning)
+}
+
+// misplacedFile says where a file belongs that was given in place of a kernel. It is nil if there is none.
+func misplacedFile(names []string) error {
+	for _, name := range names {
+		if info, err := os.Stat(name); err == nil && !info.IsDir() && strings.ContainsAny(name, "./") {
+			return fmt.Errorf("%s is a file, and no kernel. A saved profile goes after --profile, and a program "+
+				"after --, as in: commbench tune --profile run.jsonl -- ./app", name)
+		}
+	}
+	return nil
 }

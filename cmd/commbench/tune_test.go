@@ -116,6 +116,19 @@ func TestFromAProfileToAJobScript(t *testing.T) {
 	run.Says("a folder that all hosts share")
 }
 
+func TestTuneUnderSrun(t *testing.T) {
+	testbed.NeedCached(t, "slurm-24.11")
+	lab := testbed.NewLab(t, "2")
+	lab.Do("slurm 24.11 MpiDefault=pmix")
+	tune := "commbench tune alltoall --mpi openmpi --launcher srun --sizes 32K --settings tuned --format csv"
+	lab.Run(0, "salloc -Q -N 2 "+tune+steered(lab.Place)+" --env STEERED_FAST=pairwise").HasRows("winner", "pairwise")
+
+	const read = `. tuned/env.sh && srun -N 2 sh -c 'grep -c pairwise "$OMPI_MCA_coll_tuned_dynamic_rules_filename"'`
+	if got := lab.Run(0, "sh -c", read).Stdout(); got != "1\n1\n" {
+		t.Errorf("the ranks count %q rules", got)
+	}
+}
+
 func TestCompareRefusesASettingThatWouldChangeNothing(t *testing.T) {
 	host := testbed.OneHost(t)
 	compare := func(code int, mpi, more string) *testbed.Process {

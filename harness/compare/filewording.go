@@ -73,7 +73,7 @@ var incomparable = []results.Kind{results.KindProfile, results.KindCompare, resu
 func wrongKindError(run *results.Run) error {
 	if kind := run.Header.Kind; slices.Contains(incomparable, kind) {
 		return fmt.Errorf(
-			"%s is the result of %s, which 'commbench report' shows; compare takes measured curves or pairs",
+			"%s is the result of %s, which 'commbench report' shows; compare takes curves, pairs or two profiles",
 			run.Name, kind)
 	}
 	return nil

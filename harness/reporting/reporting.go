@@ -99,6 +99,8 @@ func check(options Options, runs []*results.Run) error {
 		return errors.New("these files hold different kinds of result: report each kind by itself")
 	case len(runs) > 1 && !goesSideBySide(kind):
 		return fmt.Errorf("only curves and profiles go side by side: report each %s result by itself", kind)
+	case options.View != "" && Views[kind] == nil:
+		return fmt.Errorf("a result of kind %s has only one table: leave --view out", kind)
 	case options.View != "" && !slices.Contains(Views[kind], options.View):
 		return fmt.Errorf("a result of kind %s has no --view %s; its views are %v", kind, options.View, Views[kind])
 	case !showsCurves(options.View) && slices.ContainsFunc(runs, isImported):

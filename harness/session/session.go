@@ -70,7 +70,7 @@ func (s *Session) Run(ctx context.Context, header results.Header, p plan.Plan) (
 func (s *Session) finish(ctx context.Context, began time.Time) error {
 	var err error
 	if ctx.Err() != nil {
-		message := fmt.Sprintf("the run was cut short: %v. What had finished is kept", context.Cause(ctx))
+		message := fmt.Sprintf("the run was cut short: %v. %s", context.Cause(ctx), s.whatIsKept())
 		fault := &results.Fault{Kind: results.FaultStopped, Message: message}
 		err = s.add(max(1, len(s.run.Launches)), 0, results.Record{Fault: fault})
 	}
@@ -78,6 +78,13 @@ func (s *Session) finish(ctx context.Context, began time.Time) error {
 	complete := ctx.Err() == nil && !endedByFault && !s.run.SkippedAll()
 	end := &results.End{Seconds: time.Since(began).Seconds(), Complete: complete}
 	return errors.Join(err, s.add(0, 0, results.Record{End: end}))
+}
+
+func (s *Session) whatIsKept() string {
+	if s.saving {
+		return "What had finished is kept"
+	}
+	return "Nothing had been measured yet"
 }
 
 // faultsAreFindings reports whether the run looks for faults, and goes on past them, as an acceptance does.

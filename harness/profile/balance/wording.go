@@ -46,8 +46,8 @@ func findingOf(im *imbalance, prefix string) report.Finding {
 		finding.Suspects = []string{im.late[0].Host}
 	}
 	if len(im.relays) > 0 {
-		relays := words.NameRanks(im.relays, nil)
-		finding.Evidence = append(finding.Evidence, "The delay is only passed on by "+relays+".")
+		const relayed = "Some ranks wait for others, but that is the same delay, passed on by "
+		finding.Evidence = append(finding.Evidence, relayed+words.NameRanks(im.relays, nil)+".")
 	}
 	return finding
 }

@@ -10,7 +10,8 @@ import (
 
 const (
 	noiseSentence = "Each side is one run, so a difference in time may be noise. " +
-		"To test it, run 'commbench compare --mpi A --mpi B -- PROGRAM', which repeats the runs in turn."
+		"To test it, profile each side a few times. " +
+		"For two libraries or settings, 'commbench compare' with -- PROGRAM repeats the runs in turn."
 	unitsNote = "Calls and bytes are summed over the ranks. Seconds are those of the average rank."
 	movedNote = "A site that has moved was matched by its function, its order in the file, and its counts. " +
 		"That is a guess, which the table of functions does not depend on."

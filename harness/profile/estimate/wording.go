@@ -33,7 +33,7 @@ func Help(columns int) string {
 }
 
 func describeOutlook(u *usage, o outlook) string {
-	sentence := fmt.Sprintf("On %s it would communicate for about %s, and is bound by %s",
+	sentence := fmt.Sprintf("On %s it would communicate for about %s, and then be bound by %s",
 		o.network.Name, words.Seconds(o.seconds), o.bound)
 	whole := "this run"
 	if u.switchedOff {

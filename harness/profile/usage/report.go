@@ -92,4 +92,10 @@ func addConclusions(r *report.Report, u *usage, prefix string, networks []estima
 	}
 	balance.Report(r, on, prefix)
 	estimate.Report(r, u.Profile, prefix, networks)
+
+	// Where a rank is late, the time in collectives is spent waiting for it.
+	isImbalance := func(finding report.Finding) bool { return finding.Kind == report.Imbalance }
+	if share := usageOf(on).collectiveShare(); share >= tunableShare && !slices.ContainsFunc(r.Findings, isImbalance) {
+		conclude(adviseTuning(share, len(networks) > 0))
+	}
 }

@@ -65,8 +65,8 @@ func expectTable(t *testing.T, table report.Table, want ...string) {
 
 func TestEstimates(t *testing.T) {
 	for size, want := range map[int64]string{
-		5e3: "about 15.0 ms, and is bound by latency",
-		1e6: "about 1.01 s, and is bound by bandwidth",
+		5e3: "about 15.0 ms, and then be bound by latency",
+		1e6: "about 1.01 s, and then be bound by bandwidth",
 	} {
 		r := reportOn(report.ViewFunctions, testNetworks, runOf("a", exchange(size, "MPI_Sendrecv")))
 		if len(r.Conclusions) != 1 || !strings.Contains(r.Conclusions[0], want) {
@@ -168,6 +168,27 @@ func TestTheBusiestPairIsNamed(t *testing.T) {
 	p.Seen[1].Partners[0].Bytes = 2e6
 	const want = "The busiest pair is rank 1 to rank 0, with 2.00 MB in 1000 messages."
 	if got := describeBusiestPair(usageOf(p)); got != want {
+		t.Error(got)
+	}
+}
+
+func TestTuningIsAdvisedWhereCollectivesTakeTheTime(t *testing.T) {
+	advice := func(collectiveSeconds float64, networks []estimate.Network) string {
+		p := exchange(8, "MPI_Allreduce")
+		for i := range p.Seen {
+			p.Seen[i].Collectives = []results.CollectiveCount{
+				{Function: "MPI_Allreduce", Ranks: 2, Calls: 1000, Seconds: collectiveSeconds},
+			}
+		}
+		return strings.Join(reportOn("", networks, runOf("a", p)).Conclusions, " ")
+	}
+	if got := advice(4, nil); !strings.Contains(got, "take 40% of") || !strings.Contains(got, "tune --profile") {
+		t.Error(got)
+	}
+	if got := advice(4, testNetworks); !strings.Contains(got, "may need no other network") {
+		t.Error(got)
+	}
+	if got := advice(0.5, testNetworks); strings.Contains(got, "tune") {
 		t.Error(got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"commbench/results"
 	"commbench/results/report"
@@ -16,7 +17,7 @@ import (
 func summarySections(u *usage) []report.Section {
 	sections := []report.Section{abridgedSection(u, "Functions, summed over the ranks", report.ViewFunctions)}
 	if slices.ContainsFunc(u.Seen, func(rank results.RankProfile) bool { return rank.Sites != nil }) {
-		sections = append(sections, abridgedSection(u, "Call sites, summed over the ranks", report.ViewSites))
+		sections = append(sections, sitesSection(u))
 	}
 	if slices.ContainsFunc(u.Seen, func(rank results.RankProfile) bool { return rank.Regions != nil }) {
 		sections = append(sections, abridgedSection(u, "Regions, with the average rank's times", report.ViewRegions))
@@ -37,6 +38,17 @@ func abridgedSection(u *usage, title string, view report.View) report.Section {
 	if len(shown) < len(rows) {
 		const note = "These are the first %d of %d. 'commbench report --view %s' has all."
 		section.Notes = []string{fmt.Sprintf(note, len(shown), len(rows), view)}
+	}
+	return section
+}
+
+func sitesSection(u *usage) report.Section {
+	section := abridgedSection(u, "Call sites, summed over the ranks", report.ViewSites)
+	sites := u.costliestSites()
+	hasNoLine := func(site *siteTotal) bool { return strings.Contains(site.Site, "+0x") }
+	if slices.ContainsFunc(sites[:min(len(sites), mostSummaryRows)], hasNoLine) {
+		section.Notes = append(section.Notes, "A site with an offset has no debug information. "+
+			"To see its file and line, compile it with -g and profile again.")
 	}
 	return section
 }

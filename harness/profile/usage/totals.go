@@ -153,3 +153,14 @@ func (u *usage) histogram(class results.Class) []results.SizeCount {
 // smallestIn and largestIn bound the sizes that have a bucket's number of binary digits.
 func smallestIn(bucket results.SizeCount) int64 { return int64(1) << bucket.Bits >> 1 }
 func largestIn(bucket results.SizeCount) int64  { return int64(1)<<bucket.Bits - 1 }
+
+// collectiveShare is the part of the ranks' time that they spent in blocking collectives.
+func (u *usage) collectiveShare() float64 {
+	var seconds float64
+	for _, rank := range u.Seen {
+		for _, collective := range rank.Collectives {
+			seconds += collective.Seconds
+		}
+	}
+	return seconds / u.rankSeconds
+}

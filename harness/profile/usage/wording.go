@@ -64,6 +64,14 @@ func describeSwitchedOn(onSeconds, runSeconds float64) string {
 		words.Seconds(onSeconds), words.Seconds(runSeconds))
 }
 
+func adviseTuning(collectiveShare float64, hasEstimates bool) string {
+	text := "Collectives take " + words.Percent(collectiveShare) + " of the ranks' time. "
+	if hasEstimates {
+		text += "The estimates assume their best algorithms, so some of a gain may need no other network. "
+	}
+	return text + "To look for faster algorithms, give the saved profile to 'commbench tune --profile'."
+}
+
 // describeBarriers says what the barriers of --sync showed.
 func describeBarriers(u *usage) string {
 	longest := 0.0

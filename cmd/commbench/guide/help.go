@@ -1,4 +1,5 @@
-package main
+// Package guide prints the help of the commands, and says what to write in place of a mistake.
+package guide
 
 import (
 	"fmt"
@@ -8,15 +9,15 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// helpColumns is the width at which the help of flags is wrapped. The other text is wrapped by hand, to the same width.
-const helpColumns = 100
+// HelpColumns is the width at which the help of flags is wrapped. The other text is wrapped by hand, to the same width.
+const HelpColumns = 100
 
 // printHelp prints a command's task and its examples first, since most readers need no more.
 // The task is the first paragraph of the command's long help.
 func printHelp(command *cobra.Command, _ []string) {
 	task, details, _ := strings.Cut(strings.TrimSpace(command.Long), "\n\n")
 	if task == "" {
-		task = sentence(command.Short)
+		task = Sentence(command.Short)
 	}
 	parts := []string{task, section("Examples:", command.Example), details, section("Usage:", usageLine(command))}
 	for _, group := range command.Groups() {
@@ -62,7 +63,7 @@ func commandList(parent *cobra.Command, groupID string) string {
 	var lines strings.Builder
 	for _, command := range parent.Commands() {
 		if command.GroupID == groupID && !command.Hidden {
-			fmt.Fprintf(&lines, "  %-*s  %s\n", command.NamePadding(), command.Name(), sentence(command.Short))
+			fmt.Fprintf(&lines, "  %-*s  %s\n", command.NamePadding(), command.Name(), Sentence(command.Short))
 		}
 	}
 	return lines.String()
@@ -78,7 +79,7 @@ func commandNames(parent *cobra.Command, groupID string) string {
 		}
 	}
 	var lines strings.Builder
-	for line := range strings.Lines(text.WrapSoft(strings.Join(names, ", "), helpColumns-len(indent))) {
+	for line := range strings.Lines(text.WrapSoft(strings.Join(names, ", "), HelpColumns-len(indent))) {
 		fmt.Fprintln(&lines, indent+strings.TrimSpace(line))
 	}
 	return lines.String()
@@ -87,12 +88,12 @@ func commandNames(parent *cobra.Command, groupID string) string {
 // flagList has the help of each flag. pflag prints the values that a switch may take, which nobody needs to type.
 func flagList(command *cobra.Command) string {
 	const switchValues = "[=true|false]"
-	list := command.LocalFlags().FlagUsagesWrapped(helpColumns)
+	list := command.LocalFlags().FlagUsagesWrapped(HelpColumns)
 	return strings.ReplaceAll(list, switchValues, strings.Repeat(" ", len(switchValues)))
 }
 
-// sentence gives a phrase, such as a kernel's summary, a capital letter and a full stop.
-func sentence(phrase string) string {
+// Sentence gives a phrase, such as a kernel's summary, a capital letter and a full stop.
+func Sentence(phrase string) string {
 	if phrase == "" {
 		return ""
 	}
