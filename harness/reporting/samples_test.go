@@ -46,6 +46,7 @@ func TestSamplesOfEveryFormatOpenWhole(t *testing.T) {
 			t.Fatal(path, err)
 		}
 		run.Name = filepath.Base(path)
+		showInEveryFormat(t, run)
 		var got strings.Builder
 		if err := csv.Write(&got, reportOn(t, Options{}, run), 0); err != nil {
 			t.Fatal(path, err)
@@ -63,7 +64,7 @@ func beginsLike(csv, older string) bool {
 	return slices.EqualFunc(strings.Split(csv, "\n"), strings.Split(older, "\n"), hasItsCells)
 }
 
-// A file that opens at all must be reportable in every format. Only curves have a counterpart in OSU's.
+// A file that opens at all must be reportable in every format.
 func FuzzReport(f *testing.F) {
 	var samples []resultstest.Document
 	for i, path := range samplePaths(f) {
@@ -78,12 +79,18 @@ func FuzzReport(f *testing.F) {
 		if err != nil || run.Header.Format == 0 {
 			return
 		}
-		r := reportOn(t, Options{}, run)
-		for _, format := range render.Formats {
-			err := format.Write(io.Discard, r, 80)
-			if err != nil && format.Name != "osu" && (format.Name != "trace" || r.Trace != nil) {
-				t.Error(format.Name, err)
-			}
-		}
+		showInEveryFormat(t, run)
 	})
+}
+
+// Only curves have a counterpart in OSU's format, and only a timeline has a trace.
+func showInEveryFormat(t *testing.T, run *results.Run) {
+	t.Helper()
+	r := reportOn(t, Options{}, run)
+	for _, format := range render.Formats {
+		err := format.Write(io.Discard, r, 80)
+		if err != nil && format.Name != "osu" && (format.Name != "trace" || r.Trace != nil) {
+			t.Error(format.Name, err)
+		}
+	}
 }
