@@ -157,7 +157,7 @@ func reachNote(contest *contests.Contest) string {
 
 func applicationSentence(a race.Application, doubt float64) string {
 	text := fmt.Sprintf("The application took %s with the settings and %s without, which is %s.",
-		words.Duration(a.Gain.TunedTime*1e6), words.Duration(a.Gain.DefaultTime*1e6), describeGain(a.Gain, doubt))
+		words.Seconds(a.Gain.TunedTime), words.Seconds(a.Gain.DefaultTime), describeGain(a.Gain, doubt))
 	switch {
 	case a.Slower:
 		return text + " It is slower, so the defaults are kept."
