@@ -35,8 +35,9 @@ var gapPhrases = [claim.GapKinds]string{
 		"and {total} links proved healthy in retests",
 	claim.UndecidedTrials: "the bandwidth of {hosts}, which seemed low: " +
 		"the trials were too few or too unsteady to tell",
-	claim.NoStallRetest: "the stalls of {hosts}, in a retest",
-	claim.StarvedStalls: "the stalls of {hosts}, with its processors free",
+	claim.ScatteredStreams: "whether a host is slow by 10% or less: healthy streams vary by {name}",
+	claim.NoStallRetest:    "the stalls of {hosts}, in a retest",
+	claim.StarvedStalls:    "the stalls of {hosts}, with its processors free",
 
 	claim.UnusedTopology: "the topology's uplinks: it does not put these hosts on two or more switches, " +
 		"so check its host names",

@@ -118,17 +118,22 @@ func judgeBandwidth(s *survey.Survey, groups []graph.Group, minMBPerS float64) S
 	j := &speedJudge{
 		survey:        s,
 		matrix:        &s.Bandwidths,
-		slowShare:     slowBandwidth,
+		slowShare:     slowBandwidthOf(s),
 		limit:         minMBPerS,
 		hostQuantile:  hostBandwidthQuantile,
 		burstControls: s.BandwidthControls,
 		uncrowded:     uncrowdedBandwidth(s),
 	}
-	if len(s.Jitter) > 0 {
-		withinJitter := 1 - jitterMargin*stats.Median(s.Jitter)
-		j.slowShare = max(slowestBandwidth, min(slowBandwidth, withinJitter))
-	}
 	return j.run(groups)
+}
+
+// slowBandwidthOf lowers the bar for a link where the streams are unsteady.
+func slowBandwidthOf(s *survey.Survey) float64 {
+	share := min(slowBandwidth, 1-scatterMargin*s.Scatter)
+	if len(s.Jitter) > 0 {
+		share = min(share, 1-jitterMargin*stats.Median(s.Jitter))
+	}
+	return max(slowestBandwidth, share)
 }
 
 func judgeLatency(s *survey.Survey, groups []graph.Group, maxUs float64) Speed {

@@ -29,9 +29,10 @@ const (
 const (
 	// A bandwidth is slow below slowBandwidth of the reference. Healthy links differ by less than that.
 	slowBandwidth = 0.88
-	// Where streams are unsteady, the margin grows to jitterMargin times their jitter,
-	// but a link below slowestBandwidth of the reference is always slow.
+	// Where streams are unsteady, the margin grows to jitterMargin times their jitter, or scatterMargin times their
+	// scatter. But a link below slowestBandwidth of the reference is always slow.
 	jitterMargin     = 2
+	scatterMargin    = 3
 	slowestBandwidth = 0.5
 	// Latency varies far more with distance. A score below slowLatency of the reference is 2.2 times its latency.
 	slowLatency = 0.45

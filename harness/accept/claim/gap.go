@@ -57,6 +57,8 @@ const (
 	CrowdedLinks
 	// UndecidedTrials says that the hosts looked a little slow, and their trials neither confirmed nor cleared them.
 	UndecidedTrials
+	// ScatteredStreams says that healthy streams vary by the share Name, which hides a host that is a little slow.
+	ScatteredStreams
 	// NoStallRetest says that the hosts stalled, and had no retest.
 	NoStallRetest
 	// StarvedStalls says that the host stalled only while its ranks waited for a processor.

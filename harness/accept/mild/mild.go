@@ -52,14 +52,25 @@ type Suspect struct {
 
 // Next returns the edges of its next trial and of that trial's control.
 func (s *Suspect) Next() (trial, control graph.Edge) {
-	standIn := s.standIns[s.Made%len(s.standIns)]
+	standIn := s.standIns[s.Made()%len(s.standIns)]
 	others := graph.Without(s.partners, []int{standIn})
-	partner := others[s.Made%len(others)]
+	partner := others[s.Made()%len(others)]
 	return s.Ability.Edge(s.Host, partner), s.Ability.Edge(standIn, partner)
+}
+
+// seemsLow reports whether it is worth trials. Where the streams scatter, only a host that could fail is.
+func (s *Suspect) seemsLow() bool {
+	if s.scatter > 0 {
+		return s.Seemed < min(suspectShare, FailingShare+s.scatter) || s.IsConfirmed()
+	}
+	return s.Seemed < suspectShare || s.Made() > 0
 }
 
 // mayFail reports whether it could be slow enough to fail. Until it has had enough trials, what it seemed counts too.
 func (s *Suspect) mayFail() bool {
+	if s.scatter > 0 && s.Made() >= neededTrials {
+		return s.roughShare() <= doubtedShare
+	}
 	failsInTrials := len(s.Own) > 0 && s.Share() <= FailingShare
 	return failsInTrials || (len(s.Own) < neededTrials && s.Seemed <= FailingShare)
 }
@@ -73,13 +84,12 @@ func (e *Evidence) Suspects(d *blame.Diagnosis, abilities ...Ability) []*Suspect
 		shares := sharesOfReference(e.scores[ability], d)
 		for host, share := range shares {
 			trials := e.trials[trialKey{host, ability}]
-			isSuspect := share > 0 && (share < suspectShare || trials.Made > 0)
-			if !isSuspect {
-				continue
+			if ability != Quiet {
+				trials.scatter = e.survey.Scatter
 			}
-			suspect := &Suspect{Host: host, Ability: ability, Seemed: share, Trials: trials}
-			if suspect.choosePartners(e.survey, groupOf, shares) {
-				suspects = append(suspects, suspect)
+			suspect := Suspect{Host: host, Ability: ability, Seemed: share, Trials: trials}
+			if share > 0 && suspect.seemsLow() && suspect.choosePartners(e.survey, groupOf, shares) {
+				suspects = append(suspects, new(suspect))
 			}
 		}
 	}

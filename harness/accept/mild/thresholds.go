@@ -27,3 +27,18 @@ const (
 	NamedShare   = 0.965
 	FailingShare = 0.912
 )
+
+// Where the streams scatter.
+const (
+	// A suspect is cleared once it lies clearingErrors standard errors above mustFailShare.
+	// That takes fewestRoughTrials, so that one disturbed control cannot do it.
+	mustFailShare     = 0.9
+	clearingErrors    = 2.5
+	fewestRoughTrials = 3
+	// A median's standard error is medianError times that of a mean.
+	medianError = 1.25
+	// A suspect that is not cleared is in doubt at doubtedShare, which leaves room for chance above mustFailShare.
+	doubtedShare = 0.935
+	// Until it has left that doubt, it gets up to mostDoubtedTrials.
+	mostDoubtedTrials = 2 * mostTrials
+)

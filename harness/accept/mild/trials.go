@@ -14,16 +14,29 @@ import (
 
 // Trials has the scores of a suspect and of its controls, in the order in which they ran.
 type Trials struct {
-	// Made counts them all. Own and Controls leave out those that were disturbed.
-	Made          int
+	// Own and Controls leave out the trials that were disturbed.
 	Own, Controls []float64
+	// shares has the suspect's score over its control's in every trial.
+	shares []float64
+	// scatter is the survey's Scatter, for trials of bandwidth.
+	scatter float64
 }
+
+// Made counts the trials, with those that were disturbed.
+func (t Trials) Made() int { return len(t.shares) }
 
 // Share is the suspect's score over its controls'.
 func (t Trials) Share() float64 { return stats.Median(t.Own) / stats.Median(t.Controls) }
 
-// IsCleared reports whether the suspect has done about as well as its controls.
+// IsCleared reports whether the suspect has done as well as its trials could show.
 func (t Trials) IsCleared() bool {
+	if t.scatter > 0 {
+		return !t.IsConfirmed() && t.passesDespiteScatter()
+	}
+	return t.matchesControls()
+}
+
+func (t Trials) matchesControls() bool {
 	if len(t.Own) == 0 {
 		return false
 	}
@@ -35,7 +48,7 @@ func (t Trials) IsCleared() bool {
 
 // IsConfirmed reports whether the suspect has steadily done worse.
 func (t Trials) IsConfirmed() bool {
-	if len(t.Own) < neededTrials || t.IsCleared() {
+	if len(t.Own) < neededTrials || t.matchesControls() {
 		return false
 	}
 	own, ownVariance := meanAndItsVariance(t.Own)
@@ -52,7 +65,11 @@ func meanAndItsVariance(scores []float64) (mean, variance float64) {
 
 // WantsMore reports whether another trial could decide the matter.
 func (t Trials) WantsMore() bool {
-	return t.Made < mostTrials && !t.IsCleared() && !t.IsConfirmed()
+	most := mostTrials
+	if t.scatter > 0 && t.roughShare() <= doubtedShare {
+		most = mostDoubtedTrials
+	}
+	return t.Made() < most && !t.IsCleared() && !t.IsConfirmed()
 }
 
 type trialKey struct {
@@ -172,7 +189,6 @@ func (e *Evidence) addTrials(trials, controls []reading) {
 
 func (e *Evidence) add(key trialKey, trial, control reading) {
 	t := e.trials[key]
-	t.Made++
 	own := trial.score()
 	isDisturbed := survey.IsDisturbed(trial.round, trial.team) || survey.IsDisturbed(control.round, control.team)
 	if key.ability == Quiet {
@@ -182,6 +198,7 @@ func (e *Evidence) add(key trialKey, trial, control reading) {
 			own += max(0, float64(trial.round.Starved[trial.team]-control.round.Starved[control.team]))
 		}
 	}
+	t.shares = append(t.shares, own/control.score())
 	if !isDisturbed {
 		t.Own = append(t.Own, own)
 		t.Controls = append(t.Controls, control.score())

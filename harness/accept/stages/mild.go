@@ -19,7 +19,7 @@ const (
 	noiseBudget   = 200 * time.Millisecond
 	// The search for noise ends once enoughClearedOfNoise rounds of suspects have been cleared.
 	enoughClearedOfNoise = 2
-	// mostTrialRounds bounds the trials of one ability. It has room for six suspects that are tried one at a time.
+	// mostTrialRounds bounds the trials, for each ability. It has room for six suspects that are tried one at a time.
 	mostTrialRounds = 48
 	// A large cluster tries a suspect for every hostsPerTrial hosts at once.
 	hostsPerTrial = 16
@@ -44,23 +44,18 @@ func (s *stepper) findMildFaults() bool {
 		}
 	}
 	evidence := mild.Read(s.run, s.survey)
-	for _, ability := range mild.Abilities {
-		if !s.tryMildSuspects(evidence, ability) {
-			return false
-		}
-	}
-	return true
+	return s.tryMildSuspects(evidence, s.trialStream, mild.Sending, mild.Receiving) &&
+		s.tryMildSuspects(evidence, s.noiseStep, mild.Quiet)
 }
 
+// A stepMaker makes the step that measures some edges.
+type stepMaker func([]graph.Edge, results.Purpose) plan.Step
+
 // tryMildSuspects has the trials and their controls take turns at going first.
-func (s *stepper) tryMildSuspects(evidence *mild.Evidence, ability mild.Ability) bool {
-	stepOf := s.noiseStep
-	if ability != mild.Quiet {
-		stepOf = s.trialStream
-	}
-	for round := range mostTrialRounds {
+func (s *stepper) tryMildSuspects(evidence *mild.Evidence, stepOf stepMaker, abilities ...mild.Ability) bool {
+	for round := range mostTrialRounds * len(abilities) {
 		evidence.Update(s.run.Last())
-		trials, controls := s.nextTrials(evidence.Suspects(new(s.diagnose()), ability))
+		trials, controls := s.nextTrials(evidence.Suspects(new(s.diagnose()), abilities...))
 		if trials == nil || !s.HasTime(retestUntil) {
 			break
 		}

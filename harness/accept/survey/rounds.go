@@ -8,7 +8,7 @@ import (
 	"commbench/results"
 )
 
-// surveyedPurposes are those of the rounds that the survey reads. It passes over all others.
+// surveyedPurposes are those of the rounds whose edges the survey keeps.
 var surveyedPurposes = []results.Purpose{
 	results.PurposeSurvey, results.PurposeRetest, results.PurposeLossRetest,
 	results.PurposeUplink, results.PurposeCrowd, results.PurposeBottleneck,
@@ -34,6 +34,9 @@ func (e *entry) flow() Flow {
 
 // addRound takes in one round. hosts has the survey's number for each of the launch's hosts.
 func (s *Survey) addRound(round *results.Measurement, start *results.Start, hosts []int) {
+	if round.Purpose == results.PurposeControl && round.Delayed == nil {
+		s.addControls(round)
+	}
 	if !slices.Contains(surveyedPurposes, round.Purpose) {
 		return
 	}

@@ -20,7 +20,7 @@ type Survey struct {
 	Present []bool
 	Reach   reach.Reach
 	measurements
-	// Revision changes whenever the bandwidths, the latencies or the round trips do.
+	// Revision changes whenever the bandwidths, their scatter, the latencies or the round trips do.
 	Revision int
 
 	// crossesFault, if set, marks the edges that LeaveOut was given.
@@ -36,6 +36,9 @@ type measurements struct {
 	LatencyControls []Control
 	// Jitter says, for the first streams, how far apart the repetitions of each were, as a share of their median.
 	Jitter []float64
+	// Scatter is the standard deviation between healthy streams, as a share of their bandwidth.
+	// It is 0 if it is small, or not known.
+	Scatter float64
 	// UplinkFlows are the streams between whole groups of hosts.
 	UplinkFlows []UplinkFlow
 	// BottleneckFlows are the retests of a shared uplink that no group has.
@@ -46,6 +49,9 @@ type measurements struct {
 
 	// surveyStreams counts the streams of the survey, and as its events those whose ranks waited for a processor.
 	surveyStreams Tally
+	// controlSteps has the relative differences between successive healthy streams, up to the latestControl.
+	controlSteps  []float64
+	latestControl float64
 	// nextLaunch and nextRound say how far the run has been read.
 	nextLaunch, nextRound int
 }

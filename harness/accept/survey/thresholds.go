@@ -23,3 +23,12 @@ const (
 	// A direction that has a bandwidth had about checkedPerStream messages checked: the last one of each batch.
 	checkedPerStream = 3
 )
+
+const (
+	// The scatter of healthy streams is known from fewestControlSteps differences between them.
+	fewestControlSteps = 7
+	// The median difference between two normal readings is medianStep standard deviations.
+	medianStep = 0.954
+	// From leastScatter on, the trials for mild faults can seldom confirm a host that is 5% slow.
+	leastScatter = 0.02
+)

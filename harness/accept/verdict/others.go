@@ -17,6 +17,9 @@ import (
 // This file calls the judges that have packages of their own.
 
 func (j *judge) judgeMildFaults() {
+	if scatter := j.Survey.Scatter; scatter > 0 {
+		j.leave(claim.Gap{Kind: claim.ScatteredStreams, Name: words.Percent(scatter)})
+	}
 	suspects := mild.Read(j.run, j.Survey).Suspects(&j.Diagnosis, mild.Abilities[:]...)
 	findings, mayFail, undecided := mild.Judge(suspects, j.Survey.Hosts)
 	j.file(findings, nil)

@@ -79,6 +79,10 @@ type Fabric struct {
 	Latency func(src, dst int) float64
 	// Burst is the share by which a stream may end sooner beside others, as a shaped link that has saved credit does.
 	Burst float64
+	// Scatter is a further standard deviation of every stream's time, as a share of it.
+	Scatter float64
+	// Starved has the ranks of every stream wait for a processor, which spreads its repetitions by the Scatter too.
+	Starved bool
 
 	// Loss is the share of a host's round trips that lose a packet.
 	Loss map[int]float64

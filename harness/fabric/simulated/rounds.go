@@ -2,6 +2,7 @@ package simulated
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"commbench/harness/plan"
@@ -17,6 +18,8 @@ const (
 	// The quickest and slowest repetitions lie at these multiples of the median.
 	quickestFactor = 0.995
 	slowestFactor  = 1.01
+	// A starved rank waits for a processor for starvedShare of the time.
+	starvedShare = 0.9
 	// uncappedSamples is how many repetitions a step without a cap makes.
 	uncappedSamples = 100
 	// A stream that would take over shrinkBeyond times the step's Fit sends less, as a real rank does.
@@ -48,7 +51,7 @@ func (j *job) round(step *plan.Step) *results.Measurement {
 		if isRoundTrip {
 			us = j.roundTripUs(team)
 		} else {
-			us = streamUs(round, i, mbPerS[i], step)
+			us = j.scattered(streamUs(round, i, mbPerS[i], step))
 		}
 		us = j.withNoise(us, len(step.Teams))
 		round.MinUs[i] = float32(us * quickestFactor)
@@ -59,6 +62,8 @@ func (j *job) round(step *plan.Step) *results.Measurement {
 			round.Delayed = append(round.Delayed, float32(lost))
 		} else if isRoundTrip {
 			j.addStalls(round, i)
+		} else if j.Starved {
+			j.starve(round, i)
 		}
 		if step.Purpose == results.PurposeCalibrate {
 			j.addVolume(round, i)
@@ -157,6 +162,21 @@ func factor[K comparable](factors map[K]float64, key K) float64 {
 		return planted
 	}
 	return 1
+}
+
+func (f *Fabric) scattered(us float64) float64 {
+	if f.Scatter == 0 {
+		return us
+	}
+	return us * math.Exp(f.Scatter*f.random.NormFloat64())
+}
+
+// starve has the ranks of a round's team i wait for a processor nearly all the time.
+func (f *Fabric) starve(round *results.Measurement, i int) {
+	round.Starved[i] = starvedShare
+	spread := float32(math.Exp(f.Scatter * math.Abs(f.random.NormFloat64())))
+	round.MinUs[i] /= spread
+	round.MaxUs[i] *= spread
 }
 
 // withNoise disturbs the time of one of that many teams.
