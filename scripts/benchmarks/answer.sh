@@ -52,6 +52,14 @@ part_answer() {
   done
 }
 
+part_whole_suite() {
+  heading "every form of the suite" time
+  timed local.list ours suite -n 2 >/dev/null
+  row "shared memory" "$(median_of local.list) s"
+  timed across.list ours_across suite >/dev/null
+  row "1 Gbit" "$(median_of across.list) s"
+}
+
 part_answer_suite() {
   local kernel run only="" imb=(IMB-MPI1 -msglog 20)
   for kernel in "${shared_kernels[@]}"; do

@@ -45,6 +45,11 @@ part_acceptance() {
   local count hosts
   heading acceptance time
 
+  for _ in {1..5}; do
+    timed one.list ours accept >/dev/null
+  done
+  row "one host" "$(median_of one.list) s"
+
   "$lab" up 8 100mbit
   for _ in {1..3}; do
     timed full.list ours_in_lab accept --hosts 'node[01-08]' >/dev/null
