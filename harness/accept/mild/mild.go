@@ -58,10 +58,11 @@ func (s *Suspect) Next() (trial, control graph.Edge) {
 	return s.Ability.Edge(s.Host, partner), s.Ability.Edge(standIn, partner)
 }
 
-// seemsLow reports whether it is worth trials. Where the streams scatter, only a host that could fail is.
+// seemsLow reports whether it is worth trials.
+// Where the streams scatter, a host gets its first trial only if it could fail.
 func (s *Suspect) seemsLow() bool {
 	if s.scatter > 0 {
-		return s.Seemed < min(suspectShare, FailingShare+s.scatter) || s.IsConfirmed()
+		return s.Seemed < min(suspectShare, FailingShare+s.scatter) || s.readsLow() || s.IsConfirmed()
 	}
 	return s.Seemed < suspectShare || s.Made() > 0
 }

@@ -6,14 +6,17 @@ import (
 	"commbench/harness/stats"
 )
 
-// Where the streams scatter, most trials count as disturbed, and one good trial proves nothing. All of a suspect's
-// trials are then used, and only to tell whether it could be slow enough to fail.
+// Where the streams scatter, one good trial proves nothing, and most may count as disturbed. All of a suspect's trials
+// are then used to tell whether it could be slow enough to fail. They never confirm it.
 
 func (t Trials) roughShare() float64 { return stats.Median(t.shares) }
 
+// readsLow reports whether the trials so far put the suspect where it would be named.
+func (t Trials) readsLow() bool { return t.Made() > 0 && t.roughShare() <= NamedShare }
+
 // passesDespiteScatter reports whether chance cannot have hidden a share that must fail.
 func (t Trials) passesDespiteScatter() bool {
-	if t.Made() < fewestRoughTrials {
+	if t.Made() < fewestRoughTrials || t.readsLow() {
 		return false
 	}
 	standardError := medianError * t.scatter * math.Sqrt(2/float64(t.Made()))
