@@ -32,7 +32,7 @@ func Judge(suspects []*Suspect, names []string) (findings []claim.Finding, mayFa
 			}
 			directions[s.Host] = append(directions[s.Host], s)
 		case s.Ability == Quiet || s.IsCleared():
-		case s.mayFail():
+		case s.MayFail():
 			mayFail = append(mayFail, names[s.Host])
 		default:
 			undecided = append(undecided, names[s.Host])

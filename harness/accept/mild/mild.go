@@ -67,8 +67,8 @@ func (s *Suspect) seemsLow() bool {
 	return s.Seemed < suspectShare || s.Made() > 0
 }
 
-// mayFail reports whether it could be slow enough to fail. Until it has had enough trials, what it seemed counts too.
-func (s *Suspect) mayFail() bool {
+// MayFail reports whether it could be slow enough to fail. Until it has had enough trials, what it seemed counts too.
+func (s *Suspect) MayFail() bool {
 	if s.scatter > 0 && s.Made() >= neededTrials {
 		return s.roughShare() <= doubtedShare
 	}

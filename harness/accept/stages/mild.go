@@ -21,6 +21,8 @@ const (
 	enoughClearedOfNoise = 2
 	// mostTrialRounds bounds the trials, for each ability. It has room for six suspects that are tried one at a time.
 	mostTrialRounds = 48
+	// Up to overtimeRounds follow for the suspects that may fail, which would otherwise leave the verdict incomplete.
+	overtimeRounds = 24
 	// A large cluster tries a suspect for every hostsPerTrial hosts at once.
 	hostsPerTrial = 16
 	// smallBytes is the size of a message that measures no bandwidth.
@@ -53,9 +55,14 @@ type stepMaker func([]graph.Edge, results.Purpose) plan.Step
 
 // tryMildSuspects has the trials and their controls take turns at going first.
 func (s *stepper) tryMildSuspects(evidence *mild.Evidence, stepOf stepMaker, abilities ...mild.Ability) bool {
-	for round := range mostTrialRounds * len(abilities) {
+	regularRounds := mostTrialRounds * len(abilities)
+	for round := range regularRounds + overtimeRounds {
 		evidence.Update(s.run.Last())
-		trials, controls := s.nextTrials(evidence.Suspects(new(s.diagnose()), abilities...))
+		suspects := evidence.Suspects(new(s.diagnose()), abilities...)
+		if round >= regularRounds {
+			suspects = slices.DeleteFunc(suspects, func(suspect *mild.Suspect) bool { return !suspect.MayFail() })
+		}
+		trials, controls := s.nextTrials(suspects)
 		if trials == nil || !s.HasTime(retestUntil) {
 			break
 		}
