@@ -148,7 +148,7 @@ func (f *firstContact) advance() {
 	for _, c := range f.open {
 		f.watchdog.call(&c.ContactFailure)
 		for c.Trips < len(f.ladder) && c.advance(f.world, f.out[:f.ladder[c.Trips]], f.in) {
-			f.heard = c.heard
+			f.heard = time.Now()
 		}
 		if !c.leads {
 			continue
