@@ -131,3 +131,14 @@ func TestTheUplinkLimitCountsAllStreams(t *testing.T) {
 	run.Header.Acceptance.Limits = results.Limits{MinUplinkMBPerS: 1.05 * uplinkMBPerS}
 	expect(t, reportOf(run), report.Incomplete)
 }
+
+// The second look tries only three of the pairs that crawled.
+func TestPairsThatCrawledOnceAreNotBlamedIfTheSecondLookPasses(t *testing.T) {
+	for _, hosts := range []int{12, 200} {
+		f := &fabric{Hosts: hosts}
+		f.Crawls = func(host int) bool { return host == 0 && f.Tried() == 1 }
+		r := judge(t, f, planner{Quick: true})
+		expect(t, r, report.Pass)
+		expectGood(t, r, fmt.Sprintf("n[0000-%04d]", hosts-1))
+	}
+}

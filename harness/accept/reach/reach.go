@@ -69,7 +69,9 @@ func (r *reader) readLaunch(launch *results.Launch) {
 	triedEveryPair := contact != nil && !contact.Sparse
 	if launch.Start != nil || triedEveryPair {
 		joinUnlessFailed(r.connected, present, failed)
-		r.noteRecovered(present, failed)
+		if recovered := r.noteRecovered(present, failed); recovered.Degraded() && contact == nil {
+			r.forgetPassingTrouble(present)
+		}
 	}
 	r.noteFailed(failed)
 	switch {
@@ -136,14 +138,26 @@ func joinUnlessFailed(connected graph.Components, present map[int]bool, failed m
 	}
 }
 
-func (r *reader) noteRecovered(present map[int]bool, failed map[graph.Edge]Failure) {
-	for pair := range r.Failed {
+// noteRecovered returns the sum of the earlier failures that a launch did not repeat.
+func (r *reader) noteRecovered(present map[int]bool, failed map[graph.Edge]Failure) (recovered Failure) {
+	for pair, failure := range r.Failed {
 		_, failedAgain := failed[pair]
 		if present[pair.Src] && present[pair.Dst] && !failedAgain {
+			recovered = recovered.plus(failure)
 			r.Recovered = append(r.Recovered, pair)
 			delete(r.Failed, pair)
 		}
 	}
+	return recovered
+}
+
+// forgetPassingTrouble follows a second look that wholly passed. That tries only a few of each host's slow pairs.
+// The others were probably slow for the same passing cause, such as busy processors, so the survey must judge them.
+func (r *reader) forgetPassingTrouble(present map[int]bool) {
+	r.forgetFailures(func(pair graph.Edge) bool {
+		failure := r.Failed[pair]
+		return failure.Degraded() && failure.Launches == 1 && (present[pair.Src] || present[pair.Dst])
+	})
 }
 
 func (r *reader) noteFailed(failed map[graph.Edge]Failure) {

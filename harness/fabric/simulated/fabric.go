@@ -99,7 +99,7 @@ type Fabric struct {
 	Dead []int
 	// Cuts are the pairs of hosts that make no contact.
 	Cuts [][2]int
-	// Crawls, if set, says whether a host is too slow to get through first contact. It may consult Launched.
+	// Crawls, if set, says whether a host is too slow to get through first contact. It may consult Launched and Tried.
 	Crawls func(host int) bool
 
 	// NoResendCounters takes away the counters that show lost packets.
@@ -115,6 +115,7 @@ type Fabric struct {
 	numbers  map[string]int
 	random   *rand.Rand
 	launched int
+	tried    int
 	elapsed  time.Duration
 }
 
@@ -140,6 +141,9 @@ func (f *Fabric) Elapsed() time.Duration { return f.elapsed }
 
 // Launched counts the launches that have come up so far.
 func (f *Fabric) Launched() int { return f.launched }
+
+// Tried counts all the launches so far, with the one that is being made.
+func (f *Fabric) Tried() int { return f.tried }
 
 // Run carries out a plan on the fabric, in a session without a file.
 func (f *Fabric) Run(ctx context.Context, header results.Header, p plan.Plan) (*results.Run, error) {

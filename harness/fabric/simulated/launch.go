@@ -34,6 +34,7 @@ func (f *Fabric) Start(_ context.Context, launch plan.Launch) (session.Job, []re
 			f.numbers[name] = host
 		}
 	}
+	f.tried++
 	j := f.place(launch.Layout)
 	j.contact = launch.Contact
 	if dead := j.deadHosts(); dead != nil {
